@@ -1,0 +1,3 @@
+from dialect_norm.cli import main
+
+main()

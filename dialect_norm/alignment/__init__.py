@@ -1,0 +1,1 @@
+"""Which dialect characters and words answer to which standard ones."""

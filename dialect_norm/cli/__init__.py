@@ -1,0 +1,29 @@
+"""The `dialect-norm` command. A command imports its machinery when it runs, which keeps `--help` quick."""
+
+import os
+import sys
+
+import typer
+
+from dialect_norm.errors import DialectNormError
+
+app = typer.Typer(
+    help="Turn dialect transcripts into the standard language.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    """Run a command, and turn a fault that the user can mend into one line and exit status 1."""
+    try:
+        app(prog_name="dialect-norm")
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would complain again while flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except DialectNormError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))

@@ -1,0 +1,67 @@
+"""The corpus that every reader makes and every model, metric and search takes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(slots=True)
+class Utterance:
+    """One stretch of speech.
+
+    `standard` has one entry for each dialect token. An entry holds spaces where one dialect token is several
+    standard words, and is empty where the token was merged into the one before it or has no counterpart.
+    """
+
+    dialect: list[str]
+    standard: list[str] | None = None
+    id: str | None = None
+    language: str | None = None
+    speaker: str | None = None
+    location: str | None = None
+    dialect_area: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    file: str | None = None
+    start: float | None = None  # seconds
+    end: float | None = None
+    facts: dict[str, Any] | None = None
+
+    def pairs(self) -> Iterator[tuple[str, str]]:
+        """Each dialect token with its standard form; nothing if there is no standard layer."""
+        return iter(()) if self.standard is None else zip(self.dialect, self.standard, strict=True)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a corpus comes from. A model records this, so that it is never scored on what it has seen."""
+
+    name: str
+    corpus: str | None = None  # "skn", "ndc", "archimob" or "gos" for the benchmark
+    config: str | None = None
+    split: str | None = None
+    official: bool = True  # False if the file was not the benchmark's own
+    license: str | None = None  # a Hub licence id
+
+
+@dataclass
+class Corpus:
+    """Utterances in their source's order."""
+
+    utterances: list[Utterance]
+    origin: Origin = field(default_factory=lambda: Origin("corpus"))
+
+    def __len__(self) -> int:
+        return len(self.utterances)
+
+    def __iter__(self) -> Iterator[Utterance]:
+        return iter(self.utterances)
+
+    @property
+    def token_count(self) -> int:
+        return sum(len(utterance.dialect) for utterance in self.utterances)
+
+    def pairs(self) -> Iterator[tuple[str, str]]:
+        """Each dialect token with its standard form."""
+        for utterance in self.utterances:
+            yield from utterance.pairs()

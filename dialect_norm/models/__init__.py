@@ -1,0 +1,1 @@
+"""The models behind `Normalizer`, and the folder that they are saved in."""

@@ -1,0 +1,83 @@
+"""A model's folder: finding it, and the description that every method shares."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dialect_norm.corpus import Corpus, Origin
+from dialect_norm.errors import DialectNormError
+from dialect_norm.models.labels import DialectLabels
+from dialect_norm.text.casing import Casing
+from dialect_norm.text.words import fold
+
+FORMAT_VERSION = 1
+INFO_FILE = "dialect_norm.json"
+BUNDLED = ("fin", "nor", "gsw", "slv")
+
+
+@dataclass
+class ModelInfo:
+    """What a model is, what it has seen, and how its corpus writes."""
+
+    method: str
+    language: str | None = None
+    trained_on: list[Origin] = field(default_factory=list)
+    characters: str = ""  # of the folded dialect words in training
+    labels: DialectLabels = field(default_factory=DialectLabels)
+    casing: Casing = field(default_factory=Casing)
+    training: dict[str, Any] = field(default_factory=dict)  # settings, size and cost
+    scores: list[dict[str, Any]] = field(default_factory=list)  # measured on data that nothing was fitted on
+
+    def after(self, corpus: Corpus) -> "ModelInfo":
+        """The description of this model once it has also been trained on `corpus`."""
+        words = {word for utterance in corpus for word in utterance.dialect}
+        return ModelInfo(
+            method=self.method,
+            language=self.language,
+            trained_on=[*self.trained_on, corpus.origin],
+            characters="".join(sorted(set(self.characters).union(*map(fold, words)))),
+            labels=self.labels.extended(corpus),
+            casing=self.casing.extended(corpus.pairs()),
+        )
+
+    def save(self, folder: Path) -> None:
+        fields = {"format_version": FORMAT_VERSION, **asdict(self)}
+        (folder / INFO_FILE).write_text(json.dumps(fields, ensure_ascii=False) + "\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> "ModelInfo":
+        path = folder / INFO_FILE
+        if not path.is_file():
+            raise DialectNormError(f"{folder}: not a dialect-norm model, as it has no {INFO_FILE}.")
+        try:
+            fields = json.loads(path.read_bytes())
+            version = fields.pop("format_version")
+            if version <= FORMAT_VERSION:
+                fields["trained_on"] = [Origin(**origin) for origin in fields["trained_on"]]
+                fields["labels"] = DialectLabels(**fields["labels"])
+                fields["casing"] = Casing(**fields["casing"])
+                return cls(**fields)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise DialectNormError(f"{path}: damaged ({error!r}). Copy or train the model again.") from error
+        raise DialectNormError(f"{path}: model format {version} is newer than this release. Upgrade dialect-norm.")
+
+
+def model_path(model: str | Path) -> Path:
+    """The folder of a bundled model (`fin`, `nor`, `gsw`, `slv`), a local one, or a Hub id, which is downloaded."""
+    if isinstance(model, str) and model in BUNDLED:
+        return Path(__file__).parents[1] / "bundled" / model
+    path = Path(model).expanduser()
+    if path.is_dir():
+        return path
+    missing = f"{model}: no such model. Give one of {', '.join(BUNDLED)}, a folder, or a Hub id."
+    # A mistyped local path is not sent to the Hub.
+    if isinstance(model, Path) or len(path.parts) != 2 or model.startswith(("/", ".")) or path.parent.is_dir():
+        raise DialectNormError(missing)
+
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(model, allow_patterns=["*.json", "*.safetensors", "*.model"]))
+    except (OSError, ValueError) as error:
+        raise DialectNormError(f"{missing} The Hub gave {type(error).__name__}.") from error

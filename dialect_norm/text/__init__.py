@@ -1,0 +1,1 @@
+"""Running text: finding its words, and putting standard forms back among its capitals and marks."""

@@ -1,0 +1,62 @@
+"""Capitals. Models read and write lower case; the source and the training corpus say where capitals go."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from dialect_norm.text.words import fold
+
+
+def capitalize(form: str) -> str:
+    """The form with a first capital, and otherwise as it is."""
+    return form[:1].title() + form[1:]
+
+
+@dataclass
+class Casing:
+    """How a corpus writes its standard forms, given whether the dialect word has a first capital."""
+
+    keeps_capitals: bool = True  # False where the standard layer lowers even names, as in GOS
+    after_lower: dict[str, str] = field(default_factory=dict)  # the exceptions: dvd -> DVD
+    after_capital: dict[str, str] = field(default_factory=dict)
+    phonetic: str = ""  # capitals that stand for a sound inside a word, such as NDC's L
+
+    def extended(self, pairs: Iterable[tuple[str, str]]) -> "Casing":
+        """This casing, with what the pairs show laid over it."""
+        spellings: dict[tuple[bool, str], Counter[str]] = defaultdict(Counter)
+        phonetic: Counter[str] = Counter()
+        for (word, form), count in Counter(pairs).items():
+            form = unicodedata.normalize("NFC", form)
+            spellings[word[:1].isupper(), fold(form)][form] += count
+            if form.islower() and not word.isupper():
+                phonetic.update(letter for letter in word[1:] if letter.isupper())
+        usual = {key: counts.most_common(1)[0][0] for key, counts in spellings.items()}
+        kept = [spelling[:1].isupper() for (capital, _), spelling in usual.items() if capital]
+        keeps = sum(kept) >= len(kept) / 2 if len(kept) >= 20 else self.keeps_capitals
+        tables = {False: dict(self.after_lower), True: dict(self.after_capital)}
+        for (capital, form), spelling in usual.items():
+            tables[capital].pop(form, None)
+            if spelling != (capitalize(form) if capital and keeps else form):
+                tables[capital][form] = spelling
+        letters = set(self.phonetic) | {letter for letter, count in phonetic.items() if count >= 5}
+        return Casing(keeps, tables[False], tables[True], "".join(sorted(letters)))
+
+    def as_corpus(self, word: str, form: str) -> str:
+        """The form as the training corpus would write it."""
+        if not word[:1].isupper():
+            return self.after_lower.get(form, form)
+        return self.after_capital.get(form, capitalize(form) if self.keeps_capitals else form)
+
+    def as_text(self, word: str, form: str) -> str:
+        """The form with the capitals of the word that it replaces."""
+        if word.islower():
+            return self.after_lower.get(form, form)
+        if word.isupper() and len(word) > 1:
+            return form.upper()
+        if fold(word) == form and (word[:1].isupper() or not any(c in self.phonetic for c in word)):
+            return word
+        if "-" in word and word.count("-") == form.count("-"):
+            return "-".join(map(self.as_text, word.split("-"), form.split("-")))
+        spelling = self.as_corpus(word, form)
+        return capitalize(spelling) if word[:1].isupper() else spelling

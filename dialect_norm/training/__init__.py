@@ -1,0 +1,1 @@
+"""Training: the one loop, and each method's way of feeding it."""
