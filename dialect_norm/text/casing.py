@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from dialect_norm.text.marks import counterparts
 from dialect_norm.text.words import fold
 
 
@@ -26,9 +27,10 @@ class Casing:
         """This casing, with what the pairs show laid over it."""
         spellings: dict[tuple[bool, str], Counter[str]] = defaultdict(Counter)
         phonetic: Counter[str] = Counter()
-        for (word, form), count in Counter(pairs).items():
-            form = unicodedata.normalize("NFC", form)
-            spellings[word[:1].isupper(), fold(form)][form] += count
+        counted = Counter(pairs)
+        for word, written in counted:
+            form = unicodedata.normalize("NFC", written)
+            spellings[word[:1].isupper(), fold(form)][form] += counted[word, written]
             if form.islower() and not word.isupper():
                 phonetic.update(letter for letter in word[1:] if letter.isupper())
         usual = {key: counts.most_common(1)[0][0] for key, counts in spellings.items()}
@@ -39,7 +41,8 @@ class Casing:
             tables[capital].pop(form, None)
             if spelling != (capitalize(form) if capital and keeps else form):
                 tables[capital][form] = spelling
-        letters = set(self.phonetic) | {letter for letter, count in phonetic.items() if count >= 5}
+        common = max(5, len(counted) / 1000)
+        letters = set(self.phonetic) | {letter for letter, count in phonetic.items() if count >= common}
         return Casing(keeps, tables[False], tables[True], "".join(sorted(letters)))
 
     def as_corpus(self, word: str, form: str) -> str:
@@ -59,4 +62,9 @@ class Casing:
         if "-" in word and word.count("-") == form.count("-"):
             return "-".join(map(self.as_text, word.split("-"), form.split("-")))
         spelling = self.as_corpus(word, form)
+        stressed = [n for n, letter in enumerate(word) if n and letter.isupper() and letter not in self.phonetic]
+        if stressed:
+            places = counterparts(word.lower(), form)
+            raised = {place for n in stressed for place in range(places[n], places[n + 1])}
+            spelling = "".join(c.upper() if n in raised else c for n, c in enumerate(spelling))
         return capitalize(spelling) if word[:1].isupper() else spelling

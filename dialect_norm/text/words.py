@@ -1,6 +1,30 @@
-"""Finding the words of a transcript."""
+"""Finding the words of a transcript among its punctuation, numbers, addresses and transcription marks."""
 
 import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import regex
+
+LONGEST_WORD = 80  # a longer run of letters is no word, and passes through
+
+# Scripts written without spaces: each character is a word.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+# Pauses and laughter, then lengthening, overlap, pace, loudness and pitch.
+_MARK = r"(?:\((?:[.\-]{1,3}|\d{1,3}(?:[.,]\d{1,3})?|h{1,4})\)|[:\[\]()<>°↑↓´`^\#⌈⌉⌊⌋\u00ad\u2060])"
+_MARKS = regex.compile(f"({_MARK}+)")
+_ADDRESS = regex.compile(
+    r"(?i)(?:\b[a-z]{2,10}://|\bwww\.|(?<![\w.+\-])[\w.+\-]{1,64}@[\w\-]{1,63}\.)\S+"
+    r"|(?<![\w.\-])[\w.\-]{2,253}\.(?:com|org|net|edu|gov|info|io|eu|fi|no|ch|si|de|at|se|uk)\b\S*"
+    r"|(?<!\w)[@\#]\w\S*|</\w+>|<\w+/>|&\w+;"
+)
+_COMMENT = regex.compile(r"\(\((?:[^()\n]|\([^()\n]{0,200}\)){0,1000}+\)\)|<<[^<>\n]{0,200}>|\{[^{}\n]{0,200}\}")
+_SPEAKER = regex.compile(
+    r"[\ \t\ufeff]*(?:\d{1,6}[\ \t]+)?"
+    r"(?:\*?(\p{Lu}[\w\-]{0,30}|\p{L}[\w\-]{0,30}\d):(?=[\ \t\r\n]|$)"  # A:  *CHI:  Anna:  s1:
+    r"|(\p{L}[\w\-]{0,30}_\d[\w\-]{0,30})(?=\s|$)"  # aal_01um
+    r"|(\p{Lu}[\p{Lu}\d_\-]{0,10})(?=\t))"  # INT<tab>
+)
 
 
 def fold(word: str) -> str:
@@ -8,6 +32,86 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFC", word.lower()).replace("’", "'")
 
 
-def split_words(text: str) -> list[str]:
-    """The words that a model reads in running text, without punctuation, numbers and transcription marks."""
-    return [word for token in text.split() if (word := token.strip('.,;:!?"()'))]
+class Word(NamedTuple):
+    """A word in a chunk, which is a stretch of text between spaces."""
+
+    start: int
+    end: int
+    letters: str  # the word without the marks inside it
+    marks: tuple[tuple[int, str], ...]  # each with the number of letters before it
+    cut_off: bool = False
+    readable: bool = True  # False for numbers and the like
+
+
+class WordFinder:
+    """Splits chunks into words. `letters` are further characters to read, and `joiners` may stand inside a word."""
+
+    def __init__(self, letters: str = "", joiners: str = "'’-") -> None:
+        extra = "".join(map(regex.escape, letters))
+        letter = rf"[[\p{{L}}\p{{M}}\p{{N}}{extra}]--{_UNSPACED}--[\ufe0e\ufe0f\u20e3ℹ]]"
+        joiner = "".join(map(regex.escape, joiners + "\u200c\u200d"))
+        # A bracket that opens right after another has closed starts a new word: "ja][nei".
+        between = rf"(?![\])>][\[(<])(?:{_MARK}{{1,12}}[{joiner}]?|[{joiner}]{_MARK}{{0,12}})"
+        self._word = regex.compile(rf"(?V1){_UNSPACED}\p{{M}}*|{letter}++(?:{between}{letter}++)*+")
+        self._marks = regex.compile(rf"((?:(?![{extra}]){_MARK})+)") if extra else _MARKS
+        self._digit = regex.compile(rf"(?V1)[\p{{N}}--[\x00{extra}]]")
+        self._letters = set(letters)
+
+    def words(self, chunk: str) -> Iterator[Word]:
+        address = _ADDRESS.search(chunk) if not chunk.isalpha() and chunk[0] not in self._letters else None
+        for match in self._word.finditer(chunk, 0, address.start() if address else len(chunk)):
+            start, end = match.span()
+            parts = [unicodedata.normalize("NFC", part) for part in self._marks.split(match[0])]
+            letters, marks = parts[0], []
+            for mark, part in zip(parts[1::2], parts[2::2], strict=True):
+                marks.append((len(letters), mark))
+                letters += part
+            rest = chunk[end : end + 12].lstrip(":]")
+            cut_off = rest[:1] in ("-", "/", "~") and not rest[1:2].isalnum()
+            readable = len(letters) <= LONGEST_WORD and any(map(str.isalpha, letters))
+            breath = not letters.strip("h") and (chunk[start - 1 : start] in ("(", "°", ".") or rest[:1] == "°")
+            readable = readable and not breath and not self._digit.search(letters)
+            yield Word(start, end, letters, tuple(marks), cut_off, readable)
+
+
+def speaker_code(line: str) -> str | None:
+    """The speaker's code at the start of a line, if there is one."""
+    match = _SPEAKER.match(line)
+    return match[match.lastindex] if match and match.lastindex else None
+
+
+def chunks(line: str, speaker: bool = True) -> Iterator[tuple[int, str, bool]]:
+    """The line's chunks as (start, chunk, is speech). Comments and the speaker's code are not speech."""
+    code = _SPEAKER.match(line) if speaker else None
+    asides = [code.span()] if code else []
+    if "((" in line or "<<" in line or "{" in line:
+        asides += [comment.span() for comment in _COMMENT.finditer(line, code.end() if code else 0)]
+    position = 0
+    for start, end in [*asides, (len(line), len(line))]:
+        for speech, first, last in ((True, position, start), (False, start, end)):
+            for chunk in line[first:last].split():
+                first = line.index(chunk, first)
+                yield first, chunk, speech
+                first += len(chunk)
+        position = end
+
+
+_FINDER = WordFinder()
+
+
+def locate_words(text: str, speaker: bool = True) -> list[tuple[int, int, str]]:
+    """(start, end, word) for the words that a model reads. A word that is cut off ends in a hyphen."""
+    located, offset = [], 0
+    for line in text.splitlines(keepends=True):
+        for start, chunk, speech in chunks(line, speaker):
+            for word in _FINDER.words(chunk) if speech else ():
+                if word.readable:
+                    place = offset + start
+                    located.append((place + word.start, place + word.end, word.letters + "-" * word.cut_off))
+        offset += len(line)
+    return located
+
+
+def split_words(text: str, speaker: bool = True) -> list[str]:
+    """The words that a model reads, without punctuation, numbers and transcription marks."""
+    return [word for _, _, word in locate_words(text, speaker)]

@@ -1,0 +1,207 @@
+"""Dialect text in, standard text out."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from importlib import import_module
+from itertools import repeat
+from pathlib import Path
+from typing import TypeVar, overload
+
+from dialect_norm.errors import DialectNormError
+from dialect_norm.files import atomic_folder
+from dialect_norm.models.base import Readings, WordModel
+from dialect_norm.models.folder import INFO_FILE, ModelInfo, model_path
+from dialect_norm.models.windows import predict_in_windows
+from dialect_norm.result import Alternative, Result, Token
+from dialect_norm.text.assembly import regroup, replace_words
+from dialect_norm.text.casing import capitalize
+from dialect_norm.text.marks import with_marks
+from dialect_norm.text.reading import Reader, Reading, passing
+from dialect_norm.text.word_list import WordList
+from dialect_norm.text.words import chunks
+
+# Each method's module has `load(folder, info, device)`.
+METHODS = {"tagger": "tagger.storage", "seq2seq": "seq2seq", "lookup": "baselines"}
+BATCH_WORDS = 20_000
+ALTERNATIVES = 4
+
+Dialects = str | Iterable[str | None] | None
+Line = list[tuple[int, Reading]]  # each word with the start of its chunk
+Item = TypeVar("Item")
+
+
+class Normalizer:
+    """Turns dialect text into the standard language.
+
+    `character_table` respells another transcription convention before the model reads it, and `word_list` gives
+    words or phrases a standard form that overrules the model's.
+    """
+
+    def __init__(
+        self,
+        model: WordModel,
+        *,
+        name: str = "model",
+        character_table: Mapping[str, str] | None = None,
+        word_list: Mapping[str, str] | None = None,
+    ) -> None:
+        self.model, self.name = model, name
+        self.unknown_characters: Counter[str] = Counter()  # met so far, and in need of a character table
+        self._reader = Reader(model.info.characters, model.known_words, character_table or {})
+        self._word_list = WordList(word_list or {}, self._reader)
+
+    @property
+    def info(self) -> ModelInfo:
+        return self.model.info
+
+    @classmethod
+    def from_pretrained(
+        cls,
+        model: str | Path,
+        *,
+        device: str = "cpu",
+        character_table: Mapping[str, str] | None = None,
+        word_list: Mapping[str, str] | None = None,
+    ) -> "Normalizer":
+        """Load `fin`, `nor`, `gsw`, `slv`, a folder or a Hub id. No code of the checkpoint's is run."""
+        from safetensors import SafetensorError
+
+        folder = model_path(model)
+        info = ModelInfo.load(folder)
+        if info.method not in METHODS:
+            raise DialectNormError(f'{model}: this release has no method "{info.method}". Upgrade dialect-norm.')
+        try:
+            loaded = import_module(f"dialect_norm.models.{METHODS[info.method]}").load(folder, info, device)
+        except DialectNormError:
+            raise
+        except (OSError, ValueError, KeyError, SafetensorError) as error:
+            raise DialectNormError(f"{model}: the model is damaged ({error}). Copy or train it again.") from error
+        # The name goes into users' files, which have no business knowing where the model lay.
+        name = Path(os.path.abspath(folder)).name if folder == Path(model).expanduser() else str(model)  # noqa: PTH100
+        return cls(loaded, name=name, character_table=character_table, word_list=word_list)
+
+    def save_pretrained(self, folder: str | Path, overwrite: bool = False) -> None:
+        """Write the model, its card, and what `transformers.pipeline` needs to run it."""
+        from dialect_norm.hub.cards import model_card
+        from dialect_norm.hub.pipeline import write_pipeline_files
+
+        with atomic_folder(Path(folder), overwrite, INFO_FILE) as scratch:
+            self.model.save(scratch)
+            self.info.save(scratch)
+            write_pipeline_files(scratch, self.info)
+            (scratch / "README.md").write_text(model_card(self.info, Path(folder).resolve().name), encoding="utf-8")
+
+    @overload
+    def __call__(self, text: str, dialect: str | None = None) -> Result: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, text: Iterable[str], dialect: Dialects = None) -> list[Result]: ...
+    def __call__(self, text: str | Iterable[str], dialect: Dialects = None) -> Result | list[Result]:
+        """Normalize a text, or several. `dialect` is a speaker, location or area, or one for each text."""
+        return next(self.stream([text], dialect)) if isinstance(text, str) else list(self.stream(text, dialect))
+
+    def stream(self, texts: Iterable[str], dialect: Dialects = None) -> Iterator[Result]:
+        """Normalize any number of texts in constant memory. Each line of a text is an utterance."""
+        labelled = self._labelled(texts, dialect)
+        found = self._normalize(labelled, self._read_text, self.info.casing.as_text)
+        return (Result(replace_words(text, tokens), tokens) for text, tokens in found)
+
+    def stream_tokens(
+        self, utterances: Iterable[Sequence[str]], dialect: Dialects = None, *, as_corpus: bool = False
+    ) -> Iterator[list[Token]]:
+        """Normalize utterances that are already split, with exactly one answer for each token.
+
+        With `as_corpus`, a token is read whole and capitals follow the training corpus, as scoring needs.
+        """
+        labelled = self._labelled(utterances, dialect)
+        if as_corpus:
+            return (tokens for _, tokens in self._normalize(labelled, self._read_tokens, self.info.casing.as_corpus))
+        found = self._normalize(labelled, self._read_joined, self.info.casing.as_text)
+        return (regroup(given, tokens) for given, tokens in found)
+
+    def _labelled(self, items: Iterable[Item], dialect: Dialects) -> Iterable[tuple[Item, str | None]]:
+        resolve = self.info.labels.resolve
+        if dialect is None or isinstance(dialect, str):
+            return zip(items, repeat(resolve(dialect) if dialect else None))
+        return zip(items, (resolve(label) if label else None for label in dialect), strict=True)
+
+    def _read_line(self, line: str, offset: int, speaker: bool) -> Line:
+        read = self._reader.chunk
+        return [
+            (offset + start, reading)
+            for start, chunk, speech in chunks(line, speaker)
+            for reading in (read(chunk) if speech else (passing(chunk),))
+        ]
+
+    def _read_text(self, text: str) -> tuple[str, list[Line]]:
+        if not isinstance(text, str):
+            raise TypeError(f"a text is a str, not {type(text).__name__}")
+        lines, offset = [], 0
+        for line in text.splitlines(keepends=True):
+            lines.append(self._read_line(line, offset, speaker=True))
+            offset += len(line)
+        return text, lines
+
+    def _read_joined(self, tokens: Sequence[str]) -> tuple[str, list[Line]]:
+        text = " ".join(tokens)
+        return text, [self._read_line(text, 0, speaker=False)]
+
+    def _read_tokens(self, tokens: Sequence[str]) -> tuple[str, list[Line]]:
+        line, start = [], 0
+        for token in tokens:
+            line.append((start, self._reader.token(token)))
+            start += len(token) + 1
+        return " ".join(tokens), [line]
+
+    def _normalize(
+        self,
+        items: Iterable[tuple[Item, str | None]],
+        read: Callable[[Item], tuple[str, list[Line]]],
+        case: Callable[[str, str], str],
+    ) -> Iterator[tuple[Item, list[Token]]]:
+        """Each item with its tokens. Items wait until they make a batch that is worth the model's while."""
+        items = iter(items)
+        while True:
+            batch, utterances, dialects, size = [], [], [], 0
+            for item, dialect in items:
+                text, lines = read(item)
+                batch.append((item, text, lines))
+                utterances += [[r.model_input for _, r in line if r.model_input] for line in lines]
+                dialects += [dialect] * len(lines)
+                size += 1 + sum(map(len, lines))
+                if size >= BATCH_WORDS:
+                    break
+            if not batch:
+                return
+            answers = predict_in_windows(self.model, utterances, dialects, BATCH_WORDS)
+            for item, text, lines in batch:
+                yield item, [token for line in lines for token in self._tokens(text, line, answers, case)]
+
+    def _tokens(
+        self, text: str, line: Line, answers: Iterator[Readings], case: Callable[[str, str], str]
+    ) -> list[Token]:
+        tokens = []
+        for offset, (word, _, model_input, unknown) in line:
+            start, end = offset + word.start, offset + word.end
+            source = text[start:end]
+            if unknown:
+                self.unknown_characters.update(unknown)
+            if not model_input:
+                tokens.append(Token(source, source, 1.0, (), start, end))
+                continue
+            forms: dict[str, float] = {}
+            for form, probability in next(answers)[: ALTERNATIVES + 1]:
+                form = case(word.letters, form.rstrip("-|") if word.cut_off else form)
+                form = with_marks(word.letters, form, word.marks) if word.marks else form
+                forms[form] = forms.get(form, 0.0) + probability
+            best, *others = forms.items()
+            tokens.append(Token(source, *best, tuple(map(Alternative._make, others)), start, end))
+        if self._word_list:
+            for position, form in self._word_list.matches([r.folded + "-" * r.word.cut_off for _, r in line]):
+                word, token = line[position][1].word, tokens[position]
+                form = form.removesuffix("-") if word.cut_off else form
+                if word.letters[:1].isupper():
+                    form = form.upper() if word.letters[1:].isupper() else capitalize(form)
+                token.standard = with_marks(word.letters, form, word.marks)
+                token.confidence, token.alternatives = 1.0, ()
+        return tokens

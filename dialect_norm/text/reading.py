@@ -1,0 +1,79 @@
+"""How one model reads text: which words it is given, in what spelling, and which pass through."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Container, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from dialect_norm.errors import DialectNormError
+from dialect_norm.text.words import LONGEST_WORD, Word, WordFinder, fold
+
+
+class Reading(NamedTuple):
+    """A word, and what the model is to make of it."""
+
+    word: Word
+    folded: str
+    model_input: str | None  # None for a word that passes through
+    unknown: str = ""  # its letters that the model never saw
+
+
+def script_of(letter: str) -> str:
+    """LATIN, GREEK, CYRILLIC, HIRAGANA, CJK and so on."""
+    return unicodedata.name(letter, "?").partition(" ")[0]
+
+
+class Reader:
+    """Reads chunks and tokens for a model that knows these characters and words. Both are remembered."""
+
+    def __init__(self, characters: str, known_words: Container[str] | None, table: Mapping[str, str]) -> None:
+        self._characters, self._known_words = frozenset(characters), known_words or ()
+        # A few Greek letters among the phonetic symbols do not make a model that reads Greek.
+        scripts = Counter(script_of(letter) for letter in characters if letter.isalpha())
+        self._scripts = {script for script, n in scripts.items() if n >= min(15, scripts.total() / 5)}
+        self._scripts |= {"MODIFIER", "COMBINING"}
+
+        if "" in table:
+            raise DialectNormError("the character table has a row with nothing to replace. Remove that row.")
+        given = {unicodedata.normalize("NFC", key): value for key, value in table.items()}
+        self._table = {spell(key): value for key, value in given.items() for spell in (str.upper, str.title)} | given
+        self._entries = re.compile("|".join(map(re.escape, sorted(self._table, key=len, reverse=True))))
+        symbols = "".join(sorted({c for key in given for c in key if not c.isalpha() and not c.isspace()}))
+        joiners = ("'’" if "'" in characters else "") + ("-" if "-" in characters else "")
+        self._finder = WordFinder(symbols, joiners)
+        self.chunk = lru_cache(200_000)(self._read_chunk)
+        self.token = lru_cache(200_000)(self._read_token)
+
+    def _read_chunk(self, chunk: str) -> tuple[Reading, ...]:
+        """The words of a chunk of running text. A chunk without any is one word that passes through."""
+        return tuple(map(self._read, self._finder.words(chunk))) or (passing(chunk),)
+
+    def _read_token(self, token: str) -> Reading:
+        """A corpus's token, read whole."""
+        letters = unicodedata.normalize("NFC", token)
+        readable = any(map(str.isalpha, letters)) or fold(letters) in self._known_words
+        return self._read(Word(0, len(token), letters, (), False, readable and len(letters) <= LONGEST_WORD))
+
+    def _read(self, word: Word) -> Reading:
+        folded = spelled = fold(word.letters)
+        if not word.readable:
+            return Reading(word, folded, None)
+        if self._table:
+            spelled = fold(self._entries.sub(lambda match: self._table[match[0]], word.letters))
+        if word.cut_off:
+            # Half a word is read only where training had it: a guess at the rest would put words in a speaker's mouth.
+            return Reading(word, folded, spelled + "-" if spelled + "-" in self._known_words else None)
+        if spelled and self._characters.issuperset(spelled):
+            return Reading(word, folded, spelled)
+        letters = [c for c in spelled if c.isalpha() or unicodedata.category(c)[0] == "M"]
+        unknown = "".join(c for c in letters if c not in self._characters)
+        foreign = sum(script_of(letter) not in self._scripts for letter in letters)
+        readable = len(unknown) < len(letters) and (not unknown or 2 * foreign <= len(letters))
+        return Reading(word, folded, spelled if readable else None, unknown)
+
+
+def passing(chunk: str) -> Reading:
+    """A chunk that is kept as it is."""
+    return Reading(Word(0, len(chunk), chunk, (), False, False), fold(chunk), None)
