@@ -50,7 +50,7 @@ def fit(
 
 
 class _Fit:
-    """One run of the loop. Batches are numbered through the epochs, and dealt out to the processes in turn."""
+    """One run of the loop. Batches are numbered through the epochs, and dealt to the processes in turn."""
 
     def __init__(
         self, network: torch.nn.Module, batches: Batches, settings: LoopSettings, name: str, run: RunSettings

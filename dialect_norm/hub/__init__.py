@@ -1,0 +1,1 @@
+"""The Hugging Face side of a model: its pipeline files, its card, and uploading it."""
