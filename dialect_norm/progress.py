@@ -21,3 +21,8 @@ def progress(items: Iterable[Any] | None, description: str, unit: str, total: fl
         mininterval=0.2 if terminal else 30,
         maxinterval=60,
     )
+
+
+def notice(message: str) -> None:
+    """Tell the user something, on standard error, where it cannot mix with the output."""
+    print(message, file=sys.stderr)

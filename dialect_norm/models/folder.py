@@ -23,6 +23,7 @@ class ModelInfo:
     method: str
     language: str | None = None
     trained_on: list[Origin] = field(default_factory=list)
+    fingerprints: list[list[int]] = field(default_factory=list)  # of each corpus, to know it under any name
     characters: str = ""  # of the folded dialect words in training
     labels: DialectLabels = field(default_factory=DialectLabels)
     casing: Casing = field(default_factory=Casing)
@@ -31,11 +32,14 @@ class ModelInfo:
 
     def after(self, corpus: Corpus) -> "ModelInfo":
         """The description of this model once it has also been trained on `corpus`."""
+        from dialect_norm.metrics.leakage import fingerprint
+
         words = {word for utterance in corpus for word in utterance.dialect}
         return ModelInfo(
             method=self.method,
             language=self.language,
             trained_on=[*self.trained_on, corpus.origin],
+            fingerprints=[*self.fingerprints, fingerprint(corpus)],
             characters="".join(sorted(set(self.characters).union(*map(fold, words)))),
             labels=self.labels.extended(corpus),
             casing=self.casing.extended(corpus.pairs()),
