@@ -1,4 +1,4 @@
-"""The benchmark's four corpora and its configs. Cards quote these facts, so this module imports nothing heavy."""
+"""The benchmark's four corpora and its configs. Cards quote these facts, so it imports little."""
 
 from dataclasses import dataclass
 
@@ -45,7 +45,7 @@ CORPORA = {
             language="fin",
             language_name="Finnish",
             license="cc-by-4.0",
-            credit="Samples of Spoken Finnish (Suomen kielen näytteitä), Institute for the Languages of Finland",
+            credit="Samples of Spoken Finnish, Institute for the Languages of Finland",
             url="https://www.kielipankki.fi/viittaus/?key=skn-vrt&lang=en",
             cuts="123",
         ),

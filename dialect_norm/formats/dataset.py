@@ -1,12 +1,13 @@
 """Parquet datasets, in a folder or on the Hub: one file for each split of each config, and a manifest.
 
-Reading goes through pyarrow alone. `datasets` takes a second to import, and its cache returns old rows after a
-rebuild.
+Reading goes through pyarrow alone. `datasets` takes a second to import, and its cache returns old rows
+after a rebuild.
 """
 
 import json
 import re
 from dataclasses import asdict, dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -107,7 +108,8 @@ def read_parquet(path: Path) -> list[Utterance]:
         raise DialectNormError(f'{path}: no column "dialect_tokens", so it is not a dialect-norm dataset.')
     columns = {name: _values(table[name].combine_chunks()) for name in table.column_names}
     missing = [None] * len(table)
-    fact_names = [name for name in columns if name not in FIELDS + LAYERS]
+    plain = [column.name for column in table.schema if not pa.types.is_nested(column.type)]
+    fact_names = [name for name in plain if name not in FIELDS + LAYERS]
     shared: dict[tuple[Any, ...], dict[str, Any]] = {}
     utterances = [
         Utterance(dialect, standard, name, language, speaker, location, area, latitude, longitude)
@@ -115,6 +117,12 @@ def read_parquet(path: Path) -> list[Utterance]:
             *(columns.get(name, missing) for name in LAYERS[2:] + FIELDS), strict=True
         )
     ]
+    for row, utterance in enumerate(utterances, 1):
+        dialect, standard = utterance.dialect, utterance.standard
+        if not isinstance(dialect, list) or (standard is not None and len(standard) != len(dialect)):
+            raise DialectNormError(
+                f"{path}, row {row}: dialect_tokens and standard_tokens must be lists of equal length."
+            )
     for utterance, values in zip(utterances, zip(*map(columns.get, fact_names), strict=True), strict=False):
         if values not in shared:
             shared[values] = {k: v for k, v in zip(fact_names, values, strict=True) if v is not None}
@@ -155,7 +163,9 @@ def _values(column: Any) -> list[Any]:
 
     if pa.types.is_list(column.type) and not column.null_count:
         items, offsets = _values(column.values), column.offsets.to_numpy().tolist()
-        return [items[start:end] for start, end in zip(offsets, offsets[1:], strict=False)]
+        return [items[start:end] for start, end in pairwise(offsets)]
+    if pa.types.is_nested(column.type):
+        return column.to_pylist()
     encoded = column.dictionary_encode(null_encoding="encode")
     return list(map(encoded.dictionary.to_pylist().__getitem__, encoded.indices.to_numpy().tolist()))
 

@@ -1,0 +1,1 @@
+"""What each corpus's own files say about its speakers, and which of them said what."""
