@@ -1,4 +1,4 @@
-"""The cheapest way to link dialect tokens to standard words, searched in a corridor around a rough alignment."""
+"""The cheapest way to link dialect tokens to standard words, in a corridor around a rough alignment."""
 
 import math
 from collections import Counter
@@ -111,7 +111,7 @@ def _search(stretches: list[Stretch], costs: LinkCosts) -> Iterator[list[int]]:
     for stretch, top, left in zip(stretches, first_rows.tolist(), first_columns.tolist(), strict=True):
         found = [0] * len(stretch.cuts)
         node = int(row_ends[top + len(stretch.dialect)]) - 1
-        # A row takes its last column: spare words go to the token before, and a merge's word to its first token.
+        # A row keeps its last column, so spare words go to the token before and a merge's to its first.
         row_done = len(found)
         while node >= 0:
             here = row_of[node] - top
@@ -125,7 +125,7 @@ def _search(stretches: list[Stretch], costs: LinkCosts) -> Iterator[list[int]]:
 
 
 def _spans(sentences: list[list[str]], length: int) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct runs of `length` words, and for each place between words the number of the run that ends there."""
+    """The distinct runs of `length` words, and which of them ends at each place between words."""
     numbers: dict[str, int] = {}
     ids = [
         numbers.setdefault(" ".join(words[max(0, end - length) : end]), len(numbers))

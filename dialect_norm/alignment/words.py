@@ -1,7 +1,7 @@
 """Word alignment: which part of a standard sentence belongs to which dialect token.
 
-A plain edit script settles most words at once. Only the stretches around splits, merges and unlike words go on
-to the search in `word_lattice`.
+A plain edit script settles most words at once. Only the stretches around splits, merges and unlike words
+go on to the search in `word_lattice`.
 """
 
 from bisect import bisect_left
@@ -14,17 +14,17 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from dialect_norm.errors import DialectNormError
-from dialect_norm.text.words import fold
+from dialect_norm.text.words import _UNSPACED, fold
 
 CONTEXT = 2  # the tokens on each side of a doubtful one that are searched with it
 WINDOW = 20_000  # the characters compared at once, which keeps the time linear in a line's length
 KEY_LENGTH = 48  # the characters of a word that are compared
 UNLIKE = 0.34  # below this similarity, what a corpus teaches may overturn a one-to-one link
-ROUNDS = 2
+LEARNING_ROUNDS = 1
 
-_UNSPACED = r"\p{Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Line_Break=SA}\u3001-\u303f\uff01-\uff0f\uff1a-\uff20"
-_CHARACTER = regex.compile(rf"[{_UNSPACED}]\p{{M}}*")
-_PIECE = regex.compile(rf"{_CHARACTER.pattern}|[^\s{_UNSPACED}]+")
+# The scripts without spaces, and their punctuation.
+_CHARACTER = regex.compile(rf"(?:{_UNSPACED}|[\u3001-\u303f\uff01-\uff0f\uff1a-\uff20])\p{{M}}*")
+_PIECE = regex.compile(rf"{_CHARACTER.pattern}|(?:(?!{_CHARACTER.pattern})\S)+")
 _PUNCTUATION = regex.compile(r"\p{P}")
 
 
@@ -50,11 +50,11 @@ class _Sentence:
 def align_words(
     sources: Sequence[Sequence[str]], targets: Sequence[str], learn: bool = False
 ) -> list[list[str]]:
-    """For each utterance, given its dialect tokens and its standard sentence, one standard form for each token.
+    """Given each utterance's dialect tokens and standard sentence, a standard form for each token.
 
     A split gives a token several words. In a merge the first token takes the word, and the others get "".
-    All standard text is kept, in its order. With `learn`, character costs and word correspondences are learned
-    from all the pairs; without it, no pair has any effect on another.
+    All standard text is kept, in its order. With `learn`, character costs and word correspondences are
+    learned from all the pairs; without it, no pair has any effect on another.
     """
     if len(sources) != len(targets):
         raise DialectNormError(
@@ -73,11 +73,17 @@ def align_words(
         stretches = [
             Stretch.of(s.dialect_keys, s.standard_keys, s.cuts, start, end) for s, start, end in doubtful
         ]
-        for _ in range(ROUNDS if learn else 1):
-            costs = LinkCosts.fit(link for s in sentences for link in s.links()) if learn else LinkCosts()
+        # The first round learns nothing, or it would take the rough alignment's habitual slips for rules.
+        for round_ in range(1 + LEARNING_ROUNDS * learn):
+            costs = LinkCosts.fit(link for s in sentences for link in s.links()) if round_ else LinkCosts()
             for (sentence, start, end), cuts in zip(doubtful, best_cuts(stretches, costs), strict=True):
                 sentence.cuts[start : end + 1] = [sentence.cuts[start] + cut for cut in cuts]
     return [sentence.forms() for sentence in sentences]
+
+
+def split_pieces(text: str) -> list[str]:
+    """The words of a text, with each character of a script without spaces as a word."""
+    return _PIECE.findall(text)
 
 
 def join_forms(forms: Sequence[str]) -> str:
@@ -109,7 +115,7 @@ def _align_roughly(tokens: Sequence[str], target: str) -> _Sentence:
         2 * len(pieces) <= len(tokens) or is_by_character(tokens)
     )
     if by_character:
-        pieces = _PIECE.findall(target)
+        pieces = split_pieces(target)
     dialect, standard = list(map(_key, tokens)), list(map(_key, pieces))
     starts = accumulate((len(key) + 1 for key in standard), initial=0)
     middles = [(start + end) / 2 - 1 for start, end in pairwise(starts)]
@@ -145,12 +151,10 @@ def _doubtful_spans(sentence: _Sentence, learn: bool) -> list[list[int]]:
     if count < 2 or not sentence.pieces:
         return []
     spans: list[list[int]] = []
-    for index, (key, (start, end)) in enumerate(
-        zip(sentence.dialect_keys, pairwise(sentence.cuts), strict=True)
-    ):
-        if end - start == 1 and " " not in key:
-            if not learn or Levenshtein.normalized_similarity(key, sentence.standard_keys[start]) >= UNLIKE:
-                continue
+    for index, (token, form) in enumerate(sentence.links()):
+        one_to_one = form and " " not in form and " " not in token
+        if one_to_one and not (learn and Levenshtein.normalized_similarity(token, form) < UNLIKE):
+            continue
         if not spans or spans[-1][1] < index - CONTEXT:
             spans.append([max(0, index - CONTEXT), 0])
         spans[-1][1] = min(count, index + CONTEXT + 1)
