@@ -65,7 +65,7 @@ def align_words(
         if target.strip() and not tokens:
             raise DialectNormError(f"utterance {number}: has standard text, but no dialect word to take it.")
         sentences.append(_align_roughly(tokens, target))
-    doubtful = [(sentence, *span) for sentence in sentences for span in _doubtful_spans(sentence, learn)]
+    doubtful = [(s, start, end) for s in sentences for start, end in _doubtful_spans(s, learn)]
     if doubtful:
         # Imported here, as numba takes longer to load than most calls take to finish.
         from dialect_norm.alignment.word_lattice import LinkCosts, Stretch, best_cuts

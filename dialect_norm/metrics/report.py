@@ -132,7 +132,9 @@ def _row(name: str, values: Iterable[float | None], style: str = ".2f") -> list[
 
 
 def _range(interval: Interval | None) -> str:
-    return "{:.1f}..{:.1f}".format(*interval) if interval else "-"
+    if interval is None:
+        return "-"
+    return "..".join(f"{end:.{2 if abs(end) < 10 else 1}f}" for end in interval)
 
 
 def _table(rows: list[list[str]]) -> str:
