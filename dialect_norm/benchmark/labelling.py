@@ -56,7 +56,7 @@ class Labeller:
         """
         keyed = [(self._keys(file.unshuffled()), file.layout) for file in files]
         for _ in range(LEARNING_ROUNDS):
-            recoveries = [self._recover(keys, layout) for keys, layout in keyed]
+            recoveries = [self._recover(keys, layout, min_anchors=1) for keys, layout in keyed]
             for (keys, layout), recovery in zip(keyed, recoveries, strict=True):
                 for position, speaker in enumerate(recovery.speakers):
                     if speaker and recovery.order_recovered:
@@ -66,7 +66,8 @@ class Labeller:
     def label(self, file: SplitFile) -> bool:
         """Describe each utterance of the file, and say whether undoing the shuffle sorted it by speaker."""
         utterances = file.unshuffled()
-        recovery = self._recover(self._keys(utterances), file.layout)
+        # From an incomplete source, a lone anchor between two stretches may be a neighbour's words.
+        recovery = self._recover(self._keys(utterances), file.layout, 1 if self.source.complete else 2)
         for utterance, speaker in zip(utterances, recovery.speakers, strict=True):
             self.describe(utterance, speaker)
         return recovery.order_recovered
@@ -86,10 +87,11 @@ class Labeller:
     def _keys(self, utterances: list[Utterance]) -> list[str]:
         return [self.source.match_key(" ".join(utterance.dialect)) for utterance in utterances]
 
-    def _recover(self, keys: list[str], layout: Layout) -> Recovery:
+    def _recover(self, keys: list[str], layout: Layout, min_anchors: int) -> Recovery:
         clues = [self._said_by.get(key, _NOBODY) for key in keys]
-        recovery = recover_speakers(clues)
+        recovery = recover_speakers(clues, min_anchors)
         # Positions say something only about a file whose own words show that it is in upstream's order.
         if recovery.order_recovered and (stood_at := self._stood_at.get(layout)):
-            return recover_speakers([clue or stood_at.get(i, _NOBODY) for i, clue in enumerate(clues)])
+            clues = [clue or stood_at.get(position, _NOBODY) for position, clue in enumerate(clues)]
+            return recover_speakers(clues, min_anchors)
         return recovery

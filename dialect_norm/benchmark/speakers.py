@@ -44,12 +44,12 @@ def unshuffle(items: Sequence[T], seed: int) -> list[T]:
     return restored
 
 
-def recover_speakers(clues: Sequence[Clue]) -> Recovery:
+def recover_speakers(clues: Sequence[Clue], min_anchors: int = 1) -> Recovery:
     """The speakers of a list of utterances that is ordered by speaker, from a clue for each."""
     anchored = [next(iter(clue)) if len(clue) == 1 else None for clue in clues]
     anchors = [(position, speaker) for position, speaker in enumerate(anchored) if speaker]
-    stretches = _stretches(anchors)
-    if not anchors or sum(stretch.anchors for stretch in stretches) < MIN_AGREEMENT * len(anchors):
+    stretches = [stretch for stretch in _stretches(anchors) if stretch.anchors >= min_anchors]
+    if not stretches or sum(stretch.anchors for stretch in stretches) < MIN_AGREEMENT * len(anchors):
         return Recovery(anchored, order_recovered=False)
 
     speakers: list[str | None] = [None] * len(clues)

@@ -193,10 +193,11 @@ def _locate(source: str | Path, name: str) -> Path:
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", str(source)):
         raise DialectNormError(f"{source}: no such folder, so no dataset. {advice}")
     from huggingface_hub import hf_hub_download
+    from huggingface_hub.utils import httpx
 
     try:
         return Path(hf_hub_download(str(source), name, repo_type="dataset"))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, httpx.HTTPError) as error:
         raise DialectNormError(
             f"{source}: no such folder, and the Hub gave no {name} for it ({type(error).__name__}). "
             "Check the name, the network, and that you are logged in if the dataset is private."

@@ -33,6 +33,11 @@ def test_recovery(clues, speakers):
     assert recovered(clues) == speakers
 
 
+def test_a_lone_anchor_can_be_distrusted():
+    clues = [{name} for name in "aaaaaazbbbbbb"]
+    assert [recover_speakers(clues, min_anchors).speakers[6] for min_anchors in (1, 2)] == ["z", None]
+
+
 def test_a_list_in_another_order_keeps_only_its_anchors():
     clues = [{"a"}, set(), {"b"}, {"a", "b"}] * 20
     recovery = recover_speakers(clues)
