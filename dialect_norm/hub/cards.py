@@ -110,9 +110,9 @@ def _use(info: ModelInfo, name: str) -> Iterator[str]:
 
 def _scores(info: ModelInfo) -> Iterator[str]:
     if not info.scores:
-        yield "This model has not been scored. `dialect-norm evaluate` scores it on a corpus that it has not seen."
+        yield "This model has not been scored. `dialect-norm evaluate` scores it on an unseen corpus."
         return
-    yield "In percent, on data that nothing was fitted on. Word accuracy has its bootstrap interval in brackets."
+    yield "In percent, on data that nothing was fitted on. Brackets hold a bootstrap interval."
     by_corpus: dict[str, list[dict[str, Any]]] = {}
     for report in info.scores:
         by_corpus.setdefault(_origin(Origin(**report["corpus"])), []).append(report)
@@ -125,8 +125,9 @@ def _scores(info: ModelInfo) -> Iterator[str]:
             if interval := (report.get("intervals") or {}).get("accuracy"):
                 rows[-1][1] += f" [{interval[0]:.2f}, {interval[1]:.2f}]"
             vocabulary = (report.get("breakdown") or {}).get("vocabulary") or {}
+            filled = {key: part for key, part in vocabulary.items() if part["words"]}
             if parts := [
-                f"{part['accuracy']:.2f} on {part['words']:,} {key}" for key, part in vocabulary.items()
+                f"{part['accuracy']:.2f} on {part['words']:,} {key}" for key, part in filled.items()
             ]:
                 notes.append(f"Word accuracy {_labels(report)} is {' and '.join(parts)} words.")
         yield _table([f"{corpus}, {reports[0]['words']:,} words", *SCORES.values()], rows)
@@ -162,14 +163,15 @@ def _limits(info: ModelInfo) -> Iterator[str]:
     if any(origin.corpus == "archimob" for origin in info.trained_on):
         yield "ArchiMob's standard layer is close to Standard German, but not the same."
     if any(origin.config for origin in info.trained_on):
-        yield "The configs of a benchmark corpus overlap, so score this model only on the one it was trained on."
+        yield "The configs of a benchmark corpus overlap, so score this model on its own config only."
     yield HOLDS_WORDS
 
 
 def _credit(info: ModelInfo, corpora: Sequence[CorpusFacts]) -> Iterator[str]:
     if license_id := model_license(info):
         use = " It is for non-commercial use only." if "-nc" in license_id else ""
-        yield f"The model carries the licence of its training data, {LICENSE_NAMES.get(license_id, license_id)}.{use}"
+        title = LICENSE_NAMES.get(license_id, license_id)
+        yield f"The model carries the licence of its training data, {title}.{use}"
     else:
         yield "No single licence is recorded for the training data. Its terms apply to this model too."
     credits = [

@@ -1,4 +1,4 @@
-"""`Normalizer` in the shape that `transformers.pipeline` loads. A model folder's stub imports these classes."""
+"""`Normalizer` in the shape that `transformers.pipeline` loads. A model folder's stub imports it."""
 
 from collections.abc import Iterable
 from pathlib import Path

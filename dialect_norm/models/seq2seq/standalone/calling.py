@@ -8,7 +8,7 @@ from typing import Any
 from transformers import Pipeline
 
 Output = dict[str, str]
-READ_AHEAD = 1024  # texts
+READ_AHEAD = 4096  # texts
 # Callers of this task pass these out of habit. They have no effect here, as nothing is ever cut.
 LENGTH_LIMITS = ("max_length", "max_new_tokens", "truncation")
 

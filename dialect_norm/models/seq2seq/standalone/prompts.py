@@ -15,7 +15,7 @@ MAX_WORD = 80  # characters; anything longer is no word, and passes through
 RESERVED = "_%[]<"  # Every label and special token starts with "<", so typed text can never spell one.
 SYNTAX = "_%[];0123456789abcdef"
 BYTE_OFFSET = 3  # ByT5's ids start with padding, the end mark and the unknown mark.
-ESCAPE = re.compile(r"%([0-9a-f]{1,5});")
+ESCAPE = re.compile(r"%([0-9a-f]{1,6});")
 
 
 class Piece(NamedTuple):

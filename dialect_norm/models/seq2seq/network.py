@@ -1,0 +1,139 @@
+"""Loading, building and growing T5-family networks without losing their output head."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, ByT5Tokenizer, T5Config
+from transformers.activations import NewGELUActivation
+from transformers.utils import logging
+
+from dialect_norm.errors import DialectNormError
+
+FAMILY = ("t5", "mt5", "umt5")
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Hide transformers' progress bars, and its warning on every checkpoint that has a head of its own."""
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()
+
+
+def load_checkpoint(source: str | Path, dropout: float | None = None) -> tuple[Any, Any]:
+    """The network and tokenizer of a folder or Hub id. None of its code runs, and no pickle is read."""
+    try:
+        config = AutoConfig.from_pretrained(source, trust_remote_code=False)
+        if config.model_type not in FAMILY:
+            raise ValueError(f"its type is {config.model_type}")
+        if dropout is not None:
+            config.dropout_rate = dropout
+        tokenizer = load_tokenizer(source)
+        with quietly():
+            network, report = AutoModelForSeq2SeqLM.from_pretrained(
+                source,
+                config=config,
+                dtype=torch.float32,
+                use_safetensors=True,
+                trust_remote_code=False,
+                output_loading_info=True,
+            )
+        if report["missing_keys"]:
+            raise ValueError(f"it lacks weights such as {min(report['missing_keys'])}")
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        cause = str(error).strip().splitlines()[0].rstrip(".")
+        raise DialectNormError(
+            f"{source}: cannot be loaded ({cause}). Give the folder or Hub id of a T5, ByT5 or mT5 model "
+            "with safetensors weights."
+        ) from error
+    # The configs force tying on load, and a resize would then overwrite ByT5's own output head.
+    network.config.tie_word_embeddings = network.lm_head.weight is network.shared.weight
+    return _with_fused_gelu(network), tokenizer
+
+
+def load_tokenizer(source: str | Path) -> Any:
+    return AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+
+
+def new_byte_model(
+    *, width: int, feed_forward: int, encoder_layers: int, decoder_layers: int, heads: int, dropout: float
+) -> tuple[Any, Any]:
+    """An untrained network of ByT5's design, and its tokenizer."""
+    tokenizer = ByT5Tokenizer(extra_ids=0)
+    config = T5Config(
+        vocab_size=len(tokenizer),
+        d_model=width,
+        d_kv=width // heads,
+        d_ff=feed_forward,
+        num_layers=encoder_layers,
+        num_decoder_layers=decoder_layers,
+        num_heads=heads,
+        dropout_rate=dropout,
+        feed_forward_proj="gated-gelu",
+    )
+    config.decoder_start_token_id = 0
+    network = AutoModelForSeq2SeqLM.from_config(config)
+    # T5 knows positions only through its attention biases, which start flat and take AdamW thousands of
+    # steps to shape. Pointing each head at a neighbour lets the network read byte order from the start.
+    for stack, neighbours in ((network.encoder, (-1, 1, -2, 2)), (network.decoder, (-1, -2, 0, -3))):
+        attention = stack.block[0].layer[0].SelfAttention
+        offsets = torch.arange(-8, 1 if stack.is_decoder else 9)
+        buckets = attention._relative_position_bucket(offsets, bidirectional=not stack.is_decoder)
+        bias = attention.relative_attention_bias.weight.detach()
+        for head in range(heads):
+            bias[buckets, head] = (5.0 - 2.0 * (offsets - neighbours[head % 4]).abs()).clamp(min=0)
+    return _with_fused_gelu(network), tokenizer
+
+
+def grow_vocabulary(network: Any, size: int) -> None:
+    """Make room for `size` tokens. New rows are the mean of the old, and so unlikely outputs."""
+    old = network.shared.num_embeddings
+    if size > old:
+        network.resize_token_embeddings(size, mean_resizing=False)
+        for weight in (network.shared.weight.detach(), network.lm_head.weight.detach()):
+            weight[old:] = weight[:old].mean(0)
+
+
+def add_labels(network: Any, tokenizer: Any, tokens: list[str]) -> list[int]:
+    """Give every label token an id and an embedding, keeping those that it has. Returns the ids."""
+    known = tokenizer.get_added_vocab()
+    old = [known[token] for token in tokens if token in known]
+    new = [token for token in tokens if token not in known]
+    tokenizer.add_tokens(new, special_tokens=True)
+    grow_vocabulary(network, len(tokenizer))
+    if new:
+        # Around a typical embedding, but far enough apart for the network to tell them from the first step.
+        embeddings = network.shared.weight.detach()
+        noise = torch.randn(len(new), embeddings.shape[1]) * embeddings.std(0) / 2
+        embeddings[tokenizer.convert_tokens_to_ids(new)] = (embeddings[old] if old else embeddings).mean(
+            0
+        ) + noise
+    return tokenizer.convert_tokens_to_ids(tokens)
+
+
+def weights_digest(network: Any) -> str:
+    """Tells one base model from another, by a sample of every weight."""
+    digest = hashlib.sha256()
+    for _, weight in sorted(network.named_parameters()):
+        # bf16 hides the last bits, which differ between machines once an adapter has been merged.
+        digest.update(weight.detach().flatten()[:16].bfloat16().float().cpu().numpy().tobytes())
+    return digest.hexdigest()[:16]
+
+
+def _with_fused_gelu(network: Any) -> Any:
+    """transformers computes this GELU in eight steps, and torch the same function in one."""
+    for module in list(network.modules()):
+        if isinstance(getattr(module, "act", None), NewGELUActivation):
+            module.act = torch.nn.GELU(approximate="tanh")
+    return network
