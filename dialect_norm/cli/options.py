@@ -15,6 +15,10 @@ Dialect = Annotated[
     str | None,
     Option("--dialect", metavar="LABEL", help="A speaker, location or dialect area that the model knows."),
 ]
+FileLabels = Annotated[
+    bool,
+    Option("--file-labels", help="Use the file's own speakers and places as the model's dialect labels."),
+]
 Device = Annotated[str, Option("--device", metavar="NAME", help="cpu, cuda or mps.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an output that already exists.")]
 Config = Annotated[

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from io import BufferedIOBase
@@ -68,34 +68,25 @@ def read_text(path: Path, legacy: str | None = None) -> tuple[str, Encoding]:
 
 def decode(data: bytes, path: Path, legacy: str | None) -> tuple[str, Encoding]:
     encoding = Encoding.of(data, legacy)
-    return "".join(_decode(iter([data]), encoding, path)), encoding
+    return "".join(_decode([data], encoding, path)), encoding
 
 
-def stream_lines(
-    stream: BufferedIOBase, name: Path, legacy: str | None = None
-) -> tuple[Iterator[list[str]], Encoding]:
-    """Whole lines with their ends, in batches of what has arrived: whoever types a line gets it at once."""
-    head = stream.read1(_BLOCK_BYTES)
-    encoding = Encoding.of(head, legacy)
+def read_blocks(stream: BufferedIOBase) -> Iterator[bytes]:
+    """Whatever has arrived, without waiting for a full block: whoever types a line gets an answer at once."""
+    return iter(lambda: stream.read1(_BLOCK_BYTES), b"")
 
-    def blocks() -> Iterator[bytes]:
-        block = head
-        while block:
-            yield block
-            block = stream.read1(_BLOCK_BYTES)
 
-    def batches() -> Iterator[list[str]]:
-        pending: list[str] = []
-        for text in _decode(blocks(), encoding, name):
-            end = max(text.rfind("\n"), text.rfind("\r")) + 1
-            if end:
-                yield split_lines("".join(pending) + text[:end])
-                pending.clear()
-            pending.append(text[end:])
-        if rest := "".join(pending):
-            yield [rest]
-
-    return batches(), encoding
+def stream_lines(blocks: Iterable[bytes], encoding: Encoding, name: Path) -> Iterator[list[str]]:
+    """The whole lines of each block, with their ends."""
+    pending: list[str] = []
+    for text in _decode(blocks, encoding, name):
+        end = max(text.rfind("\n"), text.rfind("\r")) + 1
+        if end:
+            yield split_lines("".join(pending) + text[:end])
+            pending.clear()
+        pending.append(text[end:])
+    if rest := "".join(pending):
+        yield [rest]
 
 
 def split_lines(text: str) -> list[str]:
@@ -115,7 +106,7 @@ def line_end(text: str) -> str:
     return found[0] if found else "\n"
 
 
-def _decode(blocks: Iterator[bytes], encoding: Encoding, name: Path) -> Iterator[str]:
+def _decode(blocks: Iterable[bytes], encoding: Encoding, name: Path) -> Iterator[str]:
     try:
         "".encode(encoding.codec)
     except LookupError:

@@ -1,0 +1,210 @@
+"""Giving a file, a folder or standard input its standard layer."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from io import BufferedIOBase
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from dialect_norm.errors import DialectNormError
+from dialect_norm.files import atomic_file, check_writable
+from dialect_norm.formats.conversion import convert, converted_format
+from dialect_norm.formats.decoding import Encoding, check_size, read_blocks, stream_lines
+from dialect_norm.formats.detection import format_of
+from dialect_norm.formats.document import Document, Segment
+from dialect_norm.formats.extensions import EXTENSIONS
+from dialect_norm.formats.names import model_label
+from dialect_norm.formats.opening import describe_error, find_files, open_document
+from dialect_norm.formats.options import ReadOptions
+from dialect_norm.formats.speakers import Speakers
+from dialect_norm.normalizer import Normalizer
+from dialect_norm.progress import notice, progress
+from dialect_norm.segment_normalizer import SegmentNormalizer
+from dialect_norm.text.words import speaker_code
+
+STANDARD_INPUT = Path("standard input")
+# The work that is left once an input has passed its checks.
+Job = Callable[[SegmentNormalizer], None]
+
+
+@dataclass
+class Annotator:
+    """Adds standard layers. `normalizer` may be a function, which is called once an input is found good."""
+
+    normalizer: Normalizer | Callable[[], Normalizer]
+    options: ReadOptions = field(default_factory=ReadOptions)
+    dialect: str | None = None
+    file_labels: bool = False
+    again: bool = False  # add a layer beside one that an earlier run added
+    overwrite: bool = False
+
+    def __post_init__(self) -> None:
+        self._speakers = Speakers(self.options)
+        self._told: set[str] = set()
+
+    @cached_property
+    def _engine(self) -> SegmentNormalizer:
+        normalizer = self.normalizer if isinstance(self.normalizer, Normalizer) else self.normalizer()
+        return SegmentNormalizer(normalizer, self._speakers, self.dialect, self.file_labels)
+
+    def annotate(self, source: str | Path | None = None, output: str | Path | None = None) -> list[Path]:
+        """Write `source` with its layer to `output`; None is standard input or output.
+
+        In a folder, a bad file is named and the rest go on. Those files are returned.
+        """
+        source, output = (None if path is None else Path(path) for path in (source, output))
+        failed = []
+        if source and source.is_dir():
+            failed = self._folder(source, output)
+        else:
+            if source and output and output.is_dir():
+                output = output / source.name
+            self._prepare(source, output)(self._engine)
+        if "_engine" in vars(self):
+            self._engine.report()
+        return failed
+
+    def _folder(self, folder: Path, output: Path | None) -> list[Path]:
+        if output is None or (
+            not output.is_dir() and (output.exists() or output.suffix.lower() in EXTENSIONS)
+        ):
+            raise DialectNormError(f"{folder}: is a folder, so name a folder for the output with -o.")
+        files, failed = find_files(folder, self.options, "none", skip=[output]), []
+
+        @contextmanager
+        def going_on(path: Path) -> Iterator[None]:
+            try:
+                yield
+            except (DialectNormError, OSError) as error:
+                notice(describe_error(error))
+                failed.append(path)
+
+        for path in progress(files, "Normalizing", "files"):
+            job = None
+            with going_on(path):
+                job = self._prepare(path, output / path.relative_to(folder))
+            if job:
+                engine = self._engine  # A model that does not load ends the run.
+                with going_on(path):
+                    job(engine)
+        notice(f"Wrote {len(files) - len(failed):,} of {len(files):,} files to {output}.")
+        return failed
+
+    def _prepare(self, source: Path | None, output: Path | None) -> Job:
+        """Check the input and the output, so that a fault in either shows before the model is loaded."""
+        path = source or STANDARD_INPUT
+        if output and output.is_dir():
+            raise DialectNormError(f"{output}: is a folder, and a file name is needed.")
+        if output and output.is_file():
+            check_writable(output, self.overwrite)
+        if source is None and sys.stdin.isatty():
+            self._engine  # noqa: B018
+            notice("Type a line and press Enter. Ctrl-D ends.")
+        blocks = _blocks(source)
+        head = next(blocks, b"")
+        format = format_of(path, head, self.options, "none")
+        target = converted_format(format, path, output)
+        if format in ("text", "norm") and source and output and output.exists() and output.samefile(source):
+            raise DialectNormError(f"{output}: is the input, whose text would be lost. Choose another name.")
+        if format == "text" and target is None:
+            encoding = Encoding.of(head, self.options.encoding)
+            if source and source.is_file():
+                for _ in stream_lines(_blocks(source), encoding, path):
+                    pass
+            return lambda engine: _stream(
+                engine, chain([head], blocks), encoding, path, output, self.overwrite
+            )
+        check_size(path, source.stat().st_size if source else 0)
+        document = open_document(
+            path, replace(self.options, format=format), "none", _whole(head, blocks, path)
+        )
+        self._check(document, output, target)
+        return lambda engine: self._write(engine, document, output, target)
+
+    def _check(self, document: Document, output: Path | None, target: str | None) -> None:
+        if document.models and not self.again and target is None:
+            raise DialectNormError(
+                f"{document.path}: already has a standard layer from the model {document.models[0]}, which "
+                "someone may have corrected. Pass --again to add another layer beside it."
+            )
+        if output is None and sys.stdout.isatty():
+            if document.binary:
+                raise DialectNormError(
+                    f"{document.path}: its format cannot be shown. Name an output file with -o."
+                )
+            document.encoding = Encoding()
+        if document.taken and document.taken not in self._told:
+            self._told.add(document.taken)
+            notice(f"{document.path}: {document.taken}.")
+
+    def _write(
+        self, engine: SegmentNormalizer, document: Document, output: Path | None, target: str | None
+    ) -> None:
+        results = progress(engine.results(document), document.path.name, "utterances", len(document.segments))
+        if target and output:
+            data = convert(document, results, model_label(engine.normalizer.name), target, output)
+        else:
+            document.add_layer(engine.normalizer.name)
+            for segment, result in zip(document.segments, results, strict=True):
+                document.set_standard(segment, segment.forms(result))
+            data = document.to_bytes()
+        with _writing(output, self.overwrite) as file:
+            file.write(data)
+
+
+def _stream(
+    engine: SegmentNormalizer,
+    blocks: Iterable[bytes],
+    encoding: Encoding,
+    path: Path,
+    output: Path | None,
+    overwrite: bool,
+) -> None:
+    """Plain text goes through block by block, so its size does not matter."""
+    with _writing(output, overwrite) as file:
+        written = Encoding() if file.isatty() else encoding
+        batches = stream_lines(blocks, encoding, path)
+        file.write(written.bom)
+        with progress(None, path.name, "lines") as bar:
+            for lines in batches:
+                labels = (
+                    engine.label(path, Segment("", [], False, (), None, speaker_code(line)))
+                    if line.strip()
+                    else None
+                    for line in lines
+                )
+                results = engine.normalizer.stream(lines, labels)
+                file.write(written.encode("".join(result.text for result in results)))
+                file.flush()
+                if not file.isatty():
+                    bar.update(len(lines))
+
+
+def _blocks(source: Path | None) -> Iterator[bytes]:
+    if source is None:
+        yield from read_blocks(cast(BufferedIOBase, sys.stdin.buffer))
+    else:
+        with source.open("rb") as file:
+            yield from read_blocks(file)
+
+
+def _whole(head: bytes, blocks: Iterator[bytes], path: Path) -> bytes:
+    data = bytearray(head)
+    for block in blocks:
+        data += block
+        check_size(path, len(data))
+    return bytes(data)
+
+
+@contextmanager
+def _writing(output: Path | None, overwrite: bool) -> Iterator[BinaryIO]:
+    if output is None:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    else:
+        with atomic_file(output, overwrite) as scratch, scratch.open("wb") as file:
+            yield file

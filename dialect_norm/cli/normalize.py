@@ -1,0 +1,62 @@
+"""`dialect-norm normalize`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from dialect_norm.cli import options
+
+
+def normalize(
+    model: options.Model,
+    source: Annotated[
+        Path | None, Argument(metavar="[INPUT]", help="A file or a folder. By default, standard input.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="OUTPUT",
+            help="A file, or a folder for a folder. Another extension than the input's converts: .txt, "
+            ".norm, .csv, .tsv, .xlsx, .jsonl or .parquet. By default, standard output.",
+        ),
+    ] = None,
+    dialect: options.Dialect = None,
+    tiers: options.Tiers = None,
+    column: options.Column = None,
+    speakers: options.Speakers = None,
+    file_labels: options.FileLabels = False,
+    word_list: options.WordList = None,
+    characters: options.Characters = None,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    again: Annotated[
+        bool, Option("--again", help="Add a layer even to a file that has one from an earlier run.")
+    ] = False,
+    overwrite: options.Overwrite = False,
+    device: options.Device = "cpu",
+) -> None:
+    """Normalize text, or give transcripts a standard layer."""
+    from functools import partial
+
+    from dialect_norm.annotate import Annotator
+    from dialect_norm.formats import ReadOptions
+    from dialect_norm.formats.side_tables import read_character_table, read_word_list
+    from dialect_norm.models.folder import ModelInfo, model_path
+    from dialect_norm.normalizer import Normalizer
+
+    if dialect:  # The labels are known without the weights.
+        ModelInfo.load(model_path(model)).labels.resolve(dialect)
+    load = partial(
+        Normalizer.from_pretrained,
+        model,
+        device=device,
+        word_list=read_word_list(word_list, encoding) if word_list else None,
+        character_table=read_character_table(characters, encoding) if characters else None,
+    )
+    reading = ReadOptions(format, encoding, tiers, column, speakers=speakers)
+    annotator = Annotator(load, reading, dialect, file_labels, again, overwrite)
+    if annotator.annotate(*(None if str(path) == "-" else path for path in (source, output))):
+        raise Exit(1)

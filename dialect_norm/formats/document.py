@@ -1,0 +1,136 @@
+"""What all formats share: segments of speech, and a standard layer that can be read, added or mended."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any, Literal
+
+from dialect_norm.errors import DialectNormError
+from dialect_norm.files import atomic_file
+from dialect_norm.formats.decoding import Encoding, decode
+from dialect_norm.formats.names import model_label
+from dialect_norm.formats.options import ReadOptions
+from dialect_norm.result import Result
+from dialect_norm.text.words import split_words
+
+# Which standard layer to read: none, only one that a model wrote, or any, where a person's comes first.
+Layer = Literal["none", "model", "any"]
+
+LONGEST_RUN = 50  # words, where a file does not say where its utterances end
+SAMPLE = 500  # the values that are looked at to tell what a tier or column holds
+
+
+@dataclass(slots=True)
+class Segment:
+    """One utterance as the file has it, with its punctuation and transcription marks.
+
+    `dialect` holds the words if `by_word`, and otherwise one running text. `standard` is None without a
+    layer, and otherwise has one entry for each: None where the layer has a gap, and "" for a merged word.
+    """
+
+    address: str  # unique in the file, and the same after a layer is added or mended
+    dialect: list[str]
+    by_word: bool
+    slots: Sequence[Any]  # the format's own handle for each entry of `dialect`
+    standard: list[str | None] | None = None
+    speaker: str | None = None
+    start: float | None = None  # seconds
+    end: float | None = None
+    facts: dict[str, Any] | None = None  # location, dialect_area, latitude, longitude, language
+
+    def forms(self, result: Result) -> list[str]:
+        """A normalizer's result for this segment, with one form for each entry of `dialect`."""
+        return [token.standard for token in result.tokens] if self.by_word else [result.text]
+
+
+class Document(ABC):
+    """A file in memory. Whatever is not the standard layer is written back as it was read."""
+
+    verbatim = False  # the tokens are read whole, as in the benchmark
+    binary = False
+    keeps_source = True  # False if a new layer takes the place of something
+
+    def __init__(self, path: Path, data: bytes, options: ReadOptions, layer: Layer) -> None:
+        self.path, self.options, self.layer = path, options, layer
+        self.layer_path = path  # the file that holds the standard layer, and that `to_bytes` is a version of
+        self.encoding = Encoding()
+        self.model: str | None = None  # the model that wrote the layer that was read
+        self.models: list[str] = []  # all the models that have written a layer for this speech
+        self.taken = ""  # for the user: what was read, where there was a choice
+        self.advice = "Name it with --standard."  # for the user, if there is no standard layer
+        self.segments = self._read(data)
+
+    @property
+    def has_layer(self) -> bool:
+        return any(segment.standard is not None for segment in self.segments)
+
+    def add_layer(self, model: str) -> None:
+        """Add an empty layer that records `model`. From now on, `set_standard` writes to that layer."""
+        self.model = model_label(model)
+        self._add_layer(self.model)
+        for segment in self.segments:
+            segment.standard = [None] * len(segment.dialect)
+
+    def set_standard(self, segment: Segment, forms: Sequence[str | None]) -> None:
+        """Give each entry of the segment its standard form. None leaves an entry as it is."""
+        if segment.standard is None:
+            raise DialectNormError(
+                f"{self.path}: has no standard layer at {segment.address}. Normalize it first."
+            )
+        for position, (slot, form) in enumerate(zip(segment.slots, forms, strict=True)):
+            if form is not None and form != segment.standard[position]:
+                self._write(slot, form)
+                segment.standard[position] = form
+
+    def save(self, path: Path, overwrite: bool = False) -> None:
+        data = self.to_bytes()
+        with atomic_file(path, overwrite) as scratch:
+            scratch.write_bytes(data)
+
+    @abstractmethod
+    def to_bytes(self) -> bytes:
+        """The file as it now stands."""
+
+    @abstractmethod
+    def _read(self, data: bytes) -> list[Segment]: ...
+
+    @abstractmethod
+    def _add_layer(self, model: str) -> None: ...
+
+    @abstractmethod
+    def _write(self, slot: Any, form: str) -> None: ...
+
+    def _decode(self, data: bytes) -> str:
+        text, self.encoding = decode(data, self.path, self.options.encoding)
+        return text
+
+    def _encode(self, pieces: Iterable[str]) -> bytes:
+        return self.encoding.bom + self.encoding.encode("".join(pieces))
+
+
+def has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def are_words(values: Iterable[str]) -> bool:
+    """Whether the values are single words and not running text."""
+    counts = (len(split_words(value.replace("_", ""), speaker=False)) for value in islice(values, SAMPLE))
+    found = [count for count in counts if count]
+    return bool(found) and found.count(1) >= 0.9 * len(found)
+
+
+def runs(words: Sequence[str]) -> Iterator[slice]:
+    """Utterances for words that come with no boundaries: up to a sentence's last mark, or a fixed length."""
+    start = 0
+    for end, word in enumerate(words, 1):
+        if word in (".", "!", "?", "。") or end - start == LONGEST_RUN or end == len(words):
+            yield slice(start, end)
+            start = end
+
+
+def listing(names: Iterable[str], most: int = 30) -> str:
+    """Names for a one-line message."""
+    shown = [" ".join(name.split())[:60] or '""' for name in dict.fromkeys(names)]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")

@@ -1,0 +1,124 @@
+"""From a file to a document, and from a folder to its transcripts."""
+
+import os
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+from dialect_norm.errors import DialectNormError
+from dialect_norm.formats.decoding import read_bytes
+from dialect_norm.formats.detection import format_of, is_binary, named_format
+from dialect_norm.formats.document import Document, Layer
+from dialect_norm.formats.extensions import EXTENSIONS
+from dialect_norm.formats.options import ReadOptions
+from dialect_norm.formats.plain import standard_file
+from dialect_norm.formats.tables.files import TABLES
+from dialect_norm.progress import notice, progress
+
+_DOCUMENTS = {
+    "text": ("plain", "PlainText"),
+    "norm": ("norm", "NormFile"),
+    "eaf": ("elan", "ElanFile"),
+    "textgrid": ("textgrid", "TextGridFile"),
+    "exb": ("exmaralda", "ExmaraldaFile"),
+    "tei": ("tei", "TeiFile"),
+    "conllu": ("conllu", "ConlluFile"),
+    "vrt": ("vrt", "VrtFile"),
+} | dict.fromkeys(TABLES, ("tables.table", "Table"))
+_NOT_TRANSCRIPTS = ("readme", "license", "licence", "copying")
+
+
+def open_document(
+    path: str | Path, options: ReadOptions | None = None, layer: Layer = "any", data: bytes | None = None
+) -> Document:
+    """Read a file's speech, and the standard layer that `layer` asks for. `data` stands in for its bytes."""
+    path, options = Path(path), options or ReadOptions()
+    data = read_bytes(path) if data is None else data
+    format = format_of(path, data, options, layer)
+    module, name = _DOCUMENTS[format]
+    document: Document = getattr(import_module(f"{__package__}.{module}"), name)(
+        path, data, replace(options, format=format), layer
+    )
+    return document
+
+
+def find_files(
+    folder: Path, options: ReadOptions, layer: Layer = "any", skip: Collection[Path] = ()
+) -> list[Path]:
+    """The transcripts in a folder and below it, by extension. With `--format`, files of no known kind too."""
+    skipped = {path.resolve() for path in (*skip, options.speakers) if path}
+    paths = []
+    for parent, folders, names in os.walk(folder):
+        for found in (folders, names):
+            found[:] = sorted(
+                n for n in found if not n.startswith((".", "~$")) and Path(parent, n).resolve() not in skipped
+            )
+        paths += [Path(parent, name) for name in names if Path(name).stem.lower() not in _NOT_TRANSCRIPTS]
+    formats = {path: EXTENSIONS.get(path.suffix.lower()) for path in paths if path.is_file()}
+    if layer != "none":
+        # Line-aligned text comes under any extension, and its standard side is no transcript of its own.
+        texts = [path for path, format in formats.items() if format in (None, "text")]
+        others = {
+            path: other
+            for path in texts
+            if (other := standard_file(path, options_for(path, folder, options).standard))
+        }
+        known = {path for path, other in others.items() if other.is_file() and not is_binary(path)}
+        standards = {other.resolve() for other in others.values()}
+        formats = {p: "text" if p in known else f for p, f in formats.items() if p.resolve() not in standards}
+    wanted = options.format and named_format(options.format)
+    files = [
+        path
+        for path, format in formats.items()
+        if ((format in (wanted, "text") or (format is None and not is_binary(path))) if wanted else format)
+    ]
+    if not files:
+        raise DialectNormError(
+            f"{folder}: holds no file with an extension of {', '.join(EXTENSIONS)}. "
+            "Name the files' format with --format."
+        )
+    if others_found := sorted({path.suffix or path.name for path in formats.keys() - set(files)}):
+        notice(
+            f"{folder}: left out {len(formats) - len(files):,} other files ({', '.join(others_found[:10])})."
+        )
+    return files
+
+
+def options_for(path: Path, folder: Path, options: ReadOptions) -> ReadOptions:
+    """For one file of a folder. A folder of standard text has a file of the same name."""
+    if (
+        options.standard
+        and Path(options.standard).is_dir()
+        and EXTENSIONS.get(path.suffix.lower(), "text") == "text"
+    ):
+        return replace(options, standard=str(Path(options.standard, path.relative_to(folder))))
+    return options
+
+
+def open_documents(
+    source: str | Path,
+    options: ReadOptions | None = None,
+    layer: Layer = "any",
+    files: list[Path] | None = None,
+) -> Iterator[Document]:
+    """A file, or the transcripts of a folder one by one. There a bad file is named, and the rest go on."""
+    source, options = Path(source), options or ReadOptions()
+    if not source.is_dir():
+        yield open_document(source, options_for(source, source.parent, options), layer)
+        return
+    for path in progress(files or find_files(source, options, layer), "Reading", "files"):
+        try:
+            document = open_document(path, options_for(path, source, options), layer)
+        except (DialectNormError, OSError) as error:
+            notice(f"Left out {describe_error(error)}")
+        else:
+            yield document
+
+
+def describe_error(error: Exception) -> str:
+    return (
+        f"{error.filename}: {error.strerror}."
+        if isinstance(error, OSError) and error.filename
+        else str(error)
+    )

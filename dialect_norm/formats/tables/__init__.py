@@ -1,0 +1,1 @@
+"""CSV, TSV, XLSX, JSON Lines and Parquet, all seen as sheets of rows."""

@@ -1,0 +1,187 @@
+"""Which column holds the speech, which its standard forms, and which the speaker and other facts."""
+
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from statistics import fmean
+
+from rapidfuzz.distance import Indel
+
+from dialect_norm.errors import DialectNormError
+from dialect_norm.formats.document import SAMPLE, Layer, has_letters, listing
+from dialect_norm.formats.names import SPEECH, Role, field_of, parse_layer_name, role_of
+from dialect_norm.formats.options import ReadOptions
+from dialect_norm.formats.tables.sheet import Sheet, cell_text
+from dialect_norm.text.words import fold
+
+ALIKE = 0.35  # the mean similarity from which a column with no telling name can be a standard layer
+
+
+@dataclass
+class Columns:
+    dialect: int
+    standard: int | None = None
+    model: str | None = None  # that wrote the standard column
+    models: list[str] = field(default_factory=list)  # that have written any column for this speech
+    fields: dict[str, int] = field(default_factory=dict)
+
+
+def choose_columns(path: Path, sheet: Sheet, options: ReadOptions, layer: Layer) -> Columns:
+    return _Chooser(path, sheet, options).choose(layer)
+
+
+def describe_columns(sheet: Sheet) -> str:
+    """The choices for a message: by name, or by number and first cell."""
+    firsts = (
+        next((t for row in sheet.rows if (t := cell_text(row, n).strip())), "") for n in range(sheet.width)
+    )
+    described = [
+        name or (text and f'{n} ("{text[:20]}")')
+        for n, (name, text) in enumerate(zip(sheet.names, firsts, strict=True), 1)
+    ]
+    return listing(filter(None, described)) or "none"
+
+
+class _Chooser:
+    def __init__(self, path: Path, sheet: Sheet, options: ReadOptions) -> None:
+        self.place = f'{path}, sheet "{sheet.title}"' if sheet.title else str(path)
+        self.sheet, self.options = sheet, options
+        self.rows = [row for _, row in sheet.body()]
+        self.samples = [
+            list(islice(filter(None, (cell_text(row, column).strip() for row in self.rows)), SAMPLE))
+            if name or column < 64
+            else []
+            for column, name in enumerate(sheet.names)
+        ]
+        self.fields: dict[str, int] = {}
+        self.ours: dict[int, tuple[int, str]] = {}  # each of our columns with its source and model
+        self.roles: dict[int, Role | None] = {}  # of the other columns that hold words
+        for column, name in enumerate(sheet.names):
+            source, model = parse_layer_name(name) or ("", "")
+            sample, role = self.samples[column], role_of(name)
+            if source in sheet.labels:
+                self.ours[column] = sheet.labels.index(source), model
+            elif fact := field_of(name):
+                self.fields.setdefault(fact, column)
+            elif role in SPEECH and sample and not any(map(has_letters, sample)):
+                self.fields.setdefault("utterance", column)  # "sentence" holds sentence numbers
+            elif _holds_words(sample) or (role in SPEECH and not sample):
+                self.roles[column] = role
+
+    def choose(self, layer: Layer) -> Columns:
+        given = self._named(self.options.column, "--column")
+        standard = self._named(self.options.standard, "--standard") if layer != "none" else None
+        people = [c for c, role in self.roles.items() if role is Role.STANDARD and c != given]
+        ours = [c for c, (source, _) in self.ours.items() if given in (None, source)]
+        if standard is None and ours and (layer == "model" or (layer == "any" and not people)):
+            standard = ours[0]
+        if given is not None:
+            dialect = given
+        elif standard in self.ours or (ours and layer == "any"):
+            dialect = self.ours[standard if standard in self.ours else ours[0]][0]
+        else:
+            dialect = self._dialect(standard)
+        if standard is None and layer == "any":
+            standard = self._standard(dialect, people)
+        if standard == dialect:
+            raise DialectNormError(
+                f"{self.place}: the dialect and the standard are the same column. Name two."
+            )
+        models = [model for source, model in self.ours.values() if source == dialect]
+        fields = {name: column for name, column in self.fields.items() if column not in (dialect, standard)}
+        return Columns(
+            dialect, standard, self.ours[standard][1] if standard in self.ours else None, models, fields
+        )
+
+    def _named(self, name: str | None, option: str) -> int | None:
+        if name is None:
+            return None
+        for same in (str, lambda text: fold(text.strip())):
+            found = [column for column, own in enumerate(self.sheet.names) if same(own) == same(name)]
+            if found[1:]:
+                numbers = " or ".join(str(column + 1) for column in found)
+                raise DialectNormError(
+                    f'{self.place}: several columns are called "{name}". Give {option} {numbers}.'
+                )
+            if found:
+                return found[0]
+        number = name.removeprefix("column")
+        if number.isdecimal() and 0 < int(number[:9]) <= self.sheet.width:
+            return int(number) - 1
+        raise self._error(f'no column "{name}"', option)
+
+    def _dialect(self, standard: int | None) -> int:
+        roles = {column: role for column, role in self.roles.items() if column != standard}
+        speech = [column for column, role in roles.items() if role in SPEECH]
+        speech = [column for column in speech if self.samples[column]] or speech
+        for column in [c for c in speech if self._is_label(c, speech)]:
+            speech.remove(column)
+            if fold(self.sheet.names[column]) == "dialect":
+                self.fields.setdefault("dialect_area", column)
+        for role in SPEECH:
+            found = [column for column in speech if roles[column] is role]
+            found = [column for column in found if self._holds_lists(column)] or found
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise self._error("several columns may hold the dialect text", "--column")
+        others = [column for column, role in roles.items() if role in (None, Role.LANGUAGE)]
+        has_standard = standard is not None or Role.STANDARD in roles.values()
+        if len(others) == 1 or (len(others) == 2 and not has_standard and self._alike(*others)):
+            return others[0]
+        raise self._error("it is unclear which column holds the dialect text", "--column")
+
+    def _standard(self, dialect: int, people: list[int]) -> int | None:
+        found = [
+            column for column in people if self._holds_lists(column) == self._holds_lists(dialect)
+        ] or people
+        if found[1:]:
+            raise self._error("several columns may hold the standard forms", "--standard")
+        others = [
+            c
+            for c, role in self.roles.items()
+            if c != dialect and role is not Role.OTHER and c not in self.fields.values()
+        ]
+        if not found and len(others) == 1 and self._alike(dialect, others[0]):
+            return others[0]
+        return found[0] if found else None
+
+    def _is_label(self, column: int, speech: list[int]) -> bool:
+        """`dialect` and `source` may say where the text is from, and not be the text."""
+        if fold(self.sheet.names[column]) not in ("dialect", "source", "variant"):
+            return False
+        own = self.samples[column]
+        return any(
+            sum(map(len, set(self.samples[other]))) > 1.5 * sum(map(len, set(own)))
+            and not self._within(column, other)
+            for other in speech
+        )
+
+    def _pairs(self, first: int, second: int) -> list[tuple[str, str]]:
+        pairs = (
+            (fold(cell_text(row, first).strip()), fold(cell_text(row, second).strip())) for row in self.rows
+        )
+        return list(islice(filter(all, pairs), SAMPLE))
+
+    def _within(self, word: int, context: int) -> bool:
+        pairs = self._pairs(word, context)
+        return 2 * sum(first in second for first, second in pairs) > len(pairs)
+
+    def _alike(self, first: int, second: int) -> bool:
+        pairs = self._pairs(first, second)
+        return bool(pairs) and fmean(Indel.normalized_similarity(a[:300], b[:300]) for a, b in pairs) >= ALIKE
+
+    def _holds_lists(self, column: int) -> bool:
+        return any(column < len(row) and isinstance(row[column], list) for row in self.rows[:SAMPLE])
+
+    def _error(self, cause: str, option: str) -> DialectNormError:
+        choices = describe_columns(self.sheet)
+        return DialectNormError(f"{self.place}: {cause}. Its columns are: {choices}. Pick one with {option}.")
+
+
+def _holds_words(sample: list[str]) -> bool:
+    """Codes such as `u12` are not words."""
+    words = [
+        text for text in sample if has_letters(text) and (" " in text or not any(map(str.isdigit, text)))
+    ]
+    return 4 * len(words) > len(sample)

@@ -1,0 +1,74 @@
+"""Opening and writing a table of any format. Each format's library is imported when it is needed."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from dialect_norm.errors import DialectNormError
+from dialect_norm.files import atomic_file
+from dialect_norm.formats.decoding import read_bytes
+from dialect_norm.formats.extensions import EXTENSIONS, check_supported
+from dialect_norm.formats.tables.delimited import delimited_bytes
+from dialect_norm.formats.tables.json_lines import json_lines_bytes
+from dialect_norm.formats.tables.sheet import Row, Sheet, TableFile
+
+TABLES = {
+    "csv": ("delimited", "DelimitedFile"),
+    "tsv": ("delimited", "TabbedFile"),
+    "xlsx": ("xlsx", "XlsxFile"),
+    "jsonl": ("json_lines", "JsonLinesFile"),
+    "parquet": ("parquet", "ParquetFile"),
+}
+
+
+def open_table(
+    path: Path, data: bytes, format: str, encoding: str | None, wanted: Sequence[str]
+) -> TableFile:
+    module, name = TABLES[format]
+    table: TableFile = getattr(import_module(f"{__package__}.{module}"), name)(path, data, encoding, wanted)
+    return table
+
+
+def read_table(path: Path, encoding: str | None = None, wanted: Sequence[str] = ()) -> Sheet:
+    """The first sheet that has a header, or else any cells. `wanted` are names that the header may have."""
+    check_supported(path)
+    format = EXTENSIONS.get(path.suffix.lower(), "")
+    sheets = open_table(
+        path, read_bytes(path), format if format in TABLES else "tsv", encoding, wanted
+    ).sheets
+    filled = [sheet for sheet in sheets if not sheet.is_empty]
+    if not filled:
+        raise DialectNormError(f"{path}: is empty.")
+    return next((sheet for sheet in filled if sheet.header is not None), filled[0])
+
+
+def table_format(path: Path) -> str:
+    """The format that a new table's name asks for."""
+    format = EXTENSIONS.get(path.suffix.lower(), "")
+    if format not in TABLES:
+        raise DialectNormError(
+            f"{path}: a table's name ends in one of {', '.join(f'.{name}' for name in TABLES)}."
+        )
+    return format
+
+
+def table_bytes(path: Path, names: Sequence[str], rows: Sequence[Row]) -> bytes:
+    """A new table in the format of the path's extension. No cell of it runs as a formula."""
+    format = table_format(path)
+    if format == "xlsx":
+        from dialect_norm.formats.tables.xlsx import xlsx_bytes
+
+        return xlsx_bytes([names, *rows], path)
+    if format == "parquet":
+        from dialect_norm.formats.tables.parquet import parquet_bytes
+
+        return parquet_bytes(names, rows)
+    if format == "jsonl":
+        return json_lines_bytes(names, rows)
+    return delimited_bytes([names, *rows], "," if format == "csv" else "\t")
+
+
+def write_table(path: Path, names: Sequence[str], rows: Sequence[Row], overwrite: bool = False) -> None:
+    data = table_bytes(path, names, rows)
+    with atomic_file(path, overwrite) as scratch:
+        scratch.write_bytes(data)

@@ -1,0 +1,152 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dialect_norm import DialectNormError, Normalizer
+from dialect_norm.annotate import Annotator
+from dialect_norm.formats import read_corpus
+from dialect_norm.formats.decoding import Encoding, stream_lines
+
+TABLE = "speaker,text\ns3,oon suas\nB,piäni tiä\n"
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_text_keeps_its_mark_line_ends_and_empty_lines(run, codec):
+    result = run(input="\ufeffA: Oon suas.\r\n\r\n \npiäni\rtiä".encode(codec))
+    assert result.stdout_bytes.decode(codec) == "\ufeffA: Olen suossa.\r\n\r\n \npieni\rtie"
+
+
+@given(st.text("aä😀\r\n "), st.integers(1, 5))
+def test_lines_are_whole_wherever_the_blocks_end(text, size):
+    data = text.encode()
+    blocks = [data[start : start + size] for start in range(0, len(data), size)]
+    lines = [line for batch in stream_lines(blocks, Encoding(), Path("a")) for line in batch]
+    assert "".join(lines) == text
+    assert all(line[-1] in "\r\n" for line in lines[:-1])
+
+
+def test_a_line_is_answered_before_the_next_is_sent(lookup_folder):
+    command = [sys.executable, "-m", "dialect_norm", "normalize", "--model", lookup_folder]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        for line, answer in ((b"oon suas\n", b"olen suossa\n"), (b"talos\n", b"talossa\n")):
+            process.stdin.write(line)
+            assert process.stdout.readline() == answer
+        process.stdin.close()
+        assert process.wait() == 0
+
+
+def test_a_table_on_standard_input_is_read_as_a_table(run):
+    assert run(input=TABLE).stdout.splitlines()[1] == "s3,oon suas,olen suossa"
+
+
+def test_unknown_characters_are_listed_and_a_table_mends_them(run, write):
+    assert "æ (U+00E6, 1×)" in (listed := run(input="tiæ\n").stderr) and "--characters" in listed
+    result = run(
+        "--characters",
+        write("c.tsv", "æ\tä\n"),
+        "--word-list",
+        write("w.csv", "suas,rämeellä\n"),
+        input="tiæ suas\n",
+    )
+    assert (result.stdout, result.stderr) == ("tie rämeellä\n", "")
+
+
+def test_an_unknown_dialect_fails_before_the_input_is_read(run):
+    with pytest.raises(DialectNormError, match=r'unknown dialect "Nort".*North'):
+        run("missing.txt", "--dialect", "Nort")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "output", "message"),
+    [
+        ("a.txt", b"oon\n" * 100_000 + b"ti\xe4", "b.txt", "line 100001: is not UTF-8"),
+        ("a.txt", "oon".encode("utf-16-le"), "b.txt", "zero byte"),
+        ("a.eaf", b"<broken", "b.eaf", "not readable XML"),
+        ("a.docx", b"PK", "b.txt", "Save it as plain text"),
+        ("a.txt", b"oon", "b.eaf", "only a .eaf file gives"),
+        ("a.txt", b"oon", "a.txt", "already exists"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_faults_show_before_the_model_loads(run, write, tmp_path, name, content, output, message):
+    with pytest.raises(DialectNormError, match=message):
+        run(write(name, content), "-o", tmp_path / output, model="no-such-model")
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_text_is_never_replaced_by_its_own_standard_form(run, write):
+    path = write("a.txt", "oon suas\n")
+    with pytest.raises(DialectNormError, match="would be lost"):
+        run(path, "-o", path, "--overwrite")
+
+
+def test_a_failed_run_leaves_the_old_output(run, write):
+    output = write("out.txt", "old")
+    with pytest.raises(DialectNormError):
+        run("-o", output, "--overwrite", input=b"oon\n" * 3 + b"ti\xe4\n")
+    assert output.read_text() == "old"
+
+
+def test_a_folder_takes_one_model_load_and_goes_on_after_a_bad_file(write, tmp_path, lookup_folder, capsys):
+    files = {
+        "a.txt": "oon suas\n",
+        "bad.eaf": "<broken",
+        "deep/b.CSV": TABLE,
+        "a.wav": "RIFF",
+        "README.txt": "oon",
+    }
+    for name, content in files.items():
+        write(f"in/{name}", content)
+    loads = []
+    annotator = Annotator(lambda: loads.append(1) or Normalizer.from_pretrained(lookup_folder))
+    output = tmp_path / "in" / "out"
+    assert annotator.annotate(tmp_path / "in", output) == [tmp_path / "in" / "bad.eaf"]
+    assert (len(loads), sorted(path.name for path in output.rglob("*.*"))) == (1, ["a.txt", "b.CSV"])
+    messages = capsys.readouterr().err
+    assert "bad.eaf, line 1" in messages and "(.wav)" in messages and "Wrote 2 of 3 files" in messages
+
+
+def test_a_bad_file_in_a_folder_sets_the_exit_status(run, write, tmp_path):
+    assert run(write("in/bad.eaf", "<broken").parent, "-o", tmp_path / "out").exit_code == 1
+
+
+def test_a_files_speakers_are_labels_only_if_the_user_says_so(run, write, monkeypatch):
+    from dialect_norm.models.baselines import MostFrequent
+
+    seen, predict = [], MostFrequent.predict
+    monkeypatch.setattr(MostFrequent, "predict", lambda model, u, d: seen.extend(d) or predict(model, u, d))
+    table, speakers = write("a.csv", TABLE), write("speakers.csv", "speaker,location,area\nB,Muu,north\n")
+    for arguments, labels in (
+        ([table], {None}),
+        ([table, "--file-labels"], {"speaker:s3", None}),
+        ([table, "--speakers", speakers, "--dialect", "Ala"], {"location:Ala", "area:North"}),
+        ([write("a.txt", "B: oon suas\n"), "--speakers", speakers], {"area:North"}),
+    ):
+        seen.clear()
+        run(*arguments)
+        assert set(seen) == labels
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "jsonl", "parquet", "norm"])
+@pytest.mark.parametrize(("name", "content"), [("a.txt", "oon suas\n\npiäni tiä\n"), ("a.tab", TABLE)])
+def test_the_outputs_extension_picks_its_form(write, annotate, name, content, suffix):
+    corpus = read_corpus(annotate(write(name, content), f"b.{suffix}"))
+    assert [(u.dialect, u.standard) for u in corpus] == [
+        (["oon", "suas"], ["olen", "suossa"]),
+        (["piäni", "tiä"], ["pieni", "tie"]),
+    ]
+
+
+def test_any_input_can_become_standard_text(write, annotate):
+    assert annotate(write("a.csv", TABLE), "b.txt").read_text("utf-8") == "olen suossa\npieni tie\n"
+
+
+def test_a_binary_format_is_not_sent_to_a_terminal(write, annotate, monkeypatch):
+    workbook = annotate(write("a.csv", TABLE), "a.xlsx")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    with pytest.raises(DialectNormError, match="Name an output file with -o"):
+        Annotator(lambda: pytest.fail("the model was loaded"), again=True).annotate(workbook)
