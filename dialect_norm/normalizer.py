@@ -70,13 +70,17 @@ class Normalizer:
         folder = model_path(model)
         info = ModelInfo.load(folder)
         if info.method not in METHODS:
-            raise DialectNormError(f'{model}: this release has no method "{info.method}". Upgrade dialect-norm.')
+            raise DialectNormError(
+                f'{model}: this release has no method "{info.method}". Upgrade dialect-norm.'
+            )
         try:
             loaded = import_module(f"dialect_norm.models.{METHODS[info.method]}").load(folder, info, device)
         except DialectNormError:
             raise
         except (OSError, ValueError, KeyError, SafetensorError) as error:
-            raise DialectNormError(f"{model}: the model is damaged ({error}). Copy or train it again.") from error
+            raise DialectNormError(
+                f"{model}: the model is damaged ({error}). Copy or train it again."
+            ) from error
         # The name goes into users' files, which have no business knowing where the model lay.
         name = Path(os.path.abspath(folder)).name if folder == Path(model).expanduser() else str(model)  # noqa: PTH100
         return cls(loaded, name=name, character_table=character_table, word_list=word_list)
@@ -90,7 +94,9 @@ class Normalizer:
             self.model.save(scratch)
             self.info.save(scratch)
             write_pipeline_files(scratch, self.info)
-            (scratch / "README.md").write_text(model_card(self.info, Path(folder).resolve().name), encoding="utf-8")
+            (scratch / "README.md").write_text(
+                model_card(self.info, Path(folder).resolve().name), encoding="utf-8"
+            )
 
     @overload
     def __call__(self, text: str, dialect: str | None = None) -> Result: ...  # type: ignore[overload-overlap]
@@ -98,7 +104,9 @@ class Normalizer:
     def __call__(self, text: Iterable[str], dialect: Dialects = None) -> list[Result]: ...
     def __call__(self, text: str | Iterable[str], dialect: Dialects = None) -> Result | list[Result]:
         """Normalize a text, or several. `dialect` is a speaker, location or area, or one for each text."""
-        return next(self.stream([text], dialect)) if isinstance(text, str) else list(self.stream(text, dialect))
+        return (
+            next(self.stream([text], dialect)) if isinstance(text, str) else list(self.stream(text, dialect))
+        )
 
     def stream(self, texts: Iterable[str], dialect: Dialects = None) -> Iterator[Result]:
         """Normalize any number of texts in constant memory. Each line of a text is an utterance."""
@@ -115,7 +123,10 @@ class Normalizer:
         """
         labelled = self._labelled(utterances, dialect)
         if as_corpus:
-            return (tokens for _, tokens in self._normalize(labelled, self._read_tokens, self.info.casing.as_corpus))
+            return (
+                tokens
+                for _, tokens in self._normalize(labelled, self._read_tokens, self.info.casing.as_corpus)
+            )
         found = self._normalize(labelled, self._read_joined, self.info.casing.as_text)
         return (regroup(given, tokens) for given, tokens in found)
 

@@ -21,7 +21,20 @@ def sources():
     return Path(os.environ["DIALECT_NORM_SOURCES"])
 
 
-TOY_STEMS = ["talo", "kala", "kivi", "suo", "tie", "kuori", "pieni", "nuori", "lumi", "vene", "sieni", "juoma"]
+TOY_STEMS = [
+    "talo",
+    "kala",
+    "kivi",
+    "suo",
+    "tie",
+    "kuori",
+    "pieni",
+    "nuori",
+    "lumi",
+    "vene",
+    "sieni",
+    "juoma",
+]
 TOY_SPEAKERS = {"s1": ("Ylä", "North"), "s2": ("Ylä", "North"), "s3": ("Ala", "South")}
 
 
@@ -48,4 +61,15 @@ def toy_corpus():
 def lookup_folder(toy_corpus, tmp_path_factory):
     folder = tmp_path_factory.mktemp("models") / "lookup"
     Normalizer(MostFrequent.fit(toy_corpus)).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tagger_folder(toy_corpus, tmp_path_factory):
+    from dialect_norm.training.tagger import train_tagger
+    from dialect_norm.training.tagger_settings import TaggerSettings
+
+    settings = TaggerSettings(rounds=1, tagger_width=24, context_width=16, trait_size=16)
+    folder = tmp_path_factory.mktemp("models") / "tagger"
+    Normalizer(train_tagger(toy_corpus, settings)).save_pretrained(folder)
     return folder

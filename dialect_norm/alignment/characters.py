@@ -81,7 +81,11 @@ def _prior_costs(alphabet: str) -> np.ndarray:
 
 @numba.njit(cache=True)
 def _align(
-    sources: np.ndarray, source_ends: np.ndarray, targets: np.ndarray, target_ends: np.ndarray, costs: np.ndarray
+    sources: np.ndarray,
+    source_ends: np.ndarray,
+    targets: np.ndarray,
+    target_ends: np.ndarray,
+    costs: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The length of every piece, the cost of every pair, and how often each link was used."""
     pair_count = len(source_ends) - 1

@@ -14,7 +14,7 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from dialect_norm.errors import DialectNormError
-from dialect_norm.text.words import _UNSPACED, fold
+from dialect_norm.text.words import UNSPACED, fold
 
 CONTEXT = 2  # the tokens on each side of a doubtful one that are searched with it
 WINDOW = 20_000  # the characters compared at once, which keeps the time linear in a line's length
@@ -23,7 +23,7 @@ UNLIKE = 0.34  # below this similarity, what a corpus teaches may overturn a one
 LEARNING_ROUNDS = 1
 
 # The scripts without spaces, and their punctuation.
-_CHARACTER = regex.compile(rf"(?:{_UNSPACED}|[\u3001-\u303f\uff01-\uff0f\uff1a-\uff20])\p{{M}}*")
+_CHARACTER = regex.compile(rf"(?:{UNSPACED}|[\u3001-\u303f\uff01-\uff0f\uff1a-\uff20])\p{{M}}*")
 _PIECE = regex.compile(rf"{_CHARACTER.pattern}|(?:(?!{_CHARACTER.pattern})\S)+")
 _PUNCTUATION = regex.compile(r"\p{P}")
 

@@ -23,7 +23,9 @@ class WordModel(Protocol):
     def known_words(self) -> Container[str] | None:
         """The folded dialect words of the training data, if the model keeps them."""
 
-    def predict(self, utterances: Sequence[Sequence[str]], dialects: Sequence[str | None]) -> list[list[Readings]]:
+    def predict(
+        self, utterances: Sequence[Sequence[str]], dialects: Sequence[str | None]
+    ) -> list[list[Readings]]:
         """Readings for every word. No utterance is empty; a dialect is a full label such as `area:East`."""
 
     def save(self, folder: Path) -> None:

@@ -39,7 +39,9 @@ class MostFrequent:
     def known_words(self) -> Container[str]:
         return self.pairs
 
-    def predict(self, utterances: Sequence[Sequence[str]], dialects: Sequence[str | None]) -> list[list[Readings]]:
+    def predict(
+        self, utterances: Sequence[Sequence[str]], dialects: Sequence[str | None]
+    ) -> list[list[Readings]]:
         return [[self._readings(word) for word in utterance] for utterance in utterances]
 
     def _readings(self, word: str) -> Readings:

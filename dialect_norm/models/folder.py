@@ -64,7 +64,9 @@ class ModelInfo:
                 return cls(**fields)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise DialectNormError(f"{path}: damaged ({error!r}). Copy or train the model again.") from error
-        raise DialectNormError(f"{path}: model format {version} is newer than this release. Upgrade dialect-norm.")
+        raise DialectNormError(
+            f"{path}: model format {version} is newer than this release. Upgrade dialect-norm."
+        )
 
 
 def model_path(model: str | Path) -> Path:
@@ -76,7 +78,12 @@ def model_path(model: str | Path) -> Path:
         return path
     missing = f"{model}: no such model. Give one of {', '.join(BUNDLED)}, a folder, or a Hub id."
     # A mistyped local path is not sent to the Hub.
-    if isinstance(model, Path) or len(path.parts) != 2 or model.startswith(("/", ".")) or path.parent.is_dir():
+    if (
+        isinstance(model, Path)
+        or len(path.parts) != 2
+        or model.startswith(("/", "."))
+        or path.parent.is_dir()
+    ):
         raise DialectNormError(missing)
 
     from huggingface_hub import snapshot_download

@@ -56,14 +56,18 @@ class DialectLabels:
         if label in self.members:
             return label
         if not self.members:
-            raise DialectNormError(f'unknown dialect "{label}": this model has no labels. Leave the label out.')
+            raise DialectNormError(
+                f'unknown dialect "{label}": this model has no labels. Leave the label out.'
+            )
         typed = fold(label.strip())
         matches = self._by_name.get(typed, [])
         if len({tuple(self.members[match]) for match in matches}) == 1:
             return matches[0]
         if matches:
             raise DialectNormError(f'dialect "{label}" is ambiguous. Pick one of: {", ".join(matches)}.')
-        near = difflib.get_close_matches(typed, [n for n in self._by_name if (":" in n) == (":" in typed)], 5, 0)
+        near = difflib.get_close_matches(
+            typed, [n for n in self._by_name if (":" in n) == (":" in typed)], 5, 0
+        )
         hints = ", ".join(self._by_name[name][0] for name in near)
         raise DialectNormError(f'unknown dialect "{label}". The nearest labels of this model are: {hints}.')
 

@@ -45,4 +45,6 @@ def _joined(text: str, words: Sequence[Token], start: int, end: int) -> Token:
             other = Token(doubtful.dialect, form, start=doubtful.start, end=doubtful.end)
             swapped = [other if word is doubtful else word for word in words]
             alternatives.append(Alternative(replace_words(text, swapped, start, end), share * others))
-    return Token(text[start:end], replace_words(text, words, start, end), confidence, tuple(alternatives), start, end)
+    return Token(
+        text[start:end], replace_words(text, words, start, end), confidence, tuple(alternatives), start, end
+    )

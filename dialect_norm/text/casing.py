@@ -62,7 +62,9 @@ class Casing:
         if "-" in word and word.count("-") == form.count("-"):
             return "-".join(map(self.as_text, word.split("-"), form.split("-")))
         spelling = self.as_corpus(word, form)
-        stressed = [n for n, letter in enumerate(word) if n and letter.isupper() and letter not in self.phonetic]
+        stressed = [
+            n for n, letter in enumerate(word) if n and letter.isupper() and letter not in self.phonetic
+        ]
         if stressed:
             places = counterparts(word.lower(), form)
             raised = {place for n in stressed for place in range(places[n], places[n + 1])}

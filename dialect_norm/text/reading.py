@@ -38,7 +38,9 @@ class Reader:
         if "" in table:
             raise DialectNormError("the character table has a row with nothing to replace. Remove that row.")
         given = {unicodedata.normalize("NFC", key): value for key, value in table.items()}
-        self._table = {spell(key): value for key, value in given.items() for spell in (str.upper, str.title)} | given
+        self._table = {
+            spell(key): value for key, value in given.items() for spell in (str.upper, str.title)
+        } | given
         self._entries = re.compile("|".join(map(re.escape, sorted(self._table, key=len, reverse=True))))
         symbols = "".join(sorted({c for key in given for c in key if not c.isalpha() and not c.isspace()}))
         joiners = ("'’" if "'" in characters else "") + ("-" if "-" in characters else "")

@@ -9,7 +9,7 @@ import regex
 LONGEST_WORD = 80  # a longer run of letters is no word, and passes through
 
 # Scripts written without spaces: each character is a word.
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 # Pauses and laughter, then lengthening, overlap, pace, loudness and pitch.
 _MARK = r"(?:\((?:[.\-]{1,3}|\d{1,3}(?:[.,]\d{1,3})?|h{1,4})\)|[:\[\]()<>°↑↓´`^\#⌈⌉⌊⌋\u00ad\u2060])"
 _MARKS = regex.compile(f"({_MARK}+)")
@@ -18,7 +18,9 @@ _ADDRESS = regex.compile(
     r"|(?<![\w.\-])[\w.\-]{2,253}\.(?:com|org|net|edu|gov|info|io|eu|fi|no|ch|si|de|at|se|uk)\b\S*"
     r"|(?<!\w)[@\#]\w\S*|</\w+>|<\w+/>|&\w+;"
 )
-_COMMENT = regex.compile(r"\(\((?:[^()\n]|\([^()\n]{0,200}\)){0,1000}+\)\)|<<[^<>\n]{0,200}>|\{[^{}\n]{0,200}\}")
+_COMMENT = regex.compile(
+    r"\(\((?:[^()\n]|\([^()\n]{0,200}\)){0,1000}+\)\)|<<[^<>\n]{0,200}>|\{[^{}\n]{0,200}\}"
+)
 _SPEAKER = regex.compile(
     r"[\ \t\ufeff]*(?:\d{1,6}[\ \t]+)?"
     r"(?:\*?(\p{Lu}[\w\-]{0,30}|\p{L}[\w\-]{0,30}\d):(?=[\ \t\r\n]|$)"  # A:  *CHI:  Anna:  s1:
@@ -48,11 +50,11 @@ class WordFinder:
 
     def __init__(self, letters: str = "", joiners: str = "'’-") -> None:
         extra = "".join(map(regex.escape, letters))
-        letter = rf"[[\p{{L}}\p{{M}}\p{{N}}{extra}]--{_UNSPACED}--[\ufe0e\ufe0f\u20e3ℹ]]"
+        letter = rf"[[\p{{L}}\p{{M}}\p{{N}}{extra}]--{UNSPACED}--[\ufe0e\ufe0f\u20e3ℹ]]"
         joiner = "".join(map(regex.escape, joiners + "\u200c\u200d"))
         # A bracket that opens right after another has closed starts a new word: "ja][nei".
         between = rf"(?![\])>][\[(<])(?:{_MARK}{{1,12}}[{joiner}]?|[{joiner}]{_MARK}{{0,12}})"
-        self._word = regex.compile(rf"(?V1){_UNSPACED}\p{{M}}*|{letter}++(?:{between}{letter}++)*+")
+        self._word = regex.compile(rf"(?V1){UNSPACED}\p{{M}}*|{letter}++(?:{between}{letter}++)*+")
         self._marks = regex.compile(rf"((?:(?![{extra}]){_MARK})+)") if extra else _MARKS
         self._digit = regex.compile(rf"(?V1)[\p{{N}}--[\x00{extra}]]")
         self._letters = set(letters)
@@ -69,7 +71,9 @@ class WordFinder:
             rest = chunk[end : end + 12].lstrip(":]")
             cut_off = rest[:1] in ("-", "/", "~") and not rest[1:2].isalnum()
             readable = len(letters) <= LONGEST_WORD and any(map(str.isalpha, letters))
-            breath = not letters.strip("h") and (chunk[start - 1 : start] in ("(", "°", ".") or rest[:1] == "°")
+            breath = not letters.strip("h") and (
+                chunk[start - 1 : start] in ("(", "°", ".") or rest[:1] == "°"
+            )
             readable = readable and not breath and not self._digit.search(letters)
             yield Word(start, end, letters, tuple(marks), cut_off, readable)
 

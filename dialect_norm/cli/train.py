@@ -1,0 +1,81 @@
+"""`dialect-norm train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, echo
+
+from dialect_norm.cli import options
+
+
+def train(
+    corpus: Annotated[
+        str | None, Argument(metavar="CORPUS", help="A file, a folder of files, or a dataset with --config.")
+    ] = None,
+    out: Annotated[str | None, Option("--out", "-o", metavar="DIR", help="The new model's folder.")] = None,
+    dev: Annotated[
+        str | None, Option("--dev", metavar="CORPUS", help="What to score on. By default a part is held out.")
+    ] = None,
+    base: Annotated[str | None, Option("--base", metavar="MODEL", help="A model to go on from.")] = None,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="The standard language, such as de, for its vocabulary.")
+    ] = None,
+    standard_text: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Text in the standard language. Can be repeated.")
+    ] = None,
+    method: Annotated[str | None, Option(metavar="NAME", help="tagger (the default) or seq2seq.")] = None,
+    lora: Annotated[bool, Option("--lora", help="For seq2seq: train a LoRA adapter only.")] = False,
+    context: Annotated[
+        str | None, Option(metavar="NAME", help="For seq2seq: sentence, window or word.")
+    ] = None,
+    recipe: Annotated[
+        Path | None, Option(metavar="YAML", help="A recipe. Options that are given overrule its keys.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="A setting of the method. Can be repeated."),
+    ] = None,
+    config: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A dataset's config. Several make one model for all.")
+    ] = None,
+    checkpoints: Annotated[
+        Path | None, Option(metavar="DIR", help="Keep checkpoints here, and not in OUT.checkpoints.")
+    ] = None,
+    tracker: Annotated[
+        list[str] | None, Option(metavar="NAME", help="An accelerate tracker, such as tensorboard.")
+    ] = None,
+    precision: Annotated[str, Option(metavar="NAME", help="auto, bf16 or fp32.")] = "auto",
+    device: options.Device = "auto",
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    tiers: options.Tiers = None,
+    column: options.Column = None,
+    standard: options.Standard = None,
+    speakers: options.Speakers = None,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Train a model on dialect text with standard forms, and print its score."""
+    from dialect_norm.formats import ReadOptions
+    from dialect_norm.training.recipe import Recipe
+    from dialect_norm.training.run import run_recipe
+    from dialect_norm.training.settings import RunSettings
+
+    given = {
+        "corpus": corpus,
+        "out": out,
+        "config": config,
+        "dev": dev,
+        "method": method,
+        "base": base,
+        "language": language,
+        "standard_text": standard_text,
+    }
+    chosen = [*(settings or ()), *["lora=true"] * lora, *[f"context={context}"] * bool(context)]
+    reports = run_recipe(
+        Recipe.read(recipe, given, chosen),
+        ReadOptions(format, encoding, tuple(tiers or ()), column, standard, speakers),
+        RunSettings(checkpoints, trackers=tuple(tracker or ()), precision=precision, device=device),
+        overwrite,
+    )
+    for report in reports:
+        echo(report.summary())

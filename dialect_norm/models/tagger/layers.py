@@ -1,0 +1,50 @@
+"""Small pieces that the tagger and the context network share."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+import torch
+from torch import nn
+
+PROFILE_SIZE = 16
+
+
+def drop_channels(states: torch.Tensor, rate: float, training: bool) -> torch.Tensor:
+    """Dropout with one mask per sequence: on a CPU, a mask per position costs as much as the LSTM."""
+    if not training or not rate:
+        return states
+    kept = torch.rand(len(states), 1, states.shape[-1], device=states.device) >= rate
+    return states * (kept / (1 - rate))
+
+
+def spread(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The ranges [start, start + size), one after another."""
+    return np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+
+
+def padded(rows: Sequence[Sequence[int]]) -> np.ndarray:
+    """Rows of ids as a matrix, filled up with zeros."""
+    sizes = np.fromiter(map(len, rows), np.int64, len(rows))
+    matrix = np.zeros((len(rows), sizes.max(initial=1)), np.int64)
+    matrix[np.arange(matrix.shape[1]) < sizes[:, None]] = np.fromiter(chain.from_iterable(rows), np.int64)
+    return matrix
+
+
+class DialectVectors(nn.Module):
+    """A vector for each trained label: its fixed variant profile, and a learned part. Row 0, for no label, is zero."""
+
+    profiles: torch.Tensor
+
+    def __init__(self, labels: int, width: int) -> None:
+        super().__init__()
+        self.register_buffer("profiles", torch.zeros(labels + 1, PROFILE_SIZE))
+        self.learned = nn.Embedding(labels + 1, PROFILE_SIZE, padding_idx=0)
+        self.widen = nn.Linear(2 * PROFILE_SIZE, width, bias=False)
+        nn.init.zeros_(self.learned.weight)
+
+    def forward(self, rows: torch.Tensor) -> torch.Tensor:
+        """For [n, members] rows, padded with zeros, the mean of each one's members: [n, 1, width]."""
+        members = (rows > 0).sum(1, keepdim=True).clamp(min=1)
+        vectors = torch.cat([self.profiles[rows], self.learned(rows)], 2)
+        return self.widen(vectors.sum(1) / members)[:, None]

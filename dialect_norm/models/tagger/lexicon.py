@@ -1,0 +1,95 @@
+"""What is known about words: their forms in training, and the vocabulary of the standard language."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
+
+from dialect_norm.errors import DialectNormError
+from dialect_norm.models.baselines import PairCounts, count_pairs
+
+
+@dataclass
+class Lexicon:
+    """Counts of folded words."""
+
+    pairs: PairCounts = field(default_factory=dict)
+    text: dict[str, int] = field(default_factory=dict)  # words of the user's own standard text
+    language: str | None = None  # wordfreq's code
+
+    def extended(self, pairs: Iterable[tuple[str, str]]) -> "Lexicon":
+        """This lexicon with more pairs counted in."""
+        return Lexicon(count_pairs(pairs, self.pairs), self.text, self.language)
+
+    @cached_property
+    def forms(self) -> dict[str, tuple[int, int]]:
+        """For each standard form, its count and the number of its dialect spellings."""
+        totals: dict[str, tuple[int, int]] = {}
+        for forms in self.pairs.values():
+            for form, count in forms.items():
+                before, spellings = totals.get(form, (0, 0))
+                totals[form] = before + count, spellings + 1
+        return totals
+
+    @cached_property
+    def vocabulary(self) -> dict[str, float]:
+        """The Zipf frequency of each word of the standard language at large."""
+        general = _zipf_frequencies(self.language) if self.language else {}
+        if not self.text:
+            return general
+        scale = 1e9 / max(sum(self.text.values()), 1e6)
+        own = {word: max(general.get(word, 0.0), float(np.log10(n * scale))) for word, n in self.text.items()}
+        return general | own
+
+    @cached_property
+    def _by_initial(self) -> dict[str, list[str]]:
+        by_initial = defaultdict(list)
+        for word in self.pairs:
+            by_initial[word[:1]].append(word)
+        return by_initial
+
+    def similar_words(self, words: Iterable[str]) -> dict[str, list[tuple[str, int]]]:
+        """For each word, the known ones a few edits away, with their distances.
+
+        Only words with the same first letter are compared, which is most of the gain at a tenth of the cost.
+        """
+        groups = defaultdict(list)
+        for word in dict.fromkeys(words):
+            groups[word[:1]].append(word)
+        similar = defaultdict(list)
+        for initial, group in groups.items():
+            known = self._by_initial.get(initial, [])
+            for start in range(0, len(group), 512):
+                batch = group[start : start + 512]
+                edits = cdist(batch, known, scorer=Levenshtein.distance, score_cutoff=2, dtype=np.uint8)
+                allowed = np.array([1 if len(word) < 5 else 2 for word in batch], np.uint8)
+                for cell in np.flatnonzero(edits <= allowed[:, None]).tolist():
+                    row, column = divmod(cell, len(known))
+                    similar[batch[row]].append((known[column], edits.item(cell)))
+        return similar
+
+
+def vocabulary_language(code: str) -> str | None:
+    """wordfreq's name for the standard language of `code`, or None if it has no word list for it."""
+    import langcodes
+    import wordfreq
+
+    if not langcodes.tag_is_valid(code):
+        raise DialectNormError(f'"{code}" is not a language code. Give an ISO 639 code, such as de or deu.')
+    language = langcodes.Language.get(code).language or code
+    language = {"gsw": "de", "no": "nb", "hr": "sh", "sr": "sh", "bs": "sh"}.get(language, language)
+    return language if language in wordfreq.available_languages() else None
+
+
+@cache
+def _zipf_frequencies(language: str) -> dict[str, float]:
+    import wordfreq
+
+    frequencies: dict[str, float] = {}
+    for centibels, words in enumerate(wordfreq.get_frequency_list(language)):
+        frequencies.update(dict.fromkeys(words, 9 - centibels / 100))
+    return frequencies

@@ -1,0 +1,83 @@
+"""The ranker: it weighs the evidence for a word's candidates, and gives each a probability."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import nn
+
+from dialect_norm.models.base import Readings
+
+LEAST_SHOWN = 0.005  # a less likely candidate is no alternative
+
+
+@dataclass
+class Evidence:
+    """A row for each candidate of each running word."""
+
+    sizes: np.ndarray  # [words]
+    forms: np.ndarray  # [rows] of str
+    features: np.ndarray  # [rows, features]
+
+
+def with_gaps(evidence: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The evidence, and beside it how far each value falls below the best among that word's candidates."""
+    best = np.maximum.reduceat(evidence, np.cumsum(sizes) - sizes)
+    return np.concatenate([evidence, evidence - np.repeat(best, sizes, axis=0)], axis=1)
+
+
+class Ranker(nn.Module):
+    """A softmax over a word's candidates and "none of them", whose share keeps the confidences honest."""
+
+    mean: torch.Tensor
+    scale: torch.Tensor
+
+    def __init__(self, features: int, width: int = 64) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(features))
+        self.register_buffer("scale", torch.ones(features))
+        self.layers = nn.Sequential(
+            nn.Linear(features, width), nn.GELU(), nn.Linear(width, width), nn.GELU(), nn.Linear(width, 1)
+        )
+        self.direct = nn.Linear(features, 1)
+
+    @torch.no_grad()
+    def start_from(self, evidence: torch.Tensor, weights: torch.Tensor) -> None:
+        """Take the evidence's scale, and start out as a weighted sum of it."""
+        self.mean.copy_(evidence.mean(0))
+        self.scale.copy_(evidence.std(0, correction=0) + 0.1)
+        self.direct.weight.copy_(weights * self.scale)
+        self.direct.bias.fill_(3 + weights @ self.mean)
+
+    def log_probabilities(
+        self, evidence: torch.Tensor, sizes: torch.Tensor
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Of each candidate, [candidates], and of none of a word's candidates, [words]."""
+        evidence = (evidence - self.mean) / self.scale
+        scores = (self.layers(evidence) + self.direct(evidence))[:, 0].float()
+        owners = torch.repeat_interleave(sizes)
+        none = scores.new_zeros(len(sizes))
+        top = none.scatter_reduce(0, owners, scores.detach(), "amax")
+        total = top + (none - top).exp().index_add(0, owners, (scores - top[owners]).exp()).log()
+        return scores - total[owners], none - total
+
+    @torch.inference_mode()
+    def rank(self, evidence: Evidence) -> Iterator[Readings]:
+        """Each word's likely forms, best first."""
+        inputs = (
+            torch.from_numpy(array).to(self.mean.device) for array in (evidence.features, evidence.sizes)
+        )
+        probabilities = self.log_probabilities(*inputs)[0].exp().cpu().numpy()
+        owners = np.repeat(np.arange(len(evidence.sizes)), evidence.sizes)
+        best = np.maximum.reduceat(probabilities, np.cumsum(evidence.sizes) - evidence.sizes)
+        shown = np.flatnonzero(probabilities >= np.minimum(best, LEAST_SHOWN)[owners])
+        shown = shown[np.lexsort((-probabilities[shown], owners[shown]))]
+        readings = list(zip(evidence.forms[shown].tolist(), probabilities[shown].tolist(), strict=True))
+        ends = np.cumsum(np.bincount(owners[shown])).tolist()
+        return (readings[start:end] for start, end in zip([0, *ends], ends, strict=False))
+
+    def forward(self, evidence: torch.Tensor, sizes: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
+        candidates, none = self.log_probabilities(evidence, sizes)
+        missed = torch.ones_like(none).index_add(0, torch.repeat_interleave(sizes), -right)
+        return -(candidates @ right + none @ missed) / len(sizes)

@@ -1,0 +1,41 @@
+"""Setting utterances aside, for a corpus that comes with no dev set."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from dialect_norm.corpus import Corpus, Utterance
+
+LONGEST = 200  # words; a file with no sentence breaks is one utterance, and is dealt out in parts
+
+
+def hold_out(corpus: Corpus, share: float, most_words: int) -> tuple[Corpus, Corpus]:
+    """The corpus in two, with up to `share` of its words in the second part. The same on every run.
+
+    Utterances with the same standard sentence stay together, as the answers to one prompt of a questionnaire do.
+    """
+    parts = list(_parts(corpus))
+    groups: dict[object, list[int]] = defaultdict(list)
+    for number, part in enumerate(parts):
+        sentence = " ".join(part.standard or ()).lower().split()
+        groups[tuple(sentence) if len(sentence) > 3 else number].append(number)
+    room, held = min(share * corpus.token_count, most_words), set()
+    for group in Random(0).sample(list(groups.values()), len(groups)):
+        words = sum(len(parts[number].dialect) for number in group)
+        if words <= room:
+            held.update(group)
+            room -= words
+    kept = [part for number, part in enumerate(parts) if number not in held]
+    aside = [parts[number] for number in sorted(held)]
+    return Corpus(kept, corpus.origin), Corpus(aside, corpus.origin)
+
+
+def _parts(corpus: Corpus) -> Iterator[Utterance]:
+    for utterance in corpus:
+        if len(utterance.dialect) <= LONGEST or utterance.standard is None:
+            yield utterance
+            continue
+        for start in range(0, len(utterance.dialect), LONGEST // 4):
+            part = slice(start, start + LONGEST // 4)
+            yield replace(utterance, dialect=utterance.dialect[part], standard=utterance.standard[part])

@@ -1,0 +1,89 @@
+"""A recipe: what to train on, how, and where the model goes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from dialect_norm.errors import DialectNormError
+from dialect_norm.training.seq2seq_settings import Seq2SeqSettings
+from dialect_norm.training.tagger_settings import TaggerSettings
+
+SETTINGS = {"tagger": TaggerSettings, "seq2seq": Seq2SeqSettings}
+
+
+@dataclass
+class Recipe:
+    """The keys of a recipe's YAML file. The options of `dialect-norm train` have the same names."""
+
+    corpus: str
+    out: str
+    config: str | list[str] | None = None  # several configs make one model for all of them
+    dev: str | None = None
+    method: str = "tagger"
+    base: str | None = None
+    language: str | None = None
+    standard_text: list[str] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, path: Path | None, given: dict[str, Any], settings: Iterable[str] = ()) -> "Recipe":
+        """The file's recipe, with the `given` keys and the NAME=VALUE `settings` laid over it."""
+        place = f"{path}: " if path else ""
+        keys = _parse(path.read_bytes(), str(path)) if path else {}
+        if not isinstance(keys, dict) or not isinstance(keys.get("settings") or {}, dict):
+            raise DialectNormError(f"{place}a recipe, and its settings, are lines of `name: value`.")
+        keys |= {name: value for name, value in given.items() if value}
+        keys["settings"] = dict(keys.get("settings") or {})
+        for setting in settings:
+            name, equals, value = setting.partition("=")
+            if not equals:
+                raise DialectNormError(f"--set {setting}: write it as NAME=VALUE.")
+            keys["settings"][name.strip().replace("-", "_")] = _parse(value, f"--set {setting}")
+        _check_names(keys, cls, f"{place}a recipe")
+        for name, option in (("corpus", "CORPUS"), ("out", "--out DIR")):
+            if name not in keys:
+                raise DialectNormError(f"{place}{option} is missing. See dialect-norm train --help.")
+        if keys.get("language") is False:  # YAML reads Norwegian's code as a truth value.
+            keys["language"] = "no"
+        if isinstance(keys.get("standard_text"), str):
+            keys["standard_text"] = [keys["standard_text"]]
+        return cls(**keys)
+
+    @property
+    def configs(self) -> list[str | None]:
+        return [*self.config] if isinstance(self.config, list) else [self.config]
+
+    def method_settings(self) -> Any:
+        """`settings`, checked, as the method's own class."""
+        if self.method not in SETTINGS:
+            raise DialectNormError(f'no method "{self.method}". The methods are: {", ".join(SETTINGS)}.')
+        _check_names(self.settings, SETTINGS[self.method], f"--method {self.method}")
+        try:
+            return SETTINGS[self.method](**{name: _number(value) for name, value in self.settings.items()})
+        except TypeError as error:
+            raise DialectNormError(f"a setting that takes a number has none: {self.settings}.") from error
+
+
+def _parse(text: str | bytes, place: str) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        raise DialectNormError(f"{place}: not YAML: {' '.join(str(error).split())}") from error
+
+
+def _number(value: Any) -> Any:
+    """YAML reads 1e-3, with no point in it, as text."""
+    try:
+        return float(value) if isinstance(value, str) else value
+    except ValueError:
+        return value
+
+
+def _check_names(keys: dict[str, Any], kind: type, owner: str) -> None:
+    names = [known.name for known in fields(kind)]
+    for name in keys:
+        if name not in names:
+            raise DialectNormError(f'{owner} has no "{name}". It has: {", ".join(names)}.')

@@ -1,0 +1,69 @@
+"""The `settings:` of a tagger recipe. Reading them needs no torch."""
+
+from dataclasses import asdict, dataclass, replace
+
+from dialect_norm.training.settings import require
+
+
+@dataclass(frozen=True)
+class TaggerSettings:
+    """None stands for a value that is fitted to the size of the corpus."""
+
+    # The ranker learns from words that the rest of the model has not seen. Each round holds out one of the folds,
+    # trains on the others, and notes the evidence for the fold. A last stage then goes on with all the data.
+    folds: int | None = None
+    rounds: int | None = None
+
+    tagger_epochs: float | None = None  # of each stage
+    tagger_width: int | None = None
+    context_epochs: float | None = None
+    context_width: int = 128
+    trait_size: int = 64
+    traits: int = 40_000
+    dropout: float | None = None
+    learning_rate: float = 0.01
+    batch: int | None = None  # characters for the tagger, words for the context network
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, value in asdict(self).items():
+            if value is not None and name not in ("dropout", "seed"):
+                whole = not name.endswith(("epochs", "rate"))
+                right = isinstance(value, int if whole else (int, float)) and value > 0
+                require(right, name, value, "a whole number above 0" if whole else "a number above 0")
+        require(self.dropout is None or 0 <= self.dropout < 1, "dropout", self.dropout, "from 0 to below 1")
+        require(self.folds != 1, "folds", self.folds, "2 or more")
+
+    def fitted(self, words: int) -> "Effort":
+        """The values for a corpus of so many running words."""
+        usual = next(effort for most, effort in USUAL if words <= most)
+        chosen = {name: value for name, value in asdict(self).items() if value is not None}
+        effort = replace(usual, **chosen)
+        return replace(effort, rounds=min(effort.rounds, effort.folds))
+
+
+@dataclass(frozen=True)
+class Effort:
+    """`TaggerSettings` with every value decided."""
+
+    folds: int
+    rounds: int
+    tagger_epochs: float
+    tagger_width: int
+    context_epochs: float
+    dropout: float
+    batch: int
+    context_width: int = 0
+    trait_size: int = 0
+    traits: int = 0
+    learning_rate: float = 0
+    seed: int = 0
+
+
+USUAL = (
+    (3_000, Effort(5, 5, 20, 48, 8, 0.3, 256)),
+    (25_000, Effort(4, 3, 12, 80, 6, 0.3, 384)),
+    (150_000, Effort(4, 3, 12, 128, 8, 0.3, 512)),
+    (700_000, Effort(8, 1, 4, 128, 4, 0.15, 1024)),
+    (float("inf"), Effort(12, 1, 4, 128, 2, 0.1, 1024)),
+)
