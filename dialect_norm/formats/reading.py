@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dialect_norm.corpus import Corpus, Origin
 from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.dataset import is_dataset, read_dataset
+from dialect_norm.formats.dataset import is_dataset, read_dataset, read_manifest
 from dialect_norm.formats.document import Document
 from dialect_norm.formats.extensions import EXTENSIONS
 from dialect_norm.formats.opening import find_files, open_documents
@@ -51,6 +51,17 @@ def read_corpus(
     if not utterances:
         raise DialectNormError(f"{path}: holds no dialect word that has a standard form.")
     return Corpus(utterances, _origin(path, files, picked))
+
+
+def splits_of(source: str | Path, options: ReadOptions, config: str | None = None) -> set[str]:
+    """The splits that `read_corpus` can pick from a dataset or a folder."""
+    if is_dataset_source(source):
+        configs = read_manifest(source)
+        return set(configs[config.lower() if config else next(iter(configs))].splits)
+    folder = Path(source) / (config or "")
+    files = find_files(folder, options) if folder.is_dir() else []
+    found = {split for file in files if (split := _split_of(file.relative_to(folder)))}
+    return found if len(found) > 1 else set()
 
 
 def is_dataset_source(source: str | Path) -> bool:

@@ -3,16 +3,13 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dialect_norm.benchmark.corpora import CONFIGS
-from dialect_norm.corpus import Corpus, Origin
+from dialect_norm.corpus import Corpus
 from dialect_norm.errors import DialectNormError
 from dialect_norm.formats import ReadOptions, read_corpus
 from dialect_norm.metrics.leakage import check_held_out, fingerprint
 from dialect_norm.metrics.prediction_files import read_predictions
 from dialect_norm.metrics.predictions import Predictions, predict
 from dialect_norm.normalizer import Normalizer
-
-OFFICIAL_FILES = {"train.norm": "train", "dev.norm": "validation", "test.norm": "test"}
 
 
 def read_splits(
@@ -23,7 +20,7 @@ def read_splits(
     train: str | None = None,
 ) -> tuple[Corpus, Corpus | None]:
     """The corpus to score, and the one that the baselines learn from, if there is any."""
-    corpus = _read(source, options, config, split or "test")
+    corpus = read_corpus(source, options, config=config, split=split or "test")
     train = train or _own_train(source, corpus)
     if train is None:
         return corpus, None
@@ -35,19 +32,9 @@ def read_splits(
     # A format that is named for one file says nothing about another whose extension differs.
     if Path(train).suffix != Path(source).suffix:
         options = replace(options, format=None)
-    known = _read(train, options, None if Path(train).is_file() else config, "train")
+    known = read_corpus(train, options, config=None if Path(train).is_file() else config, split="train")
     check_held_out(corpus, f"the baseline from {known.origin.name}", [known.origin], [fingerprint(known)])
     return corpus, known
-
-
-def _read(source: str, options: ReadOptions, config: str | None, split: str) -> Corpus:
-    """A corpus, with the config and split of a benchmark file that is given by its path."""
-    corpus = read_corpus(source, options, config=config, split=split)
-    path = Path(source).absolute()
-    config, found = path.parent.name, OFFICIAL_FILES.get(path.name)
-    if corpus.origin.config is None and config in CONFIGS and found:
-        corpus.origin = Origin(f"{config} {found}", CONFIGS[config].name, config, found)
-    return corpus
 
 
 def _own_train(source: str, corpus: Corpus) -> str | None:

@@ -68,13 +68,12 @@ class WordFinder:
             for mark, part in zip(parts[1::2], parts[2::2], strict=True):
                 marks.append((len(letters), mark))
                 letters += part
-            rest = chunk[end : end + 12].lstrip(":]")
-            cut_off = rest[:1] in ("-", "/", "~") and not rest[1:2].isalnum()
-            readable = len(letters) <= LONGEST_WORD and any(map(str.isalpha, letters))
-            breath = not letters.strip("h") and (
-                chunk[start - 1 : start] in ("(", "°", ".") or rest[:1] == "°"
-            )
-            readable = readable and not breath and not self._digit.search(letters)
+            before, after = chunk[max(0, start - 3) : start], chunk[end : end + 12].lstrip(":]")
+            cut_off = after[:1] in ("-", "/", "~") and after[1:2] != "-" and not after[1:2].isalnum()
+            breath = not letters.strip("h") and (before[-1:] in ("(", "°", ".") or after[:1] == "°")
+            anonymized = len(letters) <= 2 and "***" in (before, after[:3])
+            spelled = len(letters) <= LONGEST_WORD and any(map(str.isalpha, letters))
+            readable = spelled and not (breath or anonymized or self._digit.search(letters))
             yield Word(start, end, letters, tuple(marks), cut_off, readable)
 
 

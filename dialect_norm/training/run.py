@@ -11,8 +11,8 @@ from dialect_norm.corpus import Corpus
 from dialect_norm.errors import DialectNormError
 from dialect_norm.files import check_folder_writable
 from dialect_norm.formats import ReadOptions, read_corpus
-from dialect_norm.formats.dataset import is_dataset
 from dialect_norm.formats.decoding import read_text
+from dialect_norm.formats.reading import splits_of
 from dialect_norm.metrics import Report, score_normalizer
 from dialect_norm.metrics.leakage import check_held_out, fingerprint
 from dialect_norm.models.base import WordModel
@@ -111,7 +111,7 @@ def _read(recipe: Recipe, config: str | None, options: ReadOptions) -> tuple[Cor
         dev = read_corpus(recipe.dev, options, config=config, split="validation")
         check_held_out(dev, "the new model", [train.origin], [fingerprint(train)])
         return train, dev
-    if (train.origin.split == "train" and is_dataset(Path(recipe.corpus))) or config:
+    if "validation" in splits_of(recipe.corpus, options, config):
         return train, read_corpus(recipe.corpus, options, config=config, split="validation")
     return train, Corpus([])
 

@@ -153,7 +153,9 @@ class _Trainer:
         )
         self.fit(tagger, characters, effort.tagger_epochs, rate, f"{name}, tagger")
 
-        utterances = ContextBatches(context, examples, lexicon, tagger, effort.batch)
+        # A small corpus is cut finer, or its epochs would have too few steps.
+        batch = min(effort.batch, 32 + sum(len(example.words) for example in examples) // 50)
+        utterances = ContextBatches(context, examples, lexicon, tagger, batch)
         self.fit(context, utterances, effort.context_epochs, rate, f"{name}, context")
         return Witnesses(lexicon, tagger, context)
 

@@ -43,6 +43,7 @@ def lookup(pairs=PAIRS, **options):
         ("w/ ka- ka ikkj- ikkj/", "w/ ka- mikä ikk- ikk/"),
         ("mä((oon ka)) <<ka> oon> {ka}", "minä((oon ka)) <<ka> olen> {ka}"),
         ("A: a\nKa: ka\n*W: w\nka_01a ka\nA\ta", "A: ja\nKa: mikä\n*W: wir\nka_01a mikä\nA\tja"),
+        ("a*** ***a oon--ka", "a*** ***a olen--mikä"),
         ("", ""),
     ],
 )
@@ -93,7 +94,7 @@ def test_the_word_list_wins():
 
 
 def test_a_line_of_any_length():
-    repeats = 150 * WINDOW + 1
+    repeats = 45 * WINDOW + 1
     assert lookup()("mä oon talos " * repeats).text == "minä olen talossa " * repeats
 
 

@@ -1,0 +1,136 @@
+import itertools
+import json
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dialect_norm import DialectNormError, Normalizer
+from dialect_norm.models.tagger.characters import CharacterTagger
+from dialect_norm.models.tagger.evidence import batches_by_length
+from dialect_norm.models.tagger.lexicon import Lexicon, vocabulary_language
+
+TEXTS = ["mä oon talos", "mä ollaan", "kuari piäni nuaris kivi siäni vene", "tuales"]
+
+
+@pytest.fixture(scope="module")
+def normalizer(tagger_folder):
+    return Normalizer.from_pretrained(tagger_folder)
+
+
+def confidences(result):
+    return [token.confidence for token in result.tokens]
+
+
+def test_context_picks_among_a_words_forms(normalizer):
+    assert normalizer("mä oon talos").text == "minä olen talossa"
+    assert normalizer("mä ollaan talos").text == "me olemme talossa"
+
+
+def test_an_unseen_word_is_spelled_by_what_was_learned(normalizer):
+    assert "tuali" not in normalizer.model.known_words
+    assert normalizer("tuali").text == "tuoli"
+
+
+def test_a_letter_that_was_never_seen_is_kept(normalizer):
+    assert "þ" in normalizer("kuaþri").text
+
+
+def test_alternatives_are_ranked_probabilities(normalizer):
+    tokens = normalizer("mä tuales siämis").tokens
+    assert any(token.alternatives for token in tokens)
+    for token in tokens:
+        shares = [token.confidence, *(alternative.confidence for alternative in token.alternatives)]
+        assert shares == sorted(shares, reverse=True)
+        assert 0 < sum(shares) <= 1.0001
+
+
+def test_a_text_is_read_alike_alone_and_in_a_batch(normalizer):
+    labels = [None, "s1", "North", "Ala"]
+    for text, label, result in zip(TEXTS, labels, normalizer(TEXTS, labels), strict=True):
+        alone = normalizer(text, label)
+        assert alone.text == result.text
+        assert confidences(alone) == pytest.approx(confidences(result), abs=1e-4)
+
+
+def test_capitals_and_punctuation_do_not_change_the_reading(normalizer):
+    plain, dressed = normalizer("mä oon tuales"), normalizer('"MÄ, Oon... 12 😀 tuales!"')
+    words = [token for token in dressed.tokens if token.dialect.isalpha()]
+    assert [token.standard.lower() for token in words] == [token.standard for token in plain.tokens]
+    assert [token.confidence for token in words] == confidences(plain)
+
+
+def test_an_areas_vector_is_the_mean_of_its_speakers(normalizer):
+    vectors = normalizer.model.witnesses.context.dialects
+    rows = torch.tensor([normalizer.info.labels.members["area:North"]]) + 1
+    assert all(label.startswith("speaker:") for label in normalizer.info.labels.trained)
+    assert vectors(rows).abs().sum() > 0
+    assert torch.allclose(vectors(rows)[0], vectors(rows.T).mean(0), atol=1e-5)
+
+
+def test_saving_again_changes_nothing(normalizer, tmp_path):
+    normalizer.save_pretrained(tmp_path / "copy")
+    copy = Normalizer.from_pretrained(tmp_path / "copy")
+    assert confidences(copy(TEXTS[2])) == pytest.approx(confidences(normalizer(TEXTS[2])), abs=1e-5)
+    with pytest.raises(DialectNormError, match="already exists"):
+        normalizer.save_pretrained(tmp_path / "copy")
+
+
+def test_saving_never_replaces_a_folder_of_other_files(normalizer, tmp_path):
+    (tmp_path / "README.md").write_text("mine")
+    with pytest.raises(DialectNormError, match="holds other files"):
+        normalizer.save_pretrained(tmp_path, overwrite=True)
+    assert (tmp_path / "README.md").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "lexicon.json", "networks.json", "dialect_norm.json"])
+def test_a_damaged_file_is_one_message(tagger_folder, tmp_path, name):
+    folder = shutil.copytree(tagger_folder, tmp_path / "model")
+    (folder / name).write_bytes((folder / name).read_bytes()[:50])
+    with pytest.raises(DialectNormError, match="damaged"):
+        Normalizer.from_pretrained(folder)
+
+
+def test_a_newer_format_is_refused(tagger_folder, tmp_path):
+    (tmp_path / "dialect_norm.json").write_text(json.dumps({"format_version": 99}))
+    with pytest.raises(DialectNormError, match="format 99"):
+        Normalizer.from_pretrained(tmp_path)
+
+
+def test_a_mistyped_model_names_the_bundled_ones():
+    with pytest.raises(DialectNormError, match="fin, nor, gsw, slv"):
+        Normalizer.from_pretrained("finn")
+
+
+def test_a_wide_beam_equals_trying_every_label_sequence():
+    torch.manual_seed(0)
+    tagger = CharacterTagger("ab", ["", "a", "xy"], labels=0, width=4).eval()
+    shares = tagger.logits(tagger.encode(["ab"]), torch.zeros(1, 1, dtype=torch.long))[0].softmax(-1).tolist()
+    expected = {}
+    for labels in itertools.product(range(4), repeat=3):
+        form = "".join([own, "", "a", "xy"][label] for own, label in zip(["", "a", "b"], labels, strict=True))
+        expected[form] = expected.get(form, 0) + np.prod([shares[n][label] for n, label in enumerate(labels)])
+    assert tagger.propose(["ab"], np.zeros((1, 1), np.int64), beam=64)[0] == pytest.approx(expected, rel=1e-4)
+
+
+def test_similar_words():
+    lexicon = Lexicon().extended([("talos", "talossa"), ("tal", "talo"), ("kalos", "kalassa")])
+    assert lexicon.similar_words(["taloos", "ta", "x"]) == {"taloos": [("talos", 1)], "ta": [("tal", 1)]}
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [("deu", "de"), ("gsw", "de"), ("nor", "nb"), ("FI", "fi"), ("slv", "sl"), ("lij", None)],
+)
+def test_language_codes(code, expected):
+    assert vocabulary_language(code) == expected
+
+
+@given(st.lists(st.integers(1, 60), min_size=1), st.integers(1, 200))
+def test_batches_hold_everything_once_within_their_budget(lengths, budget):
+    batches = batches_by_length(np.array(lengths), budget)
+    assert sorted(np.concatenate(batches)) == list(range(len(lengths)))
+    assert all(len(batch) == 1 or len(batch) * max(lengths[n] for n in batch) <= budget for batch in batches)
