@@ -15,7 +15,7 @@ from dialect_norm.files import atomic_file, check_writable
 from dialect_norm.formats.conversion import convert, converted_format
 from dialect_norm.formats.decoding import Encoding, check_size, read_blocks, stream_lines
 from dialect_norm.formats.detection import format_of
-from dialect_norm.formats.document import Document, Segment
+from dialect_norm.formats.document import Document
 from dialect_norm.formats.extensions import EXTENSIONS
 from dialect_norm.formats.names import model_label
 from dialect_norm.formats.opening import describe_error, find_files, open_document
@@ -24,7 +24,6 @@ from dialect_norm.formats.speakers import Speakers
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.progress import notice, progress
 from dialect_norm.segment_normalizer import SegmentNormalizer
-from dialect_norm.text.words import speaker_code
 
 STANDARD_INPUT = Path("standard input")
 # The work that is left once an input has passed its checks.
@@ -87,7 +86,7 @@ class Annotator:
             job = None
             with going_on(path):
                 job = self._prepare(path, output / path.relative_to(folder))
-            if job:
+            if job is not None:
                 engine = self._engine  # A model that does not load ends the run.
                 with going_on(path):
                     job(engine)
@@ -137,6 +136,8 @@ class Annotator:
                     f"{document.path}: its format cannot be shown. Name an output file with -o."
                 )
             document.encoding = Encoding()
+        if not document.segments:
+            notice(f"{document.path}: there is no text to normalize.")
         if document.taken and document.taken not in self._told:
             self._told.add(document.taken)
             notice(f"{document.path}: {document.taken}.")
@@ -171,13 +172,7 @@ def _stream(
         file.write(written.bom)
         with progress(None, path.name, "lines") as bar:
             for lines in batches:
-                labels = (
-                    engine.label(path, Segment("", [], False, (), None, speaker_code(line)))
-                    if line.strip()
-                    else None
-                    for line in lines
-                )
-                results = engine.normalizer.stream(lines, labels)
+                results = engine.normalizer.stream(lines, [engine.line_label(path, line) for line in lines])
                 file.write(written.encode("".join(result.text for result in results)))
                 file.flush()
                 if not file.isatty():

@@ -11,6 +11,7 @@ from dialect_norm.formats.speakers import Speakers
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.progress import notice
 from dialect_norm.result import Result
+from dialect_norm.text.words import speaker_code
 
 _KINDS = {"speaker": "speaker", "location": "location", "dialect_area": "area"}
 
@@ -60,6 +61,12 @@ class SegmentNormalizer:
         if names not in self._labels:
             self._labels[names] = self._first_known(names)
         return self._labels[names] or self._dialect
+
+    def line_label(self, path: Path, line: str) -> str | None:
+        """The label for a line of plain text, whose speaker's code may start it."""
+        if not line.strip():
+            return None
+        return self.label(path, Segment("", [line], False, (), speaker=speaker_code(line)))
 
     def _first_known(self, names: tuple[str, ...]) -> str | None:
         for name in names:

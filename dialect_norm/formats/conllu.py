@@ -40,7 +40,7 @@ class ConlluFile(Document):
         self._sentences = list(self._parse())
         if not self._sentences:
             raise DialectNormError(f"{self.path}: has no tokens.")
-        self._comment_keys = {key: None for sentence in self._sentences for key in sentence.comments}
+        self._comments = {key: value for s in self._sentences for key, (value, _) in s.comments.items()}
         distinct = {misc: None for sentence in self._sentences for misc in sentence.misc}
         self._misc_keys = {key: None for misc in distinct for key in _entries(misc)}
         self._source, self._key = self._choose()
@@ -89,47 +89,42 @@ class ConlluFile(Document):
         """The comment that holds the speech, or None for the tokens, and the key of the standard layer."""
         column, named = self.options.column, self.options.standard
         source = None if column is None or column.casefold() in ("form", "2") else column
-        keys = listing([*self._misc_keys, *self._comment_keys]) or "none"
+        keys = listing([*self._misc_keys, *self._comments]) or "none"
         self.advice = f"Its MISC keys and comments are: {keys}. Pick one with --standard."
-        if source and source not in self._comment_keys:
-            choices = listing(["FORM", *self._comment_keys])
-            raise DialectNormError(
-                f'{self.path}: no comment "{source}". Pick one of {choices} with --column.'
-            )
-        ours: dict[str, tuple[str | None, str]] = {}  # each of our layers with its source and model
-        for key in self._comment_keys:
-            value = (
-                next(s.comments[key][0] for s in self._sentences if key in s.comments)
-                if key.endswith("_by")
-                else ""
-            )
+        if source and source not in self._comments:
+            names = listing(["FORM", *self._comments])
+            raise DialectNormError(f'{self.path}: no comment "{source}". Pick one of {names} with --column.')
+        ours = self._own_layers()
+        self.models = [model for origin, model in ours.values() if origin == source]
+        if self.layer == "none":
+            return source, None
+        if named and named not in self._misc_keys and named not in self._comments:
+            raise DialectNormError(f'{self.path}: no MISC key or comment "{named}". {self.advice}')
+        choices = [key for key, (origin, _) in ours.items() if column is None or origin == source]
+        if self.layer == "any":
+            people = [key for key in self._misc_keys if role_of(key) is Role.STANDARD and key not in ours]
+            people = [] if source else people
+            has_original = bool(source) or "text_orig" in self._comments
+            text = ["text"] if has_original and "text" in self._comments else []
+            # A treebank's few corrected typos are no rival to a whole layer.
+            choices = sorted([*people, *choices, *text], key=lambda key: key == _SPARSE_KEY)
+        key = named or next((choice for choice in choices if choice != source), None)
+        if key in ours:
+            source, self.model = ours[key]
+        elif key in self._comments and not source:
+            source = "text_orig" if key == "text" else "text"
+        self.taken = f"speech from {source or 'FORM'}; standard from {key}" if key else ""
+        return source, key
+
+    def _own_layers(self) -> dict[str, tuple[str | None, str]]:
+        """The key of each layer of ours, with the comment that it was made from, if any, and its model."""
+        ours: dict[str, tuple[str | None, str]] = {}
+        for key, value in self._comments.items():
             if made := parse_layer_name(key):
                 ours[key] = made
             elif model := stamped_model(value):
                 ours[key.removesuffix("_by")] = None, model
-        self.models = [model for origin, model in ours.values() if origin == source]
-        if self.layer == "none":
-            return source, None
-        if named and named not in self._misc_keys and named not in self._comment_keys:
-            raise DialectNormError(f'{self.path}: no MISC key or comment "{named}". {self.advice}')
-        people = [key for key in self._misc_keys if role_of(key) is Role.STANDARD and key not in ours]
-        # A treebank's few corrected typos are no rival to a whole layer.
-        choices = [key for key in people if key != _SPARSE_KEY] if self.layer == "any" and not source else []
-        choices += [key for key, (origin, _) in ours.items() if column is None or origin == source]
-        if self.layer == "any":
-            choices += (
-                ["text"]
-                if "text" in self._comment_keys and (source or "text_orig" in self._comment_keys)
-                else []
-            )
-            choices += [_SPARSE_KEY] if _SPARSE_KEY in people and not source else []
-        key = named or next((choice for choice in choices if choice != source), None)
-        if key in ours:
-            source, self.model = ours[key]
-        elif key in self._comment_keys and not source:
-            source = "text_orig" if key == "text" else "text"
-        self.taken = f"speech from {source or 'FORM'}; standard from {key}" if key else ""
-        return source, key
+        return ours
 
     def _words(self, sentence: _Sentence) -> Segment:
         segment = Segment("", sentence.forms, True, sentence.lines)
@@ -151,7 +146,7 @@ class ConlluFile(Document):
 
     def _add_layer(self, model: str) -> None:
         if self._source:
-            self._key = layer_name(self._source, model, self._comment_keys)
+            self._key = layer_name(self._source, model, self._comments)
         else:
             self._key = fresh_name("Standard{n}", self._misc_keys)
             self._new_comments[self._sentences[0].first] = {f"{self._key}_by": stamp(model)}

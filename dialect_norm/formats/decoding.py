@@ -13,6 +13,7 @@ from charset_normalizer.utils import identify_sig_or_bom
 from dialect_norm.errors import DialectNormError
 
 MAX_BYTES = 200_000_000
+MAX_LINES = 5_000_000
 _BLOCK_BYTES = 1 << 18
 # `str.splitlines` also breaks at form feeds and the like, which no transcript format does.
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -28,6 +29,12 @@ class Encoding:
     @classmethod
     def of(cls, head: bytes, legacy: str | None) -> "Encoding":
         """Given the first bytes of a file. `legacy` never overrules Unicode, because folders mix the two."""
+        try:
+            "".encode(legacy or "utf-8")
+        except LookupError:
+            raise DialectNormError(
+                f'unknown encoding "{legacy}". Examples for --encoding: cp1252, cp1250, mac-roman.'
+            ) from None
         marked, bom = identify_sig_or_bom(head)
         if marked in ("utf_16", "utf_32"):
             return cls(marked + ("_le" if bom.startswith(codecs.BOM_LE) else "_be"), bom)
@@ -67,6 +74,11 @@ def read_text(path: Path, legacy: str | None = None) -> tuple[str, Encoding]:
 
 
 def decode(data: bytes, path: Path, legacy: str | None) -> tuple[str, Encoding]:
+    if (lines := max(data.count(b"\n"), data.count(b"\r"))) > MAX_LINES:
+        raise DialectNormError(
+            f"{path}: has {lines:,} lines, and the limit for this format is {MAX_LINES:,}. "
+            "Split it into a folder of smaller files."
+        )
     encoding = Encoding.of(data, legacy)
     return "".join(_decode([data], encoding, path)), encoding
 
@@ -107,12 +119,6 @@ def line_end(text: str) -> str:
 
 
 def _decode(blocks: Iterable[bytes], encoding: Encoding, name: Path) -> Iterator[str]:
-    try:
-        "".encode(encoding.codec)
-    except LookupError:
-        raise DialectNormError(
-            f'unknown encoding "{encoding.codec}". Examples for --encoding: cp1252, cp1250, mac-roman.'
-        ) from None
     decoder = codecs.getincrementaldecoder(encoding.codec)()
     line, mark = 1, encoding.bom
     try:

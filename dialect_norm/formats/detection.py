@@ -10,6 +10,7 @@ from dialect_norm.formats.extensions import EXTENSIONS, FORMATS, check_supported
 from dialect_norm.formats.names import is_known
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.plain import standard_file
+from dialect_norm.formats.tables.columns import are_alike, holds_words
 from dialect_norm.text.words import fold, speaker_code
 
 HEAD_BYTES = 1 << 14
@@ -53,10 +54,10 @@ def format_of(path: Path, head: bytes, options: ReadOptions, layer: Layer) -> st
         return format
     if options.column:
         return "tsv"
-    # A dialect token is one word, and its standard form seldom more. A speaker's code may also end in a tab.
-    sides = (0,) if format == "norm" else (0, 1)
-    are_tokens = all(sum(len(row[side].split()) for row in cells) < 1.7 * len(cells) for side in sides)
-    if are_tokens and (format == "norm" or 2 * sum(bool(speaker_code(line)) for line in lines) < len(lines)):
+    are_tokens = sum(len(row[0].split()) for row in cells) < 1.7 * len(cells)
+    # Plain text may have a speaker's code or a time before the tab.
+    firsts = ["" if speaker_code(row[0] + "\t") else row[0] for row in cells]
+    if are_tokens and (format == "norm" or (holds_words(firsts) and are_alike(cells))):
         return "norm"
     return "text" if layer == "none" or standard_file(path, options.standard) else "tsv"
 

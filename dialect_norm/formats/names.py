@@ -74,12 +74,17 @@ def role_of(name: str) -> Role | None:
     return _ALIGNER_ROLES.get(name) or next((role for role in Role if role in found), None)
 
 
+def known_share(name: str) -> float:
+    """The share of a name's words that have a role."""
+    words = _WORD.findall(name)
+    return sum(_word_role(word) is not None for word in words) / max(1, len(words))
+
+
 def is_known(name: str) -> bool:
     """Whether this is surely a name and not a piece of someone's speech."""
-    words = _WORD.findall(name)
     if field_of(name) or parse_layer_name(name):
         return True
-    return bool(words) and (all(map(_word_role, words)) or ("_" in name and role_of(name) in SPEECH))
+    return known_share(name) == 1 or ("_" in name and " " not in name and role_of(name) in SPEECH)
 
 
 def field_of(name: str) -> str | None:

@@ -1,14 +1,15 @@
 """Times and coordinates as people type them."""
 
 import re
+import unicodedata
 
-_NUMBER = re.compile(r"[-+−]?\d{1,12}(?:[.,]\d+)?")
+_NUMBER = re.compile(r"[-+−]?\d{1,12}(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d\d(?:[.,]\d+)?)")
 
 
 def to_number(text: str) -> float | None:
     """A decimal number with a point or a comma, or None."""
-    found = _NUMBER.fullmatch(text.strip())
+    found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", text).strip())
     return float(found[0].replace(",", ".").replace("−", "-")) if found else None
 
 

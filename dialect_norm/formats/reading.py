@@ -39,6 +39,8 @@ def read_corpus(
     path, options = Path(source), options or ReadOptions()
     if is_dataset_source(source):
         return read_dataset(source, config, split)
+    if path.suffix == ".parquet" and is_dataset(path.resolve().parent.parent):
+        return read_dataset(path.resolve().parent.parent, path.resolve().parent.name, path.stem)
     if config and not (path / config).is_dir():
         raise DialectNormError(
             f'{source}: is not a dataset, so it has no config "{config}". Leave --config out.'

@@ -27,7 +27,7 @@ def read_character_table(path: Path, encoding: str | None = None) -> dict[str, s
 def _read_pairs(path: Path, encoding: str | None, key: str, value: str, allow_empty: bool) -> dict[str, str]:
     sheet = read_table(path, encoding)
     first, second = _columns(sheet)
-    if second >= sheet.width and not allow_empty:
+    if first == second or (second >= sheet.width and not allow_empty):
         raise DialectNormError(
             f"{path}: has one column. Put a tab or a comma between a {key} and its {value}."
         )

@@ -1,5 +1,6 @@
 """What is known about a segment's speaker: from the file itself, and from the user's table of speakers."""
 
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +90,9 @@ def _read_rows(path: Path, encoding: str | None) -> dict[tuple[str, str], dict[s
         if not filled_cells(row):
             continue
         place = f"{path}, {sheet.address(position)}"
-        cells = {name: cell_text(row, column).strip() for column, name in enumerate(names)}
+        cells = {
+            name: unicodedata.normalize("NFC", cell_text(row, n).strip()) for n, name in enumerate(names)
+        }
         who = fold(cells.pop("file", "")), fold(cells.pop("speaker", ""))
         facts: dict[str, Any] = {name: text for name, text in cells.items() if text.lower() not in _NO_VALUE}
         if not any(who):

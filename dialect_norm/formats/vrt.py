@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import groupby
 from xml.sax.saxutils import escape, unescape
 
 from dialect_norm.errors import DialectNormError
 from dialect_norm.formats.decoding import line_end, split_end, split_lines
-from dialect_norm.formats.document import SAMPLE, Document, Segment, has_letters, runs
+from dialect_norm.formats.document import SAMPLE, Document, Segment, runs
 from dialect_norm.formats.names import PLACE_FIELDS, field_of, layer_name
 from dialect_norm.formats.numbers import to_seconds
-from dialect_norm.formats.tables.columns import choose_columns, describe_columns
+from dialect_norm.formats.tables.columns import choose_columns, describe_columns, holds_words
 from dialect_norm.formats.tables.sheet import Row, Sheet, cell_text
 
 _TAG = re.compile(r"""<!--.*?-->|<\?.*?\?>|<(/?)([A-Za-z_][\w.:-]*+)((?:"[^"]*+"|'[^']*+'|[^<>\t])*+)>""")
@@ -88,12 +88,12 @@ class VrtFile(Document):
                 facts = {key: value for attributes in open_tags.values() for key, value in attributes.items()}
 
     def _names(self, rows: list[Row]) -> list[str]:
-        """The declared names. Without any, the word is the first column that has letters."""
+        """The declared names. Without any, the word is the first column that has words."""
         if self._declared:
             names = [name.rstrip("/") for name in self._declared]
             return ["" if name == f"column{n}" else name for n, name in enumerate(names, 1)]
         for column in range(len(rows[0])):
-            if any(has_letters(cell_text(row, column)) for row in islice(rows, SAMPLE)):
+            if holds_words([cell_text(row, column) for row in rows[:SAMPLE]]):
                 return [""] * column + ["word"]
         return ["word"]
 

@@ -39,6 +39,11 @@ def test_a_line_is_answered_before_the_next_is_sent(lookup_folder):
         assert process.wait() == 0
 
 
+@pytest.mark.parametrize("start", ["0.5\t1.2\t", "A\t", "Anna\t"])
+def test_text_after_a_tab_is_not_taken_for_token_pairs(run, start):
+    assert run(input=f"{start}suas\n").stdout == f"{start}suossa\n"
+
+
 def test_a_table_on_standard_input_is_read_as_a_table(run):
     assert run(input=TABLE).stdout.splitlines()[1] == "s3,oon suas,olen suossa"
 
@@ -53,6 +58,11 @@ def test_unknown_characters_are_listed_and_a_table_mends_them(run, write):
         input="tiæ suas\n",
     )
     assert (result.stdout, result.stderr) == ("tie rämeellä\n", "")
+
+
+def test_an_unknown_encoding_is_refused(run):
+    with pytest.raises(DialectNormError, match="unknown encoding"):
+        run("--encoding", "ansi-ish", input="tiä\n")
 
 
 def test_an_unknown_dialect_fails_before_the_input_is_read(run):

@@ -185,7 +185,7 @@ def test_tei_gives_the_benchmarks_pairs(sources):
     files = Path(sources, "Helsinki-NLP/dialect-to-standard/data/gos1a").glob("*.norm")
     known = {pair for file in files for utterance in read_norm(file) for pair in utterance.pairs()}
     # The benchmark has one of this conversation's two speakers.
-    pairs = [pair for u in read_corpus(sources / GOS) if u.speaker == "Bm-prij-02169" for pair in u.pairs()]
+    pairs = [pair for u in read_corpus(sources / GOS) if u.speaker == "Am-prij-02168" for pair in u.pairs()]
     assert sum(pair in known for pair in pairs) > 0.99 * len(pairs) > 300
 
 

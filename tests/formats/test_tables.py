@@ -30,6 +30,8 @@ PAIRS = [("oon", "olen"), ("suas", "suossa"), ("piäni", "pieni"), ("tiä", "tie
         "1,oon suas,olen suossa\n2,piäni tiä,pieni tie\n",
         "id,Savo,Standard Finnish,notes\nu1,oon suas,olen suossa,loud\nu2,piäni tiä,pieni tie,\n",
         "dialect,text,standard\nSavo,oon suas,olen suossa\nSavo,piäni tiä,pieni tie\n",
+        "text,audio_source,norm\noon suas,old tape,olen suossa\npiäni tiä,new tape,pieni tie\n",
+        "english,savo,standard\nI'm wet,oon suas,olen suossa\na small road,piäni tiä,pieni tie\n",
         "sentence,word,norm\n1,oon,olen\n1,suas,suossa\n1,.,.\n2,piäni,pieni\n2,tiä,tie\n",
     ],
 )
@@ -41,6 +43,8 @@ def test_tables_train_with_no_option(write, text):
 def test_a_word_of_the_data_is_not_taken_for_a_header(write):
     corpus = read_corpus(write("my.csv", "oon,olen\ntext,Text\nsuas,suossa\n"))
     assert [dialect for dialect, _ in corpus.pairs()] == ["oon", "text", "suas"]
+    corpus = read_corpus(write("my.csv", "das isch en text,das ist ein Text\ni ha,ich habe\n"))
+    assert corpus.utterances[0].dialect == ["das", "isch", "en", "text"]
 
 
 @pytest.mark.parametrize(
@@ -172,8 +176,9 @@ def test_a_damaged_table_is_named(write, name, message):
         open_document(write(name, "text\noon suas\n"))
 
 
-def test_a_file_past_the_limit_is_refused(write, monkeypatch):
-    monkeypatch.setattr(decoding, "MAX_BYTES", 10)
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_LINES"])
+def test_a_file_past_a_limit_is_refused(write, monkeypatch, limit):
+    monkeypatch.setattr(decoding, limit, 1)
     with pytest.raises(DialectNormError, match="the limit for this format"):
         open_document(write("a.csv", "text\noon suas\n"))
 

@@ -234,6 +234,15 @@ def test_a_broken_file_is_named_with_its_fault(write, name, content, message):
         open_document(write(name, content))
 
 
+def test_xml_is_read_in_its_declared_encoding_or_the_users(write):
+    declared = write("a.exb", '<?xml version="1.0" encoding="ISO-8859-1"?>' + EXB, "latin-1")
+    resaved = write("b.exb", '<?xml version="1.0" encoding="UTF-8"?>' + EXB, "cp1252")
+    with pytest.raises(DialectNormError, match="--encoding cp1252"):
+        open_document(resaved)
+    assert layers(declared) == layers(resaved, encoding="cp1252") == layers(write("c.exb", EXB, "utf-16"))
+    assert layers(declared)[-1][0] == ["tiäs"]
+
+
 def test_entities_are_not_fetched_from_other_files(write):
     other = write("other.txt", "private")
     doctype = f'<!DOCTYPE d [<!ENTITY own "suas"><!ENTITY far SYSTEM "{other.as_uri()}">]>'

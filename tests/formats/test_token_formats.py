@@ -115,7 +115,7 @@ def test_norm_with_no_boundaries_is_cut_into_sentences(write):
 
 @pytest.mark.parametrize("name", ["a.norm", "a.txt"])
 def test_token_pairs_get_the_models_forms_in_their_second_column(write, annotate, name):
-    output = annotate(write(name, "oon\tx\r\ntiä\ty\tnote\r\n\t\r\nsuas"))
+    output = annotate(write(name, "oon\ton\r\ntiä\ttiä\tnote\r\n\t\r\nsuas"))
     assert output.read_bytes().decode() == "oon\tolen\r\ntiä\ttie\tnote\r\n\t\r\nsuas\tsuossa"
 
 

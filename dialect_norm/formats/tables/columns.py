@@ -1,5 +1,6 @@
 """Which column holds the speech, which its standard forms, and which the speaker and other facts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -9,9 +10,9 @@ from rapidfuzz.distance import Indel
 
 from dialect_norm.errors import DialectNormError
 from dialect_norm.formats.document import SAMPLE, Layer, has_letters, listing
-from dialect_norm.formats.names import SPEECH, Role, field_of, parse_layer_name, role_of
+from dialect_norm.formats.names import SPEECH, Role, field_of, known_share, parse_layer_name, role_of
 from dialect_norm.formats.options import ReadOptions
-from dialect_norm.formats.tables.sheet import Sheet, cell_text
+from dialect_norm.formats.tables.sheet import MAX_COLUMNS, Sheet, cell_text
 from dialect_norm.text.words import fold
 
 ALIKE = 0.35  # the mean similarity from which a column with no telling name can be a standard layer
@@ -27,19 +28,21 @@ class Columns:
 
 
 def choose_columns(path: Path, sheet: Sheet, options: ReadOptions, layer: Layer) -> Columns:
+    if sheet.width > MAX_COLUMNS:
+        raise DialectNormError(
+            f"{path}: has {sheet.width:,} columns, and the limit is {MAX_COLUMNS:,}. Delete the unused ones."
+        )
     return _Chooser(path, sheet, options).choose(layer)
 
 
 def describe_columns(sheet: Sheet) -> str:
     """The choices for a message: by name, or by number and first cell."""
-    firsts = (
-        next((t for row in sheet.rows if (t := cell_text(row, n).strip())), "") for n in range(sheet.width)
-    )
-    described = [
-        name or (text and f'{n} ("{text[:20]}")')
-        for n, (name, text) in enumerate(zip(sheet.names, firsts, strict=True), 1)
-    ]
-    return listing(filter(None, described)) or "none"
+    choices = []
+    for column, name in enumerate(sheet.names):
+        first = next(filter(None, (cell_text(row, column).strip() for row in sheet.rows)), "")
+        if first:
+            choices.append(name or f'{column + 1} ("{first[:20]}")')
+    return listing(choices) or "none"
 
 
 class _Chooser:
@@ -47,12 +50,7 @@ class _Chooser:
         self.place = f'{path}, sheet "{sheet.title}"' if sheet.title else str(path)
         self.sheet, self.options = sheet, options
         self.rows = [row for _, row in sheet.body()]
-        self.samples = [
-            list(islice(filter(None, (cell_text(row, column).strip() for row in self.rows)), SAMPLE))
-            if name or column < 64
-            else []
-            for column, name in enumerate(sheet.names)
-        ]
+        self.samples = list(map(self._sample, range(sheet.width)))
         self.fields: dict[str, int] = {}
         self.ours: dict[int, tuple[int, str]] = {}  # each of our columns with its source and model
         self.roles: dict[int, Role | None] = {}  # of the other columns that hold words
@@ -65,8 +63,12 @@ class _Chooser:
                 self.fields.setdefault(fact, column)
             elif role in SPEECH and sample and not any(map(has_letters, sample)):
                 self.fields.setdefault("utterance", column)  # "sentence" holds sentence numbers
-            elif _holds_words(sample) or (role in SPEECH and not sample):
+            elif holds_words(sample) or (role in SPEECH and not sample):
                 self.roles[column] = role
+
+    def _sample(self, column: int) -> list[str]:
+        cells = (cell_text(row, column).strip() for row in self.rows if column < len(row))
+        return list(islice(filter(None, cells), SAMPLE))
 
     def choose(self, layer: Layer) -> Columns:
         given = self._named(self.options.column, "--column")
@@ -118,16 +120,21 @@ class _Chooser:
             speech.remove(column)
             if fold(self.sheet.names[column]) == "dialect":
                 self.fields.setdefault("dialect_area", column)
+        speech = [column for column in speech if self._holds_lists(column)] or speech
+        # `text` is surer than `coordinates_source`.
+        speech = [column for column in speech if known_share(self.sheet.names[column]) == 1] or speech
         for role in SPEECH:
             found = [column for column in speech if roles[column] is role]
-            found = [column for column in found if self._holds_lists(column)] or found
             if len(found) == 1:
                 return found[0]
             if found:
                 raise self._error("several columns may hold the dialect text", "--column")
         others = [column for column, role in roles.items() if role in (None, Role.LANGUAGE)]
-        has_standard = standard is not None or Role.STANDARD in roles.values()
-        if len(others) == 1 or (len(others) == 2 and not has_standard and self._alike(*others)):
+        if standard is None:
+            standard = next((column for column, role in roles.items() if role is Role.STANDARD), None)
+        if standard is not None and others[1:]:
+            others = [column for column in others if self._alike(column, standard)]
+        if len(others) == 1 or (len(others) == 2 and standard is None and self._alike(*others)):
             return others[0]
         raise self._error("it is unclear which column holds the dialect text", "--column")
 
@@ -168,8 +175,7 @@ class _Chooser:
         return 2 * sum(first in second for first, second in pairs) > len(pairs)
 
     def _alike(self, first: int, second: int) -> bool:
-        pairs = self._pairs(first, second)
-        return bool(pairs) and fmean(Indel.normalized_similarity(a[:300], b[:300]) for a, b in pairs) >= ALIKE
+        return are_alike(self._pairs(first, second))
 
     def _holds_lists(self, column: int) -> bool:
         return any(column < len(row) and isinstance(row[column], list) for row in self.rows[:SAMPLE])
@@ -179,7 +185,13 @@ class _Chooser:
         return DialectNormError(f"{self.place}: {cause}. Its columns are: {choices}. Pick one with {option}.")
 
 
-def _holds_words(sample: list[str]) -> bool:
+def are_alike(pairs: Sequence[Sequence[str]]) -> bool:
+    """Whether the second text of each pair can be a standard form of the first."""
+    scores = [Indel.normalized_similarity(fold(pair[0][:300]), fold(pair[1][:300])) for pair in pairs]
+    return bool(scores) and fmean(scores) >= ALIKE
+
+
+def holds_words(sample: list[str]) -> bool:
     """Codes such as `u12` are not words."""
     words = [
         text for text in sample if has_letters(text) and (" " in text or not any(map(str.isdigit, text)))

@@ -119,7 +119,7 @@ def delimited_bytes(rows: Iterable[Row], separator: str) -> bytes:
 
 
 def _reader(lines: Iterable[str], separator: str, quoting: bool) -> Any:
-    mode = csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE
+    mode: Any = csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE
     return csv.reader(
         lines, delimiter=separator, quoting=mode, skipinitialspace=separator != "\t", strict=True
     )

@@ -7,9 +7,7 @@ from typing import Any
 
 from dialect_norm.errors import DialectNormError
 from dialect_norm.formats.decoding import decode, split_end, split_lines
-from dialect_norm.formats.tables.sheet import Row, Sheet, TableFile
-
-MAX_KEYS = 1000
+from dialect_norm.formats.tables.sheet import MAX_COLUMNS, Row, Sheet, TableFile
 
 
 class JsonLinesFile(TableFile):
@@ -22,9 +20,9 @@ class JsonLinesFile(TableFile):
             record = _record(line, f"{path}, line {number}") if line.strip() else {}
             for key in record:
                 columns.setdefault(key, len(columns))
-            if len(columns) > MAX_KEYS:
+            if len(columns) > MAX_COLUMNS:
                 raise DialectNormError(
-                    f"{path}, line {number}: the objects have over {MAX_KEYS} different keys."
+                    f"{path}, line {number}: the objects have over {MAX_COLUMNS} different keys."
                 )
             rows.append([record.get(key) for key in columns] if record else ())
         self._keys = list(columns)

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from dialect_norm.formats.decoding import Encoding
-from dialect_norm.formats.names import field_of, is_known, role_of
+from dialect_norm.formats.names import field_of, is_known, known_share, role_of
 
 Row = Sequence[Any]
+MAX_COLUMNS = 1000
 HEADER_ROWS = 30  # titles and notes may stand above the header
 
 
@@ -95,7 +96,10 @@ def find_header(rows: Iterable[Row], wanted: Sequence[str]) -> tuple[int | None,
     for position, row in zip(range(HEADER_ROWS), rows, strict=False):
         cells = filled_cells(row)
         short = [cell for cell in cells if len(cell.split()) <= 4 and len(cell) <= 200]
-        kinds = {field_of(cell) or role_of(cell) for cell in short} - {None}
+        kinds = {field_of(cell) or (known_share(cell) >= 0.5 and role_of(cell)) for cell in short} - {
+            None,
+            False,
+        }
         named = given.intersection(map(str.casefold, cells))
         sure = sum(map(is_known, short))
         # A word of the data may be "text" or "norm", but then its row looks like those above it.

@@ -19,10 +19,10 @@ from openpyxl.utils.escape import unescape
 
 from dialect_norm.errors import DialectNormError
 from dialect_norm.formats.decoding import check_size
-from dialect_norm.formats.tables.sheet import Row, Sheet, TableFile, cell_text, find_header
+from dialect_norm.formats.tables.sheet import MAX_COLUMNS, Row, Sheet, TableFile, cell_text, find_header
 from dialect_norm.formats.xml_tree import ILLEGAL_CHARACTER, Element, local_name, parse_xml, write_xml
 
-MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767  # Excel's own limits
+MAX_ROWS, MAX_CHARACTERS = 1_048_576, 32_767  # Excel's own limits
 MAX_CELLS = 50_000_000
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
@@ -66,13 +66,12 @@ class XlsxFile(TableFile):
         return rows
 
     def add_column(self, sheet: Sheet, name: str, note: str) -> int:
-        if sheet.width >= MAX_COLUMNS:
-            raise DialectNormError(f'{self._path}: the sheet "{sheet.title}" has no room for another column.')
         # A cell under a merged range would be hidden.
         with ZipFile(BytesIO(self._data)) as archive:
             content = archive.read(self._parts(archive)[sheet.title])
         ends = re.findall(rb'mergeCell ref="[A-Z]+\d+:([A-Z]{1,3})', content)
-        column = max([sheet.width, *(column_index_from_string(end.decode()) for end in set(ends))])
+        merged = (column_index_from_string(end.decode()) for end in set(ends))
+        column = max([sheet.width, *(end for end in merged if end < MAX_COLUMNS)])
         if sheet.header is not None:
             self.put(sheet, sheet.header, column, name)
         return column
