@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dialect_norm.training.tagger_batches import Example
+from dialect_norm.training.examples import Example
 
 COMMON_PAIRS = 2000
 

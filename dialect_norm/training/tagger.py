@@ -12,7 +12,6 @@ from dialect_norm.alignment.characters import CharacterAligner
 from dialect_norm.corpus import Corpus
 from dialect_norm.errors import DialectNormError
 from dialect_norm.models.folder import ModelInfo
-from dialect_norm.models.labels import DialectLabels
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import ContextNetwork
 from dialect_norm.models.tagger.evidence import FEATURES, PRIOR, Witnesses
@@ -21,21 +20,18 @@ from dialect_norm.models.tagger.lexicon import Lexicon, vocabulary_language
 from dialect_norm.models.tagger.model import TaggerModel
 from dialect_norm.models.tagger.ranker import Evidence, Ranker
 from dialect_norm.models.tagger.storage import pack, unpack
-from dialect_norm.text.words import LONGEST_WORD, fold
+from dialect_norm.training.examples import Example, Pair, examples_of
 from dialect_norm.training.loop import Batches, fit
 from dialect_norm.training.profiles import variant_profiles
 from dialect_norm.training.settings import LoopSettings, RunSettings
 from dialect_norm.training.tagger_batches import (
     CharacterBatches,
     ContextBatches,
-    Example,
-    Pair,
     RankerBatches,
     common_traits,
 )
 from dialect_norm.training.tagger_settings import Effort, TaggerSettings
 
-EXAMPLE_WORDS = 64  # a longer utterance is trained on in parts
 REWRITES = 500
 REPLAYED = 4  # word pairs of the base model for each new one, so that adapting forgets little
 WORDFREQ = {"name": "wordfreq 3 (Robyn Speer), word frequencies read at run time", "license": "CC BY-SA 4.0"}
@@ -54,7 +50,7 @@ def train_tagger(
     started = time.process_time()
     info = (base.info if base else ModelInfo("tagger")).after(corpus)
     info.language = language or info.language
-    examples = _examples(corpus, info.labels)
+    examples = examples_of(corpus, info.labels)
     if len(examples) < (1 if base else 2):
         raise DialectNormError(f"{corpus.origin.name}: too few utterances with a standard form to train on.")
     lexicon = base.witnesses.lexicon if base else Lexicon()
@@ -80,21 +76,6 @@ def train_tagger(
         "resources": [WORDFREQ] if lexicon.language else [],
     }
     return model
-
-
-def _examples(corpus: Corpus, labels: DialectLabels) -> list[Example]:
-    rows = {label: row for row, label in enumerate(labels.trained, 1)}
-    folded = {word: fold(word) for pair in set(corpus.pairs()) for word in pair}
-    examples = []
-    for utterance in corpus:
-        # What `Normalizer` passes through never reaches the model, and so is not learned.
-        pairs = [
-            (folded[word], folded[form]) for word, form in utterance.pairs() if 0 < len(word) <= LONGEST_WORD
-        ]
-        for start in range(0, len(pairs), EXAMPLE_WORDS):
-            words, forms = map(list, zip(*pairs[start : start + EXAMPLE_WORDS], strict=True))
-            examples.append(Example(words, forms, rows.get(labels.closest(utterance) or "", 0)))
-    return examples
 
 
 @dataclass

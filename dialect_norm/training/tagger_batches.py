@@ -15,24 +15,11 @@ from dialect_norm.models.tagger.evidence import batches_by_length
 from dialect_norm.models.tagger.layers import padded, spread
 from dialect_norm.models.tagger.lexicon import Lexicon
 from dialect_norm.models.tagger.ranker import Evidence
+from dialect_norm.training.examples import Example, Pair
 
 LABEL_DROPOUT = 0.5
 MASKED_CHARACTERS = 0.02
 OPTIONS = 8
-
-Pair = tuple[str, str]
-
-
-@dataclass(frozen=True)
-class Example:
-    """A folded utterance. `dialect` is the row of its label's vector, or 0."""
-
-    words: list[str]
-    forms: list[str]
-    dialect: int
-
-    def pairs(self) -> list[Pair]:
-        return list(zip(self.words, self.forms, strict=True))
 
 
 def _some_labels(rows: np.ndarray) -> torch.Tensor:

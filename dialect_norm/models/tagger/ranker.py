@@ -27,6 +27,17 @@ def with_gaps(evidence: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return np.concatenate([evidence, evidence - np.repeat(best, sizes, axis=0)], axis=1)
 
 
+def likely_forms(evidence: Evidence, probabilities: np.ndarray) -> Iterator[Readings]:
+    """Each word's forms that are worth showing, best first."""
+    owners = np.repeat(np.arange(len(evidence.sizes)), evidence.sizes)
+    best = np.maximum.reduceat(probabilities, np.cumsum(evidence.sizes) - evidence.sizes)
+    shown = np.flatnonzero(probabilities >= np.minimum(best, LEAST_SHOWN)[owners])
+    shown = shown[np.lexsort((-probabilities[shown], owners[shown]))]
+    readings = list(zip(evidence.forms[shown].tolist(), probabilities[shown].tolist(), strict=True))
+    ends = np.cumsum(np.bincount(owners[shown])).tolist()
+    return (readings[start:end] for start, end in zip([0, *ends], ends, strict=False))
+
+
 class Ranker(nn.Module):
     """A softmax over a word's candidates and "none of them", whose share keeps the confidences honest."""
 
@@ -68,14 +79,7 @@ class Ranker(nn.Module):
         inputs = (
             torch.from_numpy(array).to(self.mean.device) for array in (evidence.features, evidence.sizes)
         )
-        probabilities = self.log_probabilities(*inputs)[0].exp().cpu().numpy()
-        owners = np.repeat(np.arange(len(evidence.sizes)), evidence.sizes)
-        best = np.maximum.reduceat(probabilities, np.cumsum(evidence.sizes) - evidence.sizes)
-        shown = np.flatnonzero(probabilities >= np.minimum(best, LEAST_SHOWN)[owners])
-        shown = shown[np.lexsort((-probabilities[shown], owners[shown]))]
-        readings = list(zip(evidence.forms[shown].tolist(), probabilities[shown].tolist(), strict=True))
-        ends = np.cumsum(np.bincount(owners[shown])).tolist()
-        return (readings[start:end] for start, end in zip([0, *ends], ends, strict=False))
+        return likely_forms(evidence, self.log_probabilities(*inputs)[0].exp().cpu().numpy())
 
     def forward(self, evidence: torch.Tensor, sizes: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
         candidates, none = self.log_probabilities(evidence, sizes)

@@ -1,0 +1,39 @@
+"""Folded utterances, as the tagger and the statistical model train on them."""
+
+from dataclasses import dataclass
+
+from dialect_norm.corpus import Corpus
+from dialect_norm.models.labels import DialectLabels
+from dialect_norm.text.words import LONGEST_WORD, fold
+
+EXAMPLE_WORDS = 64  # a longer utterance is trained on in parts
+
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Example:
+    """A folded utterance. `dialect` is the row of its label's vector, or 0."""
+
+    words: list[str]
+    forms: list[str]
+    dialect: int
+
+    def pairs(self) -> list[Pair]:
+        return list(zip(self.words, self.forms, strict=True))
+
+
+def examples_of(corpus: Corpus, labels: DialectLabels) -> list[Example]:
+    """The corpus as a model reads it."""
+    rows = {label: row for row, label in enumerate(labels.trained, 1)}
+    folded = {word: fold(word) for pair in set(corpus.pairs()) for word in pair}
+    examples = []
+    for utterance in corpus:
+        # What `Normalizer` passes through never reaches the model, and so is not learned.
+        pairs = [
+            (folded[word], folded[form]) for word, form in utterance.pairs() if 0 < len(word) <= LONGEST_WORD
+        ]
+        for start in range(0, len(pairs), EXAMPLE_WORDS):
+            words, forms = map(list, zip(*pairs[start : start + EXAMPLE_WORDS], strict=True))
+            examples.append(Example(words, forms, rows.get(labels.closest(utterance) or "", 0)))
+    return examples
