@@ -105,7 +105,7 @@ def _use(info: ModelInfo, name: str) -> Iterator[str]:
     rows = [(kind, str(len(labels)), ", ".join(labels[:3])) for kind, labels in by_kind.items() if labels]
     if rows:
         yield "Both take an optional `dialect=` label."
-        yield _table(["Kind of label", "Labels", "Such as"], rows)
+        yield markdown_table(["Kind of label", "Labels", "Such as"], rows)
 
 
 def _scores(info: ModelInfo) -> Iterator[str]:
@@ -130,7 +130,7 @@ def _scores(info: ModelInfo) -> Iterator[str]:
                 f"{part['accuracy']:.2f} on {part['words']:,} {key}" for key, part in filled.items()
             ]:
                 notes.append(f"Word accuracy {_labels(report)} is {' and '.join(parts)} words.")
-        yield _table([f"{corpus}, {reports[0]['words']:,} words", *SCORES.values()], rows)
+        yield markdown_table([f"{corpus}, {reports[0]['words']:,} words", *SCORES.values()], rows)
         yield " ".join(notes)
 
 
@@ -147,7 +147,7 @@ def _training(info: ModelInfo) -> Iterator[str]:
         rows.append(
             ("Settings", ", ".join(f"{key} {value}" for key, value in settings.items() if value is not None))
         )
-    yield _table(["", ""], rows)
+    yield markdown_table(["", ""], rows)
     for origin in info.trained_on:
         if not origin.official:
             yield (
@@ -202,7 +202,7 @@ def _bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {line}" for line in lines)
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     # Labels and file names are the user's text, and must not read as markup.
     plain = str.maketrans({"|": r"\|", "<": "&lt;", "\n": " "})
     lines = [header, ["---"] * len(header), *rows]
