@@ -22,7 +22,7 @@ from dialect_norm.text.word_list import WordList
 from dialect_norm.text.words import chunks
 
 # Each method's module has `load(folder, info, device)`.
-METHODS = {"tagger": "tagger.storage", "seq2seq": "seq2seq", "lookup": "baselines"}
+METHODS = {"tagger": "tagger.storage", "seq2seq": "seq2seq", "csmt": "csmt.storage", "lookup": "baselines"}
 BATCH_WORDS = 20_000
 ALTERNATIVES = 4
 

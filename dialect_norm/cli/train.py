@@ -23,7 +23,7 @@ def train(
     standard_text: Annotated[
         list[str] | None, Option(metavar="FILE", help="Text in the standard language. Can be repeated.")
     ] = None,
-    method: Annotated[str | None, Option(metavar="NAME", help="tagger (the default) or seq2seq.")] = None,
+    method: Annotated[str | None, Option(metavar="NAME", help="tagger (default), seq2seq or csmt.")] = None,
     lora: Annotated[bool, Option("--lora", help="For seq2seq: train a LoRA adapter only.")] = False,
     context: Annotated[
         str | None, Option(metavar="NAME", help="For seq2seq: sentence, window or word.")

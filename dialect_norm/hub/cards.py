@@ -14,6 +14,7 @@ from dialect_norm.models.labels import KINDS
 METHODS = {
     "tagger": "A character tagger proposes standard forms for each word, and a ranker picks one in context.",
     "seq2seq": "A T5-family encoder-decoder writes the standard form of each word.",
+    "csmt": "A phrase table and language models spell out standard forms for each word, and pick one in context.",
     "lookup": "Each word is replaced by its most frequent standard form in the training data.",
 }
 SCORES = {

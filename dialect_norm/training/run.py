@@ -5,7 +5,7 @@ import shutil
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from dialect_norm.corpus import Corpus
 from dialect_norm.errors import DialectNormError
@@ -21,6 +21,7 @@ from dialect_norm.normalizer import Normalizer
 from dialect_norm.progress import notice, progress
 from dialect_norm.text.words import fold, split_words
 from dialect_norm.training.holdout import hold_out
+from dialect_norm.training.language import guess_language
 from dialect_norm.training.recipe import Recipe
 from dialect_norm.training.settings import RunSettings
 
@@ -49,11 +50,29 @@ def run_recipe(
     languages = {utterance.language for utterance in train}
     language = recipe.language or (languages.pop() if len(languages) == 1 else None)
 
+    if (
+        not language
+        and not recipe.base
+        and recipe.method != "seq2seq"
+        and (language := guess_language(train))
+    ):
+        notice(
+            f'The standard forms look like "{language}", so its word list is used. --language names another.'
+        )
+
     run = run or RunSettings()
     own_checkpoints = out.resolve().with_name(f"{out.resolve().name}.checkpoints")
     run = replace(run, checkpoints=run.checkpoints or own_checkpoints)
     if recipe.method == "tagger":
         model = _train_tagger(recipe, settings, train, language, run)
+    elif recipe.method == "csmt":
+        from dialect_norm.training.csmt import train_csmt
+
+        # What the weights are tuned on may not also give the score. Without a dev set, folds of train serve.
+        most = 0 if held_out else settings.dev_words
+        devs, tuning = zip(*(hold_out(dev, 0.5, most) for dev in devs), strict=True)
+        words = _standard_words(recipe, language)
+        model = train_csmt(train, _joined(tuning), settings, language=language, standard_words=words, run=run)
     else:
         from dialect_norm.training.seq2seq import train_seq2seq
 
@@ -72,6 +91,10 @@ def run_recipe(
     ]
     if held_out and reports and recipe.method == "tagger":
         normalizer = Normalizer(_take_in(model, devs[0], settings, run))
+    elif held_out and reports and recipe.method == "csmt":
+        from dialect_norm.training.csmt import take_in
+
+        normalizer = Normalizer(take_in(cast(Any, model), _joined(trains), settings))
     normalizer.info.scores = [report.to_dict(breakdown=False) for report in reports]
 
     from dialect_norm.training.machine import start_accelerator
@@ -94,9 +117,14 @@ def _check_method(recipe: Recipe, settings: Any) -> None:
     if recipe.method == "tagger":
         if recipe.base and ModelInfo.load(model_path(recipe.base)).method != "tagger":
             raise DialectNormError(f"{recipe.base}: not a tagger. To go on from it, pass --method seq2seq.")
+    elif recipe.method == "csmt":
+        if recipe.base:
+            raise DialectNormError(
+                "--method csmt cannot go on from --base. Train it on both corpora together."
+            )
     elif recipe.standard_text:
         raise DialectNormError(
-            "--standard-text serves the tagger only. Leave it out, or use --method tagger."
+            "--standard-text does not serve seq2seq. Leave it out, or use --method tagger."
         )
     elif recipe.base and not settings.merge and os.path.realpath(recipe.base) == os.path.realpath(recipe.out):
         raise DialectNormError(f"{recipe.out}: the adapter would replace its own base. Choose another --out.")
@@ -120,9 +148,7 @@ def _joined(corpora: tuple[Corpus, ...]) -> Corpus:
     return Corpus([utterance for corpus in corpora for utterance in corpus], corpora[0].origin)
 
 
-def _train_tagger(
-    recipe: Recipe, settings: Any, train: Corpus, language: str | None, run: RunSettings
-) -> WordModel:
+def _standard_words(recipe: Recipe, language: str | None) -> Counter[str]:
     from dialect_norm.models.tagger.lexicon import vocabulary_language
 
     if language and not vocabulary_language(language):
@@ -132,9 +158,15 @@ def _train_tagger(
         for chunk, count in progress(Counter(read_text(Path(name))[0].split()).items(), name, "words"):
             for word in split_words(chunk, speaker=False):
                 words[fold(word)] += count
+    return words
 
+
+def _train_tagger(
+    recipe: Recipe, settings: Any, train: Corpus, language: str | None, run: RunSettings
+) -> WordModel:
     from dialect_norm.training.tagger import train_tagger
 
+    words = _standard_words(recipe, language)
     base: Any = Normalizer.from_pretrained(recipe.base).model if recipe.base else None
     model = train_tagger(train, settings, base=base, language=language, standard_words=words, run=run)
     if recipe.base:

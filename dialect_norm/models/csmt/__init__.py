@@ -1,0 +1,1 @@
+"""Character-level statistical machine translation: a phrase table, language models and a monotone decoder."""

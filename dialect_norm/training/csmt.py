@@ -1,0 +1,149 @@
+"""Training the statistical model: count, tune the weights, fit the ranker."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from random import Random
+
+import numpy as np
+import torch
+
+from dialect_norm.corpus import Corpus
+from dialect_norm.errors import DialectNormError
+from dialect_norm.models.csmt.context import Trigrams, ending
+from dialect_norm.models.csmt.model import FEATURES, NAMES, UNTUNED, CsmtModel, Decoder
+from dialect_norm.models.folder import ModelInfo
+from dialect_norm.models.labels import DialectLabels
+from dialect_norm.models.tagger.lexicon import Lexicon, vocabulary_language
+from dialect_norm.models.tagger.ranker import Ranker
+from dialect_norm.progress import progress
+from dialect_norm.training.csmt_settings import CsmtSettings
+from dialect_norm.training.csmt_tables import count_speller, vocabulary_model
+from dialect_norm.training.csmt_tuning import Trial, hear, tune_context, tune_spelling
+from dialect_norm.training.examples import Example, examples_of
+from dialect_norm.training.loop import fit
+from dialect_norm.training.settings import LoopSettings, RunSettings
+from dialect_norm.training.tagger import WORDFREQ
+from dialect_norm.training.tagger_batches import RankerBatches
+
+RANKER_WORDS = 80_000  # held-out words that are enough for the ranker
+TUNING_WORDS = 4_000  # with less dev than this, held-out folds make up the rest
+# The ranker starts from the decoder's own choice.
+PRIOR = [0.0] * len(NAMES) + [float(name == "choice") for name in NAMES]
+
+
+def train_csmt(
+    train: Corpus,
+    dev: Corpus | None = None,
+    settings: CsmtSettings | None = None,
+    *,
+    language: str | None = None,
+    standard_words: Counter[str] | None = None,
+    run: RunSettings | None = None,
+) -> CsmtModel:
+    """A model of `train`, with weights that are tuned on `dev`. `standard_words` are counts from standard text."""
+    started, settings = time.process_time(), settings or CsmtSettings()
+    info = ModelInfo("csmt", language).after(train)
+    info.labels = DialectLabels()  # It reads every dialect alike, and so takes no label.
+    examples = examples_of(train, info.labels)
+    if len(examples) < 2:
+        raise DialectNormError(f"{train.origin.name}: too few utterances with a standard form to train on.")
+    empty = Lexicon({}, dict(standard_words or {}), vocabulary_language(language) if language else None)
+    vocabulary = vocabulary_model(empty)
+
+    def count(part: Sequence[Example]) -> Decoder:
+        return _count_decoder(part, empty, vocabulary, settings)
+
+    decoder = count(examples)
+    tuning = [Trial(decoder, _sample(examples_of(dev or Corpus([]), info.labels), settings.dev_words))]
+    lacking = min(TUNING_WORDS, settings.dev_words) - _words(tuning[0].examples) if settings.tune else 0
+    folds = _folds(examples, settings, RANKER_WORDS if settings.rerank else lacking)
+    trials = [Trial(count(kept), held) for kept, held in progress(folds, "Counting the folds", "folds")]
+    for trial in trials:
+        if lacking > 0:
+            tuning.append(Trial(trial.decoder, _sample(trial.examples, lacking)))
+            lacking -= _words(tuning[-1].examples)
+
+    spelling, context = decoder.speller.weights, decoder.weights
+    if settings.tune:
+        spelling = tune_spelling([(trial.decoder.speller, trial.examples) for trial in tuning])
+        context = tune_context([trial.weighted(spelling, context) for trial in tuning])
+    ranker = None
+    if settings.rerank:
+        ranker = _fit_ranker([trial.weighted(spelling, context) for trial in trials], settings.seed, run)
+    info.training = {
+        "settings": asdict(settings),
+        "cpu_minutes": (time.process_time() - started) / 60,
+        "resources": [WORDFREQ] if empty.language else [],
+    }
+    return CsmtModel(info, decoder.weighted(spelling, context), ranker)
+
+
+def take_in(model: CsmtModel, corpus: Corpus, settings: CsmtSettings) -> CsmtModel:
+    """The model with the tables of the whole corpus, once the held-out part has given its score."""
+    started, old = time.process_time(), model.decoder.speller
+    info = replace(ModelInfo("csmt", model.info.language).after(corpus), labels=DialectLabels())
+    decoder = _count_decoder(
+        examples_of(corpus, info.labels), replace(old.lexicon, pairs={}), old.models[2], settings
+    )
+    minutes = model.info.training["cpu_minutes"] + (time.process_time() - started) / 60
+    info.trained_on = model.info.trained_on
+    note = "The held-out utterances were counted in after they had given the score."
+    info.training = model.info.training | {"cpu_minutes": minutes, "notes": [note]}
+    return CsmtModel(info, decoder.weighted(old.weights, model.decoder.weights), model.ranker)
+
+
+def _count_decoder(
+    examples: Sequence[Example], empty: Lexicon, vocabulary: np.ndarray, settings: CsmtSettings
+) -> Decoder:
+    lexicon = empty.extended(pair for example in examples for pair in example.pairs())
+    sentences = [example.forms for example in examples]
+    return Decoder(
+        count_speller(lexicon, vocabulary, settings),
+        Trigrams.fit(sentences),
+        Trigrams.fit(sentences, ending),
+        np.array([*UNTUNED.values()]),
+    )
+
+
+def _folds(
+    examples: list[Example], settings: CsmtSettings, words: int
+) -> list[tuple[list[Example], list[Example]]]:
+    """Kept and held-out examples, for as many folds as it takes to hold out so many words."""
+    # The answers to one prompt of a questionnaire stay together, or every held-out form would have been seen.
+    keys = [tuple(e.forms) if len(e.forms) > 3 else number for number, e in enumerate(examples)]
+    keys = keys if len(set(keys)) > 1 else list(range(len(examples)))
+    groups = list(dict.fromkeys(keys))
+    Random(settings.seed).shuffle(groups)
+    count = min(len(groups), max(settings.folds, _words(examples) // RANKER_WORDS))
+    fold_of = {key: number % count for number, key in enumerate(groups)}
+    folds = []
+    while words > 0 and len(folds) < count:
+        sides: tuple[list[Example], list[Example]] = [], []
+        for key, example in zip(keys, examples, strict=True):
+            sides[fold_of[key] == len(folds)].append(example)
+        folds.append(sides)
+        words -= _words(sides[1])
+    return folds
+
+
+def _fit_ranker(trials: Sequence[Trial], seed: int, run: RunSettings | None) -> Ranker:
+    batches = RankerBatches.of(
+        [part for trial in progress(trials, "Decoding", "folds") for part in hear(trial)]
+    )
+    torch.manual_seed(seed)
+    ranker = Ranker(FEATURES)
+    ranker.start_from(torch.from_numpy(batches.features), torch.tensor(PRIOR))
+    fit(ranker, batches, LoopSettings(8, 0.005, weight_decay=0.1, seed=seed), "ranker", run=run)
+    return ranker
+
+
+def _words(examples: Sequence[Example]) -> int:
+    return sum(len(example.words) for example in examples)
+
+
+def _sample(examples: list[Example], words: int) -> list[Example]:
+    """Examples from all over, until they have so many words."""
+    shuffled = Random(0).sample(examples, len(examples))
+    return shuffled[: np.searchsorted(np.cumsum([len(example.words) for example in shuffled]), words) + 1]
