@@ -1,0 +1,17 @@
+"""The model that a command's options ask for."""
+
+from pathlib import Path
+
+from dialect_norm.formats.side_tables import read_character_table, read_word_list
+from dialect_norm.normalizer import Normalizer
+
+
+def load_normalizer(
+    model: str, device: str, word_list: Path | None, characters: Path | None, encoding: str | None
+) -> Normalizer:
+    return Normalizer.from_pretrained(
+        model,
+        device=device,
+        word_list=read_word_list(word_list, encoding) if word_list else None,
+        character_table=read_character_table(characters, encoding) if characters else None,
+    )

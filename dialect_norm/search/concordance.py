@@ -1,0 +1,188 @@
+"""Searching a file, a folder or a dataset."""
+
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate, chain
+from pathlib import Path
+
+import regex
+
+from dialect_norm.alignment.words import join_forms
+from dialect_norm.corpus import Utterance
+from dialect_norm.errors import DialectNormError
+from dialect_norm.formats import Document, ReadOptions, Segment
+from dialect_norm.formats.dataset import ALL_SPLITS, read_dataset
+from dialect_norm.formats.document import has_letters
+from dialect_norm.formats.reading import is_dataset_source
+from dialect_norm.formats.speakers import Speakers
+from dialect_norm.normalizer import Normalizer
+from dialect_norm.progress import notice, progress
+from dialect_norm.result import Result
+from dialect_norm.search.context import context
+from dialect_norm.search.lines import Line, aligned_lines, words_of
+from dialect_norm.search.pattern import Pattern
+from dialect_norm.search.transcripts import Forms, Transcript, open_transcripts
+from dialect_norm.segment_normalizer import SegmentNormalizer
+from dialect_norm.text.words import fold
+
+_FIRST_CAPITALS = regex.compile(r"(?<![^\s\-])\p{Lu}[\p{Lu}\p{M}'’]*")
+
+
+@dataclass(slots=True)
+class Hit:
+    """`left`, `dialect` and `right` are as the transcript has them. `variant` is the form that is counted."""
+
+    left: str
+    dialect: str
+    right: str
+    standard: str
+    variant: str
+    utterance: Utterance  # for the speaker, place, time and file
+
+
+def search(
+    pattern: str | Pattern,
+    source: str | Path,
+    options: ReadOptions | None = None,
+    *,
+    config: str | None = None,
+    split: str | None = None,
+    in_dialect: bool = False,
+    normalizer: Normalizer | None = None,
+    dialect: str | None = None,
+) -> list[Hit]:
+    """The places where the standard layer, or with `in_dialect` the transcript, matches, in the files' order.
+
+    `normalizer` gives forms to the speech that has none. A dataset is searched whole, unless `split` is given.
+    """
+    pattern = Pattern(pattern) if isinstance(pattern, str) else pattern
+    if is_dataset_source(source):
+        lines: Iterator[Line] = (
+            Line.of_tokens(utterance, utterance.dialect, utterance.standard, True)
+            for utterance in read_dataset(source, config, split or ALL_SPLITS)
+            if utterance.standard
+            and pattern.may_match(utterance.dialect if in_dialect else utterance.standard)
+        )
+    elif config or split:
+        raise DialectNormError(f"{source}: is not a dataset. Leave --config and --split out.")
+    else:
+        files = _Files(pattern, in_dialect, options or ReadOptions(), normalizer, dialect)
+        lines = files.lines(Path(source))
+    return [hit for line in lines for hit in _hits(pattern, line, in_dialect)]
+
+
+class _Files:
+    """Gives the lines that may hold a match. Only those are aligned word by word."""
+
+    def __init__(
+        self,
+        pattern: Pattern,
+        in_dialect: bool,
+        options: ReadOptions,
+        normalizer: Normalizer | None,
+        dialect: str | None,
+    ) -> None:
+        self._pattern, self._in_dialect, self._options = pattern, in_dialect, options
+        self._speakers = Speakers(options)
+        self._engine = SegmentNormalizer(normalizer, self._speakers, dialect) if normalizer else None
+
+    def lines(self, source: Path) -> Iterator[Line]:
+        searched = False
+        for transcript in open_transcripts(source, self._options):
+            document = transcript.document
+            if document.has_layer or self._engine:
+                searched = True
+                yield from self._lines(transcript)
+                continue
+            fault = f"{document.path}: has no standard layer. Pass --model, or normalize it first."
+            if not source.is_dir():
+                raise DialectNormError(f"{fault} If it has one: {document.advice}")
+            notice(f"Left out {fault}")
+        if not searched:
+            raise DialectNormError(f"{source}: holds no readable file with a standard layer.")
+        (self._engine.report if self._engine else self._speakers.report_unlisted)()
+
+    def _lines(self, transcript: Transcript) -> Iterator[Line]:
+        document = transcript.document
+        layer = [(segment, transcript.forms(segment)) for segment in document.segments]
+        guesses = self._guesses(document, [segment for segment, forms in layer if _has_gap(segment, forms)])
+        lines: list[Line | None] = []  # None for each of the sentences
+        sentences = []
+        for segment, forms in layer:
+            guess = guesses.get(segment.address)
+            if guess:
+                forms = [
+                    new if old is None else old for old, new in zip(forms, segment.forms(guess), strict=True)
+                ]
+            tokens = [text or "" for text in (segment.dialect if self._in_dialect else forms)]
+            if not self._pattern.may_match(tokens if segment.by_word else tokens[0].split()):
+                continue
+            utterance = self._speakers.describe(document.path, segment)
+            if segment.by_word:
+                lines.append(Line.of_tokens(utterance, segment.dialect, forms, document.verbatim))
+            elif guess:
+                lines.append(Line.of_result(utterance, segment.dialect[0], guess.tokens))
+            elif forms[0] is not None:
+                lines.append(None)
+                sentences.append((utterance, segment.dialect[0], forms[0]))
+        aligned = iter(aligned_lines(sentences))
+        return (line or next(aligned) for line in lines)
+
+    def _guesses(self, document: Document, gaps: list[Segment]) -> dict[str, Result]:
+        if not gaps:
+            return {}
+        if self._engine is None:
+            notice(
+                f"{document.path}: utterances with words that have no standard form: {len(gaps):,}. "
+                f"The first is {gaps[0].address}. Pass --model to search those words too."
+            )
+            return {}
+        part = copy(document)
+        part.segments = gaps
+        results = progress(self._engine.results(part), document.path.name, "utterances", len(gaps))
+        return {segment.address: result for segment, result in zip(gaps, results, strict=True)}
+
+
+def _has_gap(segment: Segment, forms: Forms) -> bool:
+    return None in forms and any(
+        form is None and has_letters(text) for text, form in zip(segment.dialect, forms, strict=True)
+    )
+
+
+def _hits(pattern: Pattern, line: Line, in_dialect: bool) -> Iterator[Hit]:
+    tokens = line.tokens
+    # A word with no standard form ends a phrase. Punctuation, pauses and merged words do not.
+    own = [
+        ("",) * has_letters(token) if form is None else words_of(token if in_dialect else form)
+        for token, form in zip(tokens, line.forms, strict=True)
+    ]
+    words, ends = list(chain.from_iterable(own)), list(accumulate(map(len, own)))
+    spell: Callable[[str], Sequence[str]] = str.split if line.verbatim else words_of
+    end = 0
+    for start in pattern.find(words):
+        first, last = bisect_right(ends, start), bisect_right(ends, start + len(pattern) - 1) + 1
+        if last <= end:  # Two words of one token's form.
+            continue
+        while not in_dialect and last < len(tokens) and line.forms[last] == "" and words_of(tokens[last]):
+            last += 1  # It was merged into the word before it.
+        end, span = last, (line.starts[first], line.starts[last - 1] + len(tokens[last - 1]))
+        left, right = context(line.text, *span)
+        standard = _joined(tuple(word for form in line.forms[first:last] for word in words_of(form or "")))
+        variant = _variant(tuple(word for token in tokens[first:last] for word in spell(token)))
+        yield Hit(left, " ".join(line.text[slice(*span)].split()), right, standard, variant, line.utterance)
+
+
+@lru_cache(maxsize=1 << 16)
+def _joined(words: tuple[str, ...]) -> str:
+    return join_forms(words)
+
+
+@lru_cache(maxsize=1 << 16)
+def _variant(words: tuple[str, ...]) -> str:
+    """A capital inside a word stays: it may stand for a sound, as L does in Norwegian transcripts."""
+    text = unicodedata.normalize("NFC", join_forms(words)).replace("’", "'")
+    return _FIRST_CAPITALS.sub(lambda found: fold(found[0]), text)

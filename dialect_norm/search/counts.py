@@ -1,0 +1,50 @@
+"""How often each variant stands for a standard form."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dialect_norm.corpus import Utterance
+from dialect_norm.errors import DialectNormError
+from dialect_norm.formats.document import listing
+from dialect_norm.search.concordance import Hit
+from dialect_norm.text.words import fold
+
+_FIELDS = {"speaker": "speaker", "location": "location", "area": "dialect_area", "file": "file"}
+_ALIASES = {"place": "location", "dialect_area": "area"}
+
+
+class VariantCount(NamedTuple):
+    group: str  # "" without groups, and where the fact is unknown
+    standard: str
+    variant: str
+    hits: int
+    share: float  # of the group's hits of this standard form
+
+
+def count_variants(hits: Sequence[Hit], by: str | None = None) -> list[VariantCount]:
+    """Commonest first. `by` is speaker, location, area, file, or another fact about the speakers."""
+    groups = _groups([hit.utterance for hit in hits], by) if by and hits else [""] * len(hits)
+    folded = {standard: fold(standard) for standard in {hit.standard for hit in hits}}
+    counts = Counter(
+        (group, folded[hit.standard], hit.variant) for group, hit in zip(groups, hits, strict=True)
+    )
+    totals: Counter[tuple[str, str]] = Counter()
+    for (group, standard, _), count in counts.items():
+        totals[group, standard] += count
+    rows = [VariantCount(*key, count, count / totals[key[:2]]) for key, count in counts.items()]
+    return sorted(rows, key=lambda r: (r.group, -totals[r[:2]], r.standard, -r.hits, r.variant))
+
+
+def _groups(utterances: Sequence[Utterance], by: str) -> list[str]:
+    facts = dict.fromkeys(name for utterance in utterances for name in utterance.facts or ())
+    known = [name for name, field in _FIELDS.items() if any(getattr(u, field) for u in utterances)]
+    names = {fold(name): name for name in (*facts, *known)}
+    name = names.get(fold(by)) or names.get(_ALIASES.get(fold(by), ""))
+    if name is None:
+        raise DialectNormError(
+            f'no hit has a "{by}" to count by. The choices are: {listing([*known, *facts]) or "none"}. '
+            "--speakers TABLE adds others."
+        )
+    values = (getattr(u, _FIELDS[name]) if name in known else (u.facts or {}).get(name) for u in utterances)
+    return ["" if value is None else str(value) for value in values]
