@@ -56,8 +56,9 @@ def train_csmt(
         return _count_decoder(part, empty, vocabulary, settings)
 
     decoder = count(examples)
-    tuning = [Trial(decoder, _sample(examples_of(dev or Corpus([]), info.labels), settings.dev_words))]
-    lacking = min(TUNING_WORDS, settings.dev_words) - _words(tuning[0].examples) if settings.tune else 0
+    held_out = _sample(examples_of(dev or Corpus([]), info.labels), settings.dev_words)
+    tuning = [Trial(decoder, held_out)] if held_out else []
+    lacking = min(TUNING_WORDS, settings.dev_words) - _words(held_out) if settings.tune else 0
     folds = _folds(examples, settings, RANKER_WORDS if settings.rerank else lacking)
     trials = [Trial(count(kept), held) for kept, held in progress(folds, "Counting the folds", "folds")]
     for trial in trials:
@@ -112,7 +113,8 @@ def _folds(
 ) -> list[tuple[list[Example], list[Example]]]:
     """Kept and held-out examples, for as many folds as it takes to hold out so many words."""
     # The answers to one prompt of a questionnaire stay together, or every held-out form would have been seen.
-    keys = [tuple(e.forms) if len(e.forms) > 3 else number for number, e in enumerate(examples)]
+    sentences = (tuple(" ".join(example.forms).split()) for example in examples)
+    keys = [sentence if len(sentence) > 3 else number for number, sentence in enumerate(sentences)]
     keys = keys if len(set(keys)) > 1 else list(range(len(examples)))
     groups = list(dict.fromkeys(keys))
     Random(settings.seed).shuffle(groups)

@@ -16,6 +16,7 @@ from dialect_norm.training.examples import Example
 
 SPELLING_ROUNDS = 3
 CONTEXT_ROUNDS = 2
+MOST_UNSEEN = 3000  # word pairs; more would slow tuning, and hardly move the weights
 EDIT = 0.1  # what a wrong character adds to a wrong word's error of 1, which also smooths the error surface
 
 
@@ -43,6 +44,8 @@ def tune_spelling(trials: Sequence[tuple[Speller, Sequence[Example]]]) -> np.nda
         list(dict.fromkeys(p for e in examples for p in e.pairs() if p[0] not in speller.lexicon.pairs))
         for speller, examples in trials
     ]
+    share = MOST_UNSEEN / max(MOST_UNSEEN, sum(map(len, unseen)))
+    unseen = [pairs[: round(share * len(pairs))] for pairs in unseen]
     if not any(unseen):
         return weights
     # Lists grow from round to round, so that weights cannot win by favouring forms that no list has shown yet.

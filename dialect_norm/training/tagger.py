@@ -20,6 +20,9 @@ from dialect_norm.models.tagger.lexicon import Lexicon, vocabulary_language
 from dialect_norm.models.tagger.model import TaggerModel
 from dialect_norm.models.tagger.ranker import Evidence, Ranker
 from dialect_norm.models.tagger.storage import pack, unpack
+from dialect_norm.training.csmt_settings import CsmtSettings
+from dialect_norm.training.csmt_tables import count_speller, vocabulary_model
+from dialect_norm.training.csmt_tuning import tune_spelling
 from dialect_norm.training.examples import Example, Pair, examples_of
 from dialect_norm.training.loop import Batches, fit
 from dialect_norm.training.profiles import variant_profiles
@@ -87,16 +90,22 @@ class _Trainer:
 
     def from_scratch(self, examples: list[Example], empty: Lexicon) -> tuple[Witnesses, Ranker]:
         examples = Random(self.effort.seed).sample(examples, len(examples))
-        folds, heard = self.effort.folds, []
+        folds, rounds = self.effort.folds, []
         for number in range(min(self.effort.rounds, len(examples))):
             kept = [example for n, example in enumerate(examples) if n % folds != number]
             witnesses = self.stage(f"round {number + 1} of {self.effort.rounds}", kept, empty, None)
-            heard += _hear(witnesses, examples[number::folds])
-        ranker = self.ranker(RankerBatches.of(heard))
-        return self.stage("last stage", examples, empty, witnesses), ranker
+            rounds.append((witnesses, examples[number::folds]))
+        last = self.stage("last stage", examples, empty, witnesses)
+        if self.effort.speller:
+            _add_spellers(rounds, last)
+        return last, self.ranker(RankerBatches.of([part for round_ in rounds for part in _hear(*round_)]))
 
     def adapt(self, examples: list[Example], base: Witnesses) -> Witnesses:
-        return self.stage("adapting", examples, base.lexicon, base, gentle=True)
+        adapted = self.stage("adapting", examples, base.lexicon, base, gentle=True)
+        if base.speller:
+            counted = count_speller(adapted.lexicon, vocabulary_model(adapted.lexicon), CsmtSettings())
+            adapted.speller = replace(counted, weights=base.speller.weights)
+        return adapted
 
     def stage(
         self,
@@ -195,6 +204,15 @@ def _copy_into(network: torch.nn.Module, old: torch.nn.Module) -> None:
     weights = network.state_dict()
     for name, weight in old.state_dict().items():
         weights[name][: len(weight)] = weight
+
+
+def _add_spellers(rounds: list[tuple[Witnesses, list[Example]]], last: Witnesses) -> None:
+    """Give all the witnesses a speller of their own lexicon, with weights that are tuned on the held-out folds."""
+    everyone, vocabulary = [*(witnesses for witnesses, _ in rounds), last], vocabulary_model(last.lexicon)
+    spellers = [count_speller(witnesses.lexicon, vocabulary, CsmtSettings()) for witnesses in everyone]
+    weights = tune_spelling([(speller, held) for speller, (_, held) in zip(spellers, rounds, strict=False)])
+    for witnesses, speller in zip(everyone, spellers, strict=True):
+        witnesses.speller = replace(speller, weights=weights)
 
 
 def _hear(witnesses: Witnesses, examples: Sequence[Example]) -> list[tuple[Evidence, list[str]]]:

@@ -1,6 +1,6 @@
 """The `settings:` of a tagger recipe. Reading them needs no torch."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 
 from dialect_norm.training.settings import require
 
@@ -23,15 +23,17 @@ class TaggerSettings:
     dropout: float | None = None
     learning_rate: float = 0.01
     batch: int | None = None  # characters for the tagger, words for the context network
+    speller: bool | None = None  # whether the statistical model proposes forms too
     seed: int = 0
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():
-            if value is not None and name not in ("dropout", "seed"):
+            if value is not None and name not in ("dropout", "seed", "speller"):
                 whole = not name.endswith(("epochs", "rate"))
                 right = isinstance(value, int if whole else (int, float)) and value > 0
                 require(right, name, value, "a whole number above 0" if whole else "a number above 0")
         require(self.dropout is None or 0 <= self.dropout < 1, "dropout", self.dropout, "from 0 to below 1")
+        require(self.speller in (None, True, False), "speller", self.speller, "true or false")
         require(self.folds != 1, "folds", self.folds, "2 or more")
 
     def fitted(self, words: int) -> "Effort":
@@ -58,11 +60,12 @@ class Effort:
     traits: int = 0
     learning_rate: float = 0
     seed: int = 0
+    speller: bool = field(default=False, repr=False)  # it has no bearing on the networks' checkpoints
 
 
 USUAL = (
-    (3_000, Effort(5, 5, 20, 48, 8, 0.3, 256)),
-    (25_000, Effort(4, 3, 12, 80, 6, 0.3, 384)),
+    (3_000, Effort(5, 5, 20, 48, 8, 0.3, 256, speller=True)),
+    (25_000, Effort(4, 3, 12, 80, 6, 0.3, 384, speller=True)),
     (150_000, Effort(4, 3, 12, 128, 8, 0.3, 512)),
     (700_000, Effort(8, 1, 4, 128, 4, 0.15, 1024)),
     (float("inf"), Effort(12, 1, 4, 128, 2, 0.1, 1024)),

@@ -33,6 +33,21 @@ class Proposer(Protocol):
         """For each word, forms with their probabilities."""
 
 
+@dataclass(frozen=True)
+class Panel:
+    """Several proposers as one. Each has an equal say."""
+
+    members: Sequence[Proposer]
+
+    def propose(self, words: Sequence[str], dialects: np.ndarray) -> list[dict[str, float]]:
+        merged: list[dict[str, float]] = [{} for _ in words]
+        for member in self.members:
+            for forms, proposed in zip(merged, member.propose(words, dialects), strict=True):
+                for form, probability in proposed.items():
+                    forms[form] = forms.get(form, 0.0) + probability / len(self.members)
+        return merged
+
+
 @dataclass
 class Candidates:
     """The candidates of several words, laid end to end. A word's first candidate is the first guess at it."""

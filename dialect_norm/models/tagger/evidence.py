@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
 
-from dialect_norm.models.tagger.candidates import EVIDENCE, find_candidates
+from dialect_norm.models.tagger.candidates import EVIDENCE, Panel, Proposer, find_candidates
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import (
     BATCH_WORDS,
@@ -19,6 +20,9 @@ from dialect_norm.models.tagger.layers import padded, spread
 from dialect_norm.models.tagger.lexicon import Lexicon
 from dialect_norm.models.tagger.ranker import Evidence, with_gaps
 
+if TYPE_CHECKING:
+    from dialect_norm.models.csmt.speller import Speller
+
 NAMES = (*EVIDENCE, "choice", "choice_share", "cloze", "labelled")
 FEATURES = 2 * len(NAMES)
 # Where the ranker starts. A small corpus cannot teach it much, and then these weights are most of what it has.
@@ -28,11 +32,12 @@ PRIOR = [0.0] * len(NAMES) + [_START.get(name, 0.0) for name in NAMES]
 
 @dataclass
 class Witnesses:
-    """The three sources of evidence, all made from the same training data."""
+    """The sources of evidence, all made from the same training data."""
 
     lexicon: Lexicon
     tagger: CharacterTagger
     context: ContextNetwork
+    speller: "Speller | None" = None  # the statistical model's, which needs less data than the tagger
 
     @torch.inference_mode()
     def hear(self, utterances: Sequence[Sequence[str]], dialects: Sequence[tuple[int, ...]]) -> Evidence:
@@ -47,9 +52,8 @@ class Witnesses:
             for word in utterance
         ])  # fmt: skip
         words = [word for word, _ in distinct]
-        candidates = find_candidates(
-            words, members[[kind for _, kind in distinct]], self.lexicon, self.tagger
-        )
+        proposer: Proposer = Panel([self.tagger, self.speller]) if self.speller else self.tagger
+        candidates = find_candidates(words, members[[kind for _, kind in distinct]], self.lexicon, proposer)
 
         context, device = self.context, self.context.embedding.device
 

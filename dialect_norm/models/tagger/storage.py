@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load_file
-from safetensors.torch import save as serialize
+from safetensors.torch import load_file, save_file
 
 from dialect_norm.errors import DialectNormError
 from dialect_norm.models.folder import ModelInfo
@@ -41,8 +40,7 @@ def unpack(packed: Tensors) -> Tensors:
 
 def save(model: TaggerModel, folder: Path) -> None:
     lexicon, tagger, context = model.witnesses.lexicon, model.witnesses.tagger, model.witnesses.context
-    # Not `save_file`, which makes a file that only its owner can read.
-    (folder / "model.safetensors").write_bytes(serialize(pack(model.networks.state_dict()), {"format": "pt"}))
+    save_file(pack(model.networks.state_dict()), folder / "model.safetensors", metadata={"format": "pt"})
     _write(
         folder / "lexicon.json", {"language": lexicon.language, "pairs": lexicon.pairs, "text": lexicon.text}
     )
@@ -50,7 +48,9 @@ def save(model: TaggerModel, folder: Path) -> None:
         "tagger": {"width": tagger.width, "characters": tagger.characters, "rewrites": tagger.rewrites},
         "context": {"size": context.size, "width": context.width, "traits": context.traits},
     }
-    _write(folder / "networks.json", shapes)
+    if model.witnesses.speller:
+        model.witnesses.speller.save(folder)
+    _write(folder / "networks.json", shapes | ({"speller": True} if model.witnesses.speller else {}))
 
 
 def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
@@ -60,6 +60,10 @@ def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
         tagger = CharacterTagger(labels=labels, **shapes["tagger"])
         context = ContextNetwork(labels=labels, **shapes["context"])
         model = TaggerModel(info, Witnesses(Lexicon(**lexicon), tagger, context), Ranker(FEATURES))
+    if shapes.get("speller"):
+        from dialect_norm.models.csmt.speller import Speller  # Only such a model waits for numba to load.
+
+        model.witnesses.speller = Speller.load(folder, model.witnesses.lexicon)
     try:
         model.networks.load_state_dict(unpack(load_file(folder / "model.safetensors")))
     except RuntimeError as error:
