@@ -42,20 +42,13 @@ def normalize(
     from functools import partial
 
     from dialect_norm.annotate import Annotator
+    from dialect_norm.cli.models import load_normalizer
     from dialect_norm.formats import ReadOptions
-    from dialect_norm.formats.side_tables import read_character_table, read_word_list
     from dialect_norm.models.folder import ModelInfo, model_path
-    from dialect_norm.normalizer import Normalizer
 
     if dialect:  # The labels are known without the weights.
         ModelInfo.load(model_path(model)).labels.resolve(dialect)
-    load = partial(
-        Normalizer.from_pretrained,
-        model,
-        device=device,
-        word_list=read_word_list(word_list, encoding) if word_list else None,
-        character_table=read_character_table(characters, encoding) if characters else None,
-    )
+    load = partial(load_normalizer, model, device, word_list, characters, encoding)
     reading = ReadOptions(format, encoding, tiers, column, speakers=speakers)
     annotator = Annotator(load, reading, dialect, file_labels, again, overwrite)
     if annotator.annotate(*(None if str(path) == "-" else path for path in (source, output))):

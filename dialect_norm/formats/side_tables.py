@@ -16,16 +16,21 @@ _FIRST, _SECOND = (
 
 def read_word_list(path: Path, encoding: str | None = None) -> dict[str, str]:
     """Dialect forms with their standard forms: the first two columns, unless a header says which."""
-    return _read_pairs(path, encoding, "dialect form", "standard form", allow_empty=False)
+    from dialect_norm.review.lessons import answered_words
+    from dialect_norm.review.sheet import is_review_sheet
+
+    sheet = read_table(path, encoding)
+    if is_review_sheet(sheet):
+        return answered_words(path, sheet)
+    return _read_pairs(path, sheet, "dialect form", "standard form", allow_empty=False)
 
 
 def read_character_table(path: Path, encoding: str | None = None) -> dict[str, str]:
     """Characters with what the model is to read for each. An empty second cell drops the character."""
-    return _read_pairs(path, encoding, "character", "replacement", allow_empty=True)
+    return _read_pairs(path, read_table(path, encoding), "character", "replacement", allow_empty=True)
 
 
-def _read_pairs(path: Path, encoding: str | None, key: str, value: str, allow_empty: bool) -> dict[str, str]:
-    sheet = read_table(path, encoding)
+def _read_pairs(path: Path, sheet: Sheet, key: str, value: str, allow_empty: bool) -> dict[str, str]:
     first, second = _columns(sheet)
     if first == second or (second >= sheet.width and not allow_empty):
         raise DialectNormError(

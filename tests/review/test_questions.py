@@ -94,8 +94,8 @@ def test_a_folder_goes_on_past_a_bad_file_and_leaves_out_its_own_sheet(desk):
     desk.write("corpus/east/a.txt", "on kyl\n")
     desk.write("corpus/bad.eaf", "<ANNOTATION_DOCUMENT")
     for _ in range(2):
-        rows = desk.rows(desk.ask(desk.folder / "corpus", name="corpus/sheet.csv"))
-        assert [row["file"] for row in rows] == ["a.txt", "east/a.txt"]
+        sheet = desk.answer(desk.ask(desk.folder / "corpus", name="corpus/sheet.csv"), {"kyl": True})
+        assert [row["file"] for row in desk.rows(sheet)] == ["a.txt", "east/a.txt"]
     assert "bad.eaf" in desk.said and "sheet.csv: is the result" in desk.said
 
 
@@ -116,12 +116,12 @@ def test_a_row_stays_short_however_long_its_line_is(desk):
 
 def test_mistaken_commands_are_refused(desk):
     path = desk.sentences("oon talos")
-    sheet = desk.ask(path)
+    sheet, answered = desk.ask(path), desk.answer(desk.ask(path, name="done.csv"), {"talos": True})
     for arguments, message in [
         ([path, "-m", desk.model, "-o", sheet], "already exists"),
         ([path, "-m", desk.model, "-o", path, "--overwrite"], "is the input"),
         ([path, "-m", desk.model, "-o", desk.folder / "sheet.doc"], "a table's name ends in"),
-        ([sheet, "-m", desk.model, "-o", desk.folder / "new.csv"], "is a review sheet"),
+        ([answered, "-m", desk.model, "-o", desk.folder / "new.csv"], "is a review sheet"),
         ([path], "give --model and -o"),
         ([path, "--apply", sheet], "has no answers"),
         ([sheet, "--apply", path], 'needs one column "dialect"'),

@@ -28,9 +28,22 @@ class Table(Document):
         self._changed_lists: set[tuple[Sheet, int]] = set()
         self.columns = self._choose()
         self._describe()
+        if self.layer == "any" and not self.options.standard and (answered := self._answered()) is not None:
+            return answered
         return [
             segment for sheet, columns in self.columns.items() for segment in self._segments(sheet, columns)
         ]
+
+    def _answered(self) -> list[Segment] | None:
+        """The answers, if this is a review sheet."""
+        from dialect_norm.review.lessons import answered_segments
+        from dialect_norm.review.sheet import is_review_sheet
+
+        sheet = next(filter(is_review_sheet, self._file.sheets), None)
+        if sheet is None:
+            return None
+        self.taken = "a review sheet, of which only the answered rows are taken"
+        return answered_segments(self.path, sheet)
 
     def _choose(self) -> dict[Sheet, Columns]:
         """Every sheet that has a column of speech. A sheet of notes does not, unless it is the only one."""

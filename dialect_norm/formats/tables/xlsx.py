@@ -6,7 +6,7 @@ So new cells go straight into the sheet's XML, and every other part of the file 
 import posixpath
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from lxml import etree
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Alignment
 from openpyxl.utils import column_index_from_string, get_column_letter
 from openpyxl.utils.escape import unescape
 
@@ -107,19 +108,30 @@ class XlsxFile(TableFile):
         return {sheet.get("name"): by_id[sheet.xpath("string(@*[local-name()='id'])")] for sheet in sheets}
 
 
-def xlsx_bytes(rows: Iterable[Row], path: Path) -> bytes:
+def xlsx_bytes(rows: Sequence[Row], path: Path) -> bytes:
     """A new workbook, in which text is never a formula."""
     book, output = Workbook(write_only=True), BytesIO()
     sheet = book.create_sheet("Sheet1")
     sheet.freeze_panes = "A2"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(max(1, len(rows[0])))}{len(rows)}"
+    for column in range(len(rows[0])):
+        longest = max(len(cell_text(row, column)) for row in rows[:200])
+        sheet.column_dimensions[get_column_letter(column + 1)].width = min(longest + 4, 45)
+    # Of a left context that is too long for its column, the end is what must show.
+    left, to_the_right = rows[0].index("left") if "left" in rows[0] else None, Alignment("right")
     for number, row in enumerate(rows, 1):
         if number > MAX_ROWS:
             raise DialectNormError(f"{path}: Excel takes at most {MAX_ROWS:,} rows. Write a .csv instead.")
         cells = []
         for column, value in enumerate(row):
-            if isinstance(value, str | list):
+            if isinstance(value, str) and not value:
+                value = WriteOnlyCell(sheet)
+                value.number_format = "@"  # What is typed here stays text, and becomes no date or formula.
+            elif isinstance(value, str | list):
                 value = WriteOnlyCell(sheet, _storable(cell_text(row, column), f"{path}, row {number}"))
                 value.data_type = "s"
+                if column == left:
+                    value.alignment = to_the_right
             elif not isinstance(value, int | float):
                 value = cell_text(row, column) or None
             cells.append(value)
