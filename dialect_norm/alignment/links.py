@@ -66,6 +66,21 @@ class Links:
         positions = linked - source_ends[owners(source_ends)[linked]]
         return cls(positions, partners[linked], np.searchsorted(linked, source_ends))
 
+    @classmethod
+    def from_places(cls, source: np.ndarray, target: np.ndarray, encoded: Encoded) -> "Links":
+        """The reverse of `places`, from links in any order."""
+        width = len(encoded.targets) + 1
+        source, target = np.divmod(np.sort(source * width + target), width)
+        ends = np.searchsorted(source, encoded.source_ends)
+        pair = owners(ends)
+        return cls(source - encoded.source_ends[pair], target - encoded.target_ends[pair], ends)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Links"]) -> "Links":
+        sizes = np.concatenate([[0], *(np.diff(part.ends) for part in parts)])
+        source = np.concatenate([part.source for part in parts])
+        return cls(source, np.concatenate([part.target for part in parts]), np.cumsum(sizes))
+
     def __len__(self) -> int:
         return len(self.ends) - 1
 

@@ -98,15 +98,15 @@ def _search(stretches: list[Stretch], costs: LinkCosts) -> Iterator[list[int]]:
         nodes = np.flatnonzero(inside & (low[row] <= column) & (column < high[row]))
         if not len(nodes):
             continue
-        dialect, dialect_ids = _spans([stretch.dialect for stretch in stretches], tokens)
-        standard, standard_ids = _spans([stretch.standard for stretch in stretches], words)
+        dialect, dialect_ids = word_runs([stretch.dialect for stretch in stretches], tokens)
+        standard, standard_ids = word_runs([stretch.standard for stretch in stretches], words)
         codes = dialect_ids[rows[nodes]] * len(standard) + standard_ids[columns[nodes]]
         distinct, which = np.unique(codes, return_inverse=True)
         links = list(zip(dialect[distinct // len(standard)], standard[distinct % len(standard)], strict=True))
         origins[nodes, kind] = node_at[row[nodes]] + column[nodes]
         prices[nodes, kind] = costs(links, penalty)[which]
 
-    back = _cheapest_origins(origins, prices).tolist()
+    back = cheapest_origins(origins, prices).tolist()
     row_of, column_of = rows.tolist(), columns.tolist()
     for stretch, top, left in zip(stretches, first_rows.tolist(), first_columns.tolist(), strict=True):
         found = [0] * len(stretch.cuts)
@@ -124,7 +124,7 @@ def _search(stretches: list[Stretch], costs: LinkCosts) -> Iterator[list[int]]:
         yield [0, *found[1:]]
 
 
-def _spans(sentences: list[list[str]], length: int) -> tuple[np.ndarray, np.ndarray]:
+def word_runs(sentences: list[list[str]], length: int) -> tuple[np.ndarray, np.ndarray]:
     """The distinct runs of `length` words, and which of them ends at each place between words."""
     numbers: dict[str, int] = {}
     ids = [
@@ -136,7 +136,7 @@ def _spans(sentences: list[list[str]], length: int) -> tuple[np.ndarray, np.ndar
 
 
 @numba.njit(cache=True)
-def _cheapest_origins(origins: np.ndarray, prices: np.ndarray) -> np.ndarray:
+def cheapest_origins(origins: np.ndarray, prices: np.ndarray) -> np.ndarray:
     """For each node, the node before it on its cheapest path; -1 where a stretch starts."""
     best = np.zeros(len(origins))
     back = np.full(len(origins), -1)

@@ -120,12 +120,12 @@ def _align_roughly(tokens: Sequence[str], target: str) -> _Sentence:
     starts = accumulate((len(key) + 1 for key in standard), initial=0)
     middles = [(start + end) / 2 - 1 for start, end in pairwise(starts)]
     spaces = [end - 1 for end in accumulate(len(key) + 1 for key in dialect[:-1])]
-    places = _carry_over(spaces, " ".join(dialect), " ".join(standard))
+    places = carry_over(spaces, " ".join(dialect), " ".join(standard))
     cuts = [0, *(bisect_left(middles, place) for place in places), len(pieces)] if tokens else [0]
     return _Sentence(pieces, by_character, dialect, standard, cuts)
 
 
-def _carry_over(places: list[int], source: str, target: str) -> list[int]:
+def carry_over(places: list[int], source: str, target: str) -> list[int]:
     """Where each of these rising places of the source lands in the target."""
     landed: list[int] = []
     i = j = 0
