@@ -126,7 +126,7 @@ class Passage:
 def _follow(old: list[str], new: list[str], first: int, last: int, known: Container[str]) -> int | None:
     """Where `old[first:last]` starts in `new`, if it is there untouched."""
     place = None
-    for kind, start, end, new_start, new_end in Levenshtein.opcodes(old, new):
+    for kind, start, end, new_start, new_end in Levenshtein.opcodes(old, new).as_list():
         inserted = new[new_start:new_end] if kind == "insert" and first <= start <= last else ()
         if any(piece[0].isalnum() and piece not in known for piece in inserted):
             return None

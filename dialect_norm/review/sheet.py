@@ -75,10 +75,14 @@ def _row(question: Question) -> Row:
 
 def is_review_sheet(sheet: Sheet) -> bool:
     """Also one that has lost its corrections, so that its suggestions are never taken for standard forms."""
-    names = set(map(fold, sheet.names))
+    names = set(_names(sheet))
     return {"dialect", "suggestion"} <= names and not names.isdisjoint(
         ("correction", "ok", "confidence", "suggested_context")
     )
+
+
+def _names(sheet: Sheet) -> list[str]:
+    return [re.sub(r"\W+", "_", fold(name)) for name in sheet.names]
 
 
 def open_sheet(path: Path, encoding: str | None) -> Sheet:
@@ -87,7 +91,7 @@ def open_sheet(path: Path, encoding: str | None) -> Sheet:
 
 def read_answers(path: Path, sheet: Sheet, needed: Sequence[str] = ()) -> tuple[list[Answer], list[str]]:
     """The answered rows, and a message for each row whose meaning is not clear."""
-    names = list(map(fold, sheet.names))
+    names = _names(sheet)
     for name in ("dialect", "suggestion", "correction", *needed):
         if names.count(name) != 1:
             raise DialectNormError(

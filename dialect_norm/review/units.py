@@ -120,7 +120,7 @@ def _follow_edits(expected: list[str], sentence: Sentence, units: Sequence[Unit]
     # A word that a person has put in may belong to the word on either side of it.
     insertions = {
         start
-        for kind, start, _, first, last in Levenshtein.opcodes(expected, sentence.pieces)
+        for kind, start, _, first, last in Levenshtein.opcodes(expected, sentence.pieces).as_list()
         if kind == "insert" and any(p[0].isalnum() and p not in answered for p in sentence.pieces[first:last])
     }
     for unit in units:

@@ -164,7 +164,7 @@ def test_a_workbook_that_was_sorted_filtered_and_rearranged(desk):
     rows = desk.rows(desk.answer(desk.ask(path), {"kyl": "kyllä", "emmää": "en minä"}))
     names = ["my notes", *reversed([name for name in rows[0] if name not in ("left", "time")])]
     book = openpyxl.Workbook()
-    for row in (["Checked in May"], [], [name.title() for name in names]):
+    for row in (["Checked in May"], [], [name.title().replace("_", " ") for name in names]):
         book.active.append(row)
     for row in reversed(rows[1:]):
         book.active.append([row.get(name) or None for name in names])
