@@ -28,7 +28,7 @@ class DialectNormModel(PreTrainedModel):
         self.anchor = torch.nn.Parameter(torch.zeros(()), requires_grad=False)
 
     @classmethod
-    def from_pretrained(cls, name: Any, *_: Any, config: Any = None, **options: Any) -> "DialectNormModel":
+    def from_pretrained(cls, name: Any, *_: Any, config: Any = None, **options: Any) -> "DialectNormModel":  # type: ignore[override]
         if not Path(name).is_dir():
             hub = {
                 key: options[key]

@@ -61,7 +61,7 @@ class Checkpoint:
             "fingerprint": self.fingerprint,
             "history": json.dumps(asdict(history)),
         }
-        for leftover in self.path.parent.glob(".partial-*"):  # of a run that was killed while it saved
+        for leftover in self.path.parent.glob(".*"):  # of a run that was killed while it saved
             leftover.unlink()
         with atomic_file(self.path, overwrite=True) as scratch:
             save_file(tensors, scratch, metadata)

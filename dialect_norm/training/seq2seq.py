@@ -19,6 +19,7 @@ from dialect_norm.models.seq2seq.network import add_labels, new_byte_model, weig
 from dialect_norm.models.seq2seq.standalone.prompts import SYNTAX, Prompts
 from dialect_norm.text.words import fold
 from dialect_norm.training.loop import History, fit
+from dialect_norm.training.machine import start_accelerator
 from dialect_norm.training.seq2seq_batches import PromptBatches
 from dialect_norm.training.seq2seq_settings import SHAPE, Seq2SeqSettings
 from dialect_norm.training.settings import RunSettings
@@ -60,6 +61,7 @@ def train_seq2seq(
     )
     if settings.merge:
         model.merge()
+    model.network.to(start_accelerator(run or RunSettings()).device)  # for the scoring that follows
     used = replace(settings, context=model.prompts.context, learning_rate=loop.learning_rate)
     model.info.training = _record(model, used, base, history, batches.too_long)
     model.info.training["cpu_minutes"] = (prepared + history.cpu_seconds) / 60

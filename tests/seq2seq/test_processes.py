@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 from dialect_norm.cli import app
 from dialect_norm.models.folder import ModelInfo
 
-SCRIPT = str(Path(__file__).parents[2] / "training" / "train.py")
+ROOT = Path(__file__).parents[2]
 ENVIRONMENT = os.environ | {"OMP_NUM_THREADS": "1"}
 # The command line saves a checkpoint every few minutes, and the kill must come sooner.
 EAGER = """import dialect_norm.cli, dialect_norm.training.settings as settings
@@ -51,6 +51,26 @@ def train_here(arguments):
     assert result.exit_code == 0
 
 
+def two_processes(*command, folder):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    launch = [
+        "torch.distributed.run",
+        "--nproc_per_node=2",
+        "--master_addr=127.0.0.1",
+        f"--master_port={port}",
+    ]
+    environment = ENVIRONMENT | {
+        "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo",
+        "HF_HOME": str(folder / "cache"),
+        "HF_HUB_OFFLINE": "1",
+    }
+    subprocess.run(
+        [sys.executable, "-m", *launch, *command], env=environment, cwd=folder, check=True, timeout=600
+    )
+
+
 def test_resumes_after_a_kill_to_the_same_weights(arguments, tmp_path, monkeypatch):
     killed = arguments("killed", epochs=3)
     process = subprocess.Popen([sys.executable, "-c", EAGER, "train", *killed], env=ENVIRONMENT)
@@ -73,20 +93,20 @@ def test_resumes_after_a_kill_to_the_same_weights(arguments, tmp_path, monkeypat
 
 
 def test_two_processes_train_as_one_with_twice_the_batches(arguments, tmp_path):
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    launch = ["--nproc_per_node=2", "--master_addr=127.0.0.1", f"--master_port={port}", SCRIPT]
-    loopback = {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
-    command = [
-        sys.executable,
-        "-m",
-        "torch.distributed.run",
-        *launch,
-        *arguments("two", epochs=1, accumulation=2),
-    ]
-    subprocess.run(command, env=ENVIRONMENT | loopback, check=True, timeout=600)
+    script = str(ROOT / "training" / "train.py")
+    two_processes(script, *arguments("two", epochs=1, accumulation=2), folder=tmp_path)
     train_here(arguments("one", epochs=1, accumulation=4))
     assert len({ModelInfo.load(tmp_path / name).training["steps"] for name in ("one", "two")}) == 1
     one, two = (load_file(tmp_path / name / "model.safetensors") for name in ("one", "two"))
     torch.testing.assert_close(two, one, rtol=0, atol=2e-5)
+
+
+def test_the_sharding_example_of_the_docs(lookup_folder, tmp_path):
+    page = (ROOT / "docs" / "pipeline.md").read_text(encoding="utf-8")
+    (tmp_path / "shard.py").write_text(
+        page.rpartition("```python\n")[2].partition("```")[0], encoding="utf-8"
+    )
+    (tmp_path / "corpus.txt").write_text("Sua!\n\ntiä\ntalos\n", encoding="utf-8")
+    two_processes("shard.py", str(lookup_folder), "corpus.txt", folder=tmp_path)
+    parts = [path.read_text(encoding="utf-8") for path in sorted(tmp_path.glob("part-*.txt"))]
+    assert parts == ["Suo!\n\n", "tie\ntalossa\n"]

@@ -77,6 +77,22 @@ def test_lora_learns_new_labels_and_survives_saving_and_merging(train, trained, 
     assert after[:text_rows].equal(before[:text_rows])
 
 
+@pytest.mark.parametrize(("family", "context"), [("byt5", "sentence"), ("mt5", "window")])
+def test_ctranslate2_gives_the_same_forms(trained, toy_corpus, family, context):
+    pytest.importorskip("ctranslate2")
+    texts = [" ".join(utterance.dialect) for utterance in toy_corpus][:40]
+    plain, fast = (
+        Normalizer.from_pretrained(trained(family, context), device=device)(texts, "s1")
+        for device in ("cpu", "ctranslate2")
+    )
+    assert [result.text for result in fast] == [result.text for result in plain]
+
+
+def test_a_device_that_is_not_there(trained):
+    with pytest.raises(DialectNormError, match="not available"):
+        Normalizer.from_pretrained(trained("byt5", "word"), device="cuda:99")
+
+
 def test_label_embeddings_train_under_lora(train, bases):
     def embedding(learning_rate):
         model = train(bases["mt5"], lora=True, epochs=1, learning_rate=learning_rate).model

@@ -26,6 +26,7 @@ from dialect_norm.models.seq2seq.network import (
 from dialect_norm.models.seq2seq.standalone.decoding import Generate, decode
 from dialect_norm.models.seq2seq.standalone.generation import Generator
 from dialect_norm.models.seq2seq.standalone.prompts import Prompts
+from dialect_norm.models.seq2seq.translator import Translator
 from dialect_norm.text.words import fold
 
 FORMAT_VERSION = 1
@@ -108,7 +109,16 @@ class Seq2SeqModel:
             network, tokenizer = load_checkpoint(folder, dropout)
         else:
             network, tokenizer = _load_adapter(folder / ADAPTER, base, dropout)
-        return cls(network.to(device).eval(), Prompts(tokenizer, context, max_characters), info, base)
+        model = cls(network.eval(), Prompts(tokenizer, context, max_characters), info, base)
+        if device == "ctranslate2":
+            model.merge()
+            model.generate = Translator(model.network, tokenizer)
+            return model
+        try:
+            network.to(device)
+        except (RuntimeError, AssertionError) as error:  # torch asserts that it is built with CUDA.
+            raise DialectNormError(f'device "{device}" is not available to torch here. Use cpu.') from error
+        return model
 
 
 def load_base(name: str, dropout: float | None = None) -> tuple[Any, Any, Seq2SeqModel | None]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import islice, repeat
 from typing import Any
 
+import torch
 from transformers import Pipeline
 
 Output = dict[str, str]
@@ -20,15 +21,24 @@ class TextPipeline(Pipeline):
     so `__call__` hands it many texts at a time.
     """
 
-    _load_tokenizer = _load_processor = _load_feature_extractor = False
-    _load_image_processor = _load_video_processor = False
+    _load_tokenizer: Any = False
+    _load_processor: Any = False
+    _load_feature_extractor: Any = False
+    _load_image_processor: Any = False
+    _load_video_processor: Any = False
     options: tuple[str, ...] = ("dialect",)
+
+    def __init__(self, model: Any, device: Any = None, **options: Any) -> None:
+        # Among several processes, the base class ignores `device` and leaves the model where it is.
+        if isinstance(device, str | torch.device):
+            model.to(device)
+        super().__init__(model, device=device, **options)
 
     @abstractmethod
     def normalize(self, texts: list[str], dialects: list[str | None], **options: Any) -> Iterable[str]:
         """The standard text for each dialect text."""
 
-    def __call__(self, inputs: Any, **options: Any) -> list[Output] | Iterator[Output]:
+    def __call__(self, inputs: Any, **options: Any) -> list[Output] | Iterator[Output]:  # type: ignore[override]
         """Take a text, a row, or many of them. An input without a length is read, and answered, lazily."""
         batch_size = options.pop("batch_size", None) or self._batch_size
         if batch_size is not None and batch_size < 1:
@@ -73,10 +83,10 @@ class TextPipeline(Pipeline):
             raise ValueError(f"an input is {type(row).__name__}, and must be text. Give an empty cell as ''.")
         return row, None if dialect in (None, "") else str(dialect)
 
-    def _forward(self, rows: Any, **options: Any) -> Any:
+    def _forward(self, rows: Any, **options: Any) -> Any:  # type: ignore[override]
         return self.normalize([text for text, _ in rows], [dialect for _, dialect in rows], **options)
 
-    def postprocess(self, text: Any, **_: Any) -> Output:
+    def postprocess(self, text: Any, **_: Any) -> Output:  # type: ignore[override]
         return {"generated_text": text}
 
 

@@ -37,7 +37,9 @@ class Prompts:
         self.size = len(tokenizer)
         self.spell = lru_cache(maxsize=None)(self._spell)
         self.ids = lru_cache(maxsize=1 << 17)(self._ids)
-        self.space = self._encode(" ") if self.bytes else ()  # A subword carries the space before it.
+        # What stands between two words: nothing, where a subword carries the space before it.
+        letter = len(self._encode("a"))
+        self.space = self._encode("a a")[letter:-letter]
         self.opening, self.closing = self._encode("["), self._encode("]")
 
     def pieces(self, words: Sequence[str]) -> Iterator[tuple[int, Piece]]:
@@ -116,7 +118,7 @@ class Prompts:
         return " ".join(form.split())
 
     def _starts_word(self, token: int) -> bool:
-        return not self.bytes and self.tokenizer.convert_ids_to_tokens(token).startswith("▁")
+        return not self.space and self.tokenizer.convert_ids_to_tokens(token).startswith("▁")
 
     def _encode(self, text: str) -> tuple[int, ...]:
         if self.bytes:  # ByT5Tokenizer is twenty times slower, and drops broken UTF-8 when it decodes.

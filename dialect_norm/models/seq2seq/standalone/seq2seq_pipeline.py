@@ -54,7 +54,7 @@ class Seq2SeqPipeline(TextPipeline):
 
     def save_pretrained(self, save_directory: Any, **options: Any) -> None:
         """Save the checkpoint with the files that transformers knows nothing of."""
-        source = self.model.name_or_path
+        source = str(self.model.name_or_path)
         super().save_pretrained(save_directory, **options)
         modules = ("calling", "decoding", "generation", "prompts", "running_text", "seq2seq_pipeline")
         for name in ("dialect_norm.json", "seq2seq.json", *(f"{module}.py" for module in modules)):
