@@ -21,7 +21,7 @@ from dialect_norm.progress import progress
 from dialect_norm.training.csmt_settings import CsmtSettings
 from dialect_norm.training.csmt_tables import count_speller, vocabulary_model
 from dialect_norm.training.csmt_tuning import Trial, hear, tune_context, tune_spelling
-from dialect_norm.training.examples import Example, examples_of
+from dialect_norm.training.examples import Example, examples_of, folds_of
 from dialect_norm.training.loop import fit
 from dialect_norm.training.settings import LoopSettings, RunSettings
 from dialect_norm.training.tagger import WORDFREQ
@@ -112,21 +112,14 @@ def _folds(
     examples: list[Example], settings: CsmtSettings, words: int
 ) -> list[tuple[list[Example], list[Example]]]:
     """Kept and held-out examples, for as many folds as it takes to hold out so many words."""
-    # The answers to one prompt of a questionnaire stay together, or every held-out form would have been seen.
-    sentences = (tuple(" ".join(example.forms).split()) for example in examples)
-    keys = [sentence if len(sentence) > 3 else number for number, sentence in enumerate(sentences)]
-    keys = keys if len(set(keys)) > 1 else list(range(len(examples)))
-    groups = list(dict.fromkeys(keys))
-    Random(settings.seed).shuffle(groups)
-    count = min(len(groups), max(settings.folds, _words(examples) // RANKER_WORDS))
-    fold_of = {key: number % count for number, key in enumerate(groups)}
     folds = []
-    while words > 0 and len(folds) < count:
-        sides: tuple[list[Example], list[Example]] = [], []
-        for key, example in zip(keys, examples, strict=True):
-            sides[fold_of[key] == len(folds)].append(example)
-        folds.append(sides)
-        words -= _words(sides[1])
+    for kept, held in folds_of(
+        examples, max(settings.folds, _words(examples) // RANKER_WORDS), settings.seed
+    ):
+        if words <= 0:
+            break
+        folds.append((kept, held))
+        words -= _words(held)
     return folds
 
 

@@ -1,10 +1,13 @@
 """Folded utterances, as the tagger and the statistical model train on them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from random import Random
 
 from dialect_norm.corpus import Corpus
 from dialect_norm.models.labels import DialectLabels
 from dialect_norm.text.words import LONGEST_WORD, fold
+from dialect_norm.training.holdout import prompt_groups
 
 EXAMPLE_WORDS = 64  # a longer utterance is trained on in parts
 
@@ -37,3 +40,15 @@ def examples_of(corpus: Corpus, labels: DialectLabels) -> list[Example]:
             words, forms = map(list, zip(*pairs[start : start + EXAMPLE_WORDS], strict=True))
             examples.append(Example(words, forms, rows.get(labels.closest(utterance) or "", 0)))
     return examples
+
+
+def folds_of(examples: list[Example], count: int, seed: int) -> Iterator[tuple[list[Example], list[Example]]]:
+    """The kept and the held-out examples of each fold. There are fewer folds if the examples do not fill them."""
+    groups = prompt_groups([example.forms for example in examples])
+    if len(groups) < 2:
+        groups = [[number] for number in range(len(examples))]
+    Random(seed).shuffle(groups)
+    for first in range(min(count, len(groups))):
+        held = {number for group in groups[first::count] for number in group}
+        kept = [example for number, example in enumerate(examples) if number not in held]
+        yield kept, [examples[number] for number in sorted(held)]

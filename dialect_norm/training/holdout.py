@@ -1,7 +1,7 @@
 """Setting utterances aside, for a corpus that comes with no dev set."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -11,17 +11,11 @@ LONGEST = 200  # words; a file with no sentence breaks is one utterance, and is 
 
 
 def hold_out(corpus: Corpus, share: float, most_words: int) -> tuple[Corpus, Corpus]:
-    """The corpus in two, with up to `share` of its words in the second part. The same on every run.
-
-    Utterances with the same standard sentence stay together, as the answers to one prompt of a questionnaire do.
-    """
+    """The corpus in two, with up to `share` of its words in the second part. The same on every run."""
     parts = list(_parts(corpus))
-    groups: dict[object, list[int]] = defaultdict(list)
-    for number, part in enumerate(parts):
-        sentence = " ".join(part.standard or ()).lower().split()
-        groups[tuple(sentence) if len(sentence) > 3 else number].append(number)
+    groups = prompt_groups([part.standard or () for part in parts])
     room, held = min(share * corpus.token_count, most_words), set()
-    for group in Random(0).sample(list(groups.values()), len(groups)):
+    for group in Random(0).sample(groups, len(groups)):
         words = sum(len(parts[number].dialect) for number in group)
         if words <= room:
             held.update(group)
@@ -29,6 +23,18 @@ def hold_out(corpus: Corpus, share: float, most_words: int) -> tuple[Corpus, Cor
     kept = [part for number, part in enumerate(parts) if number not in held]
     aside = [parts[number] for number in sorted(held)]
     return Corpus(kept, corpus.origin), Corpus(aside, corpus.origin)
+
+
+def prompt_groups(sentences: Sequence[Sequence[str]]) -> list[list[int]]:
+    """The sentences' numbers, with equal sentences of four words or more in one group.
+
+    They are the answers to one prompt of a questionnaire. Parted, every held-out form would have been seen.
+    """
+    groups: dict[object, list[int]] = defaultdict(list)
+    for number, forms in enumerate(sentences):
+        words = " ".join(forms).lower().split()
+        groups[tuple(words) if len(words) > 3 else number].append(number)
+    return list(groups.values())
 
 
 def _parts(corpus: Corpus) -> Iterator[Utterance]:

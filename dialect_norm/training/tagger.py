@@ -1,10 +1,10 @@
 """Training the default model, from scratch or from a model that exists."""
 
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from random import Random
+from dataclasses import asdict, replace
+from itertools import islice
 
 import torch
 
@@ -12,31 +12,26 @@ from dialect_norm.alignment.characters import CharacterAligner
 from dialect_norm.corpus import Corpus
 from dialect_norm.errors import DialectNormError
 from dialect_norm.models.folder import ModelInfo
-from dialect_norm.models.tagger.characters import CharacterTagger
-from dialect_norm.models.tagger.context import ContextNetwork
 from dialect_norm.models.tagger.evidence import FEATURES, PRIOR, Witnesses
 from dialect_norm.models.tagger.layers import PROFILE_SIZE
 from dialect_norm.models.tagger.lexicon import Lexicon, vocabulary_language
 from dialect_norm.models.tagger.model import TaggerModel
 from dialect_norm.models.tagger.ranker import Evidence, Ranker
 from dialect_norm.models.tagger.storage import pack, unpack
+from dialect_norm.training.adaptation import adapt
 from dialect_norm.training.csmt_settings import CsmtSettings
 from dialect_norm.training.csmt_tables import count_speller, vocabulary_model
 from dialect_norm.training.csmt_tuning import tune_spelling
-from dialect_norm.training.examples import Example, Pair, examples_of
-from dialect_norm.training.loop import Batches, fit
+from dialect_norm.training.examples import Example, examples_of, folds_of
 from dialect_norm.training.profiles import variant_profiles
-from dialect_norm.training.settings import LoopSettings, RunSettings
+from dialect_norm.training.settings import RunSettings
 from dialect_norm.training.tagger_batches import (
     CharacterBatches,
-    ContextBatches,
     RankerBatches,
-    common_traits,
 )
-from dialect_norm.training.tagger_settings import Effort, TaggerSettings
+from dialect_norm.training.tagger_settings import TaggerSettings
+from dialect_norm.training.tagger_stage import Trainer, said_by
 
-REWRITES = 500
-REPLAYED = 4  # word pairs of the base model for each new one, so that adapting forgets little
 WORDFREQ = {"name": "wordfreq 3 (Robyn Speer), word frequencies read at run time", "license": "CC BY-SA 4.0"}
 
 
@@ -63,13 +58,13 @@ def train_tagger(
         vocabulary_language(language) if language else lexicon.language,
     )
     effort = (settings or TaggerSettings()).fitted(corpus.token_count)
-    trainer = _Trainer(effort, len(info.labels.trained), run or RunSettings())
+    trainer = Trainer(effort, len(info.labels.trained), run or RunSettings())
     if base:
         model = TaggerModel(
-            info, trainer.adapt(examples, replace(base.witnesses, lexicon=lexicon)), base.ranker
+            info, adapt(trainer, examples, replace(base.witnesses, lexicon=lexicon)), base.ranker
         )
     else:
-        model = TaggerModel(info, *trainer.from_scratch(examples, lexicon))
+        model = TaggerModel(info, *_from_scratch(trainer, examples, lexicon))
     # The model in hand is the one that loading will give.
     model.networks.load_state_dict(unpack(pack(model.networks.state_dict())))
     info.training = {
@@ -81,129 +76,44 @@ def train_tagger(
     return model
 
 
-@dataclass
-class _Trainer:
-    effort: Effort
-    labels: int
-    run: RunSettings
-    earlier_seconds: float = 0.0  # spent before the run was resumed
+def _from_scratch(trainer: Trainer, examples: list[Example], empty: Lexicon) -> tuple[Witnesses, Ranker]:
+    effort = trainer.effort
+    rounds: list[tuple[Witnesses, list[Example]]] = []
+    for kept, held in islice(folds_of(examples, effort.folds, effort.seed), effort.rounds):
+        rounds.append((_stage(trainer, f"round {len(rounds) + 1} of {effort.rounds}", kept, empty), held))
+    last = _stage(trainer, "last stage", examples, empty, start=rounds[-1][0])
+    if effort.speller:
+        _add_spellers(rounds, last)
 
-    def from_scratch(self, examples: list[Example], empty: Lexicon) -> tuple[Witnesses, Ranker]:
-        examples = Random(self.effort.seed).sample(examples, len(examples))
-        folds, rounds = self.effort.folds, []
-        for number in range(min(self.effort.rounds, len(examples))):
-            kept = [example for n, example in enumerate(examples) if n % folds != number]
-            witnesses = self.stage(f"round {number + 1} of {self.effort.rounds}", kept, empty, None)
-            rounds.append((witnesses, examples[number::folds]))
-        last = self.stage("last stage", examples, empty, witnesses)
-        if self.effort.speller:
-            _add_spellers(rounds, last)
-        return last, self.ranker(RankerBatches.of([part for round_ in rounds for part in _hear(*round_)]))
-
-    def adapt(self, examples: list[Example], base: Witnesses) -> Witnesses:
-        adapted = self.stage("adapting", examples, base.lexicon, base, gentle=True)
-        if base.speller:
-            counted = count_speller(adapted.lexicon, vocabulary_model(adapted.lexicon), CsmtSettings())
-            adapted.speller = replace(counted, weights=base.speller.weights)
-        return adapted
-
-    def stage(
-        self,
-        name: str,
-        examples: list[Example],
-        before: Lexicon,
-        start: Witnesses | None,
-        gentle: bool = False,
-    ) -> Witnesses:
-        """Count the examples into the lexicon, and train both networks on them, going on from `start`."""
-        effort = self.effort
-        torch.manual_seed(effort.seed)
-        lexicon = before.extended(pair for example in examples for pair in example.pairs())
-        speakers: dict[Pair, dict[int, None]] = defaultdict(dict)
-        for example in examples:
-            for pair in example.pairs():
-                speakers[pair][example.dialect] = None
-        old = [(word, form) for word, forms in before.pairs.items() for form in forms]
-        pairs = list(
-            dict.fromkeys(
-                [*speakers, *Random(effort.seed).sample(old, min(len(old), REPLAYED * len(speakers)))]
-            )
-        )
-        pieces = dict(zip(pairs, CharacterAligner.fit(pairs).pieces(pairs), strict=True))
-        rate = effort.learning_rate * (GENTLE if gentle else 1)
-
-        tagger = self.grown_tagger(pieces, start.tagger if start else None)
-        context = self.grown_context(examples, start.context if start else None)
-        if start is None:
-            profiles = torch.from_numpy(variant_profiles(examples, self.labels, PROFILE_SIZE))
-            tagger.dialects.profiles, context.dialects.profiles = profiles, profiles.clone()
-
-        characters = CharacterBatches(
-            tagger, pieces, {p: list(rows) for p, rows in speakers.items()}, effort.batch
-        )
-        self.fit(tagger, characters, effort.tagger_epochs, rate, f"{name}, tagger")
-
-        # A small corpus is cut finer, or its epochs would have too few steps.
-        batch = min(effort.batch, 32 + sum(len(example.words) for example in examples) // 50)
-        utterances = ContextBatches(context, examples, lexicon, tagger, batch)
-        self.fit(context, utterances, effort.context_epochs, rate, f"{name}, context")
-        return Witnesses(lexicon, tagger, context)
-
-    def grown_tagger(self, pieces: dict[Pair, list[str]], old: CharacterTagger | None) -> CharacterTagger:
-        letters = sorted({character for word, _ in pieces for character in word})
-        counts = Counter(
-            piece
-            for (word, _), row in pieces.items()
-            for c, piece in zip(["", *word], row, strict=True)
-            if piece != c
-        )
-        common = [piece for piece, count in counts.most_common(REWRITES) if count > 1]
-        tagger = CharacterTagger(
-            "".join(dict.fromkeys([*(old.characters if old else ""), *letters])),
-            list(dict.fromkeys([*(old.rewrites if old else []), *common])),
-            self.labels,
-            old.width if old else self.effort.tagger_width,
-        )
-        if old:
-            torch.nn.init.constant_(tagger.output.bias, -5.0)  # a new rewrite starts out unlikely
-            _copy_into(tagger, old)
-        tagger.dropout = self.effort.dropout
-        return tagger
-
-    def grown_context(self, examples: list[Example], old: ContextNetwork | None) -> ContextNetwork:
-        traits = list(
-            dict.fromkeys([*(old.traits if old else []), *common_traits(examples, self.effort.traits)])
-        )
-        shape = (old.size, old.width) if old else (self.effort.trait_size, self.effort.context_width)
-        context = ContextNetwork(traits, self.labels, *shape)
-        if old:
-            torch.nn.init.zeros_(context.embedding)  # a new trait changes nothing until it is trained
-            _copy_into(context, old)
-        context.dropout = self.effort.dropout
-        return context
-
-    def ranker(self, batches: RankerBatches) -> Ranker:
-        torch.manual_seed(self.effort.seed)
-        ranker = Ranker(FEATURES)
-        ranker.start_from(torch.from_numpy(batches.features), torch.tensor(PRIOR))
-        self.fit(ranker, batches, 8, 0.005, "ranker")
-        return ranker
-
-    def fit(self, network: torch.nn.Module, batches: Batches, epochs: float, rate: float, name: str) -> None:
-        started = time.process_time()
-        settings = LoopSettings(epochs, rate, weight_decay=0.1, seed=self.effort.seed)
-        history = fit(network, batches, settings, name, run=self.run, identity=repr(self.effort))
-        self.earlier_seconds += max(0.0, history.cpu_seconds - (time.process_time() - started))
+    batches = RankerBatches.of([part for witnesses, held in rounds for part in _hear(witnesses, held)])
+    torch.manual_seed(effort.seed)
+    ranker = Ranker(FEATURES)
+    ranker.start_from(torch.from_numpy(batches.features), torch.tensor(PRIOR))
+    trainer.fit(ranker, batches, "ranker", 8, 0.005)
+    return last, ranker
 
 
-GENTLE = 0.1
+def _stage(
+    trainer: Trainer, name: str, examples: list[Example], empty: Lexicon, start: Witnesses | None = None
+) -> Witnesses:
+    """Count the examples, and train both networks on them, anew or going on from `start`."""
+    effort = trainer.effort
+    torch.manual_seed(effort.seed)
+    lexicon = empty.extended(pair for example in examples for pair in example.pairs())
+    speakers = said_by(examples)
+    pairs = list(speakers)
+    pieces = dict(zip(pairs, CharacterAligner.fit(pairs).pieces(pairs), strict=True))
+    tagger = trainer.grown_tagger(pieces, start.tagger if start else None)
+    context = trainer.grown_context(examples, start.context if start else None)
+    if start is None:
+        profiles = torch.from_numpy(variant_profiles(examples, trainer.labels, PROFILE_SIZE))
+        tagger.dialects.profiles, context.dialects.profiles = profiles, profiles.clone()
 
-
-def _copy_into(network: torch.nn.Module, old: torch.nn.Module) -> None:
-    """Give a network the weights of its smaller self. Its tables have grown at their ends."""
-    weights = network.state_dict()
-    for name, weight in old.state_dict().items():
-        weights[name][: len(weight)] = weight
+    characters = CharacterBatches(tagger, pairs, pieces, speakers, effort.batch)
+    trainer.fit(tagger, characters, f"{name}, tagger", effort.tagger_epochs, effort.learning_rate)
+    utterances = trainer.context_batches(context, examples, lexicon, tagger)
+    trainer.fit(context, utterances, f"{name}, context", effort.context_epochs, effort.learning_rate)
+    return Witnesses(lexicon, tagger, context)
 
 
 def _add_spellers(rounds: list[tuple[Witnesses, list[Example]]], last: Witnesses) -> None:

@@ -28,26 +28,25 @@ def _some_labels(rows: np.ndarray) -> torch.Tensor:
 
 
 class CharacterBatches:
-    """Each distinct word pair once an epoch: the tagger is there for rare words, so common ones get no more say."""
+    """Word pairs, and not running words: the tagger is there for rare words, so common ones get no more say."""
 
     def __init__(
         self,
         tagger: CharacterTagger,
+        pairs: Sequence[Pair],
         pieces: dict[Pair, list[str]],
         speakers: dict[Pair, list[int]],
         size: int,
     ) -> None:
         self.size = size
         labels = {rewrite: number for number, rewrite in enumerate(tagger.rewrites, COPY + 1)}
-        self.lengths = np.array([len(word) + 1 for word, _ in pieces])
-        self.characters = padded(
-            [[MARKER, *(tagger.ids.get(c, UNKNOWN) for c in word)] for word, _ in pieces]
-        )
+        self.lengths = np.array([len(word) + 1 for word, _ in pairs])
+        self.characters = padded([[MARKER, *(tagger.ids.get(c, UNKNOWN) for c in word)] for word, _ in pairs])
         self.targets = padded([
             [COPY if piece == c else labels.get(piece, IGNORED) for c, piece in zip(["", *word], row, strict=True)]
-            for (word, _), row in pieces.items()
+            for (word, _), row in zip(pairs, map(pieces.__getitem__, pairs), strict=True)
         ])  # fmt: skip
-        said_by = [speakers.get(pair, [0]) for pair in pieces]
+        said_by = [speakers.get(pair, [0]) for pair in pairs]
         self.speaker_counts = np.array([len(rows) for rows in said_by])
         self.speaker_starts = np.cumsum(self.speaker_counts) - self.speaker_counts
         self.speakers = np.array([row for rows in said_by for row in rows])

@@ -1,0 +1,68 @@
+"""Adapting the default model to new speakers, words and characters."""
+
+from dataclasses import replace
+from random import Random
+
+import torch
+
+from dialect_norm.alignment.characters import CharacterAligner
+from dialect_norm.models.tagger.characters import CharacterTagger
+from dialect_norm.models.tagger.context import ContextNetwork
+from dialect_norm.models.tagger.evidence import Witnesses
+from dialect_norm.training.csmt_settings import CsmtSettings
+from dialect_norm.training.csmt_tables import count_speller, vocabulary_model
+from dialect_norm.training.examples import Example
+from dialect_norm.training.loop import Batches
+from dialect_norm.training.tagger_batches import CharacterBatches
+from dialect_norm.training.tagger_stage import Trainer, said_by
+
+REPEATS = 4  # of each new word pair
+REPLAYED = 3  # word pairs of the base model for each of those, so that the tagger forgets little
+TAGGER_RATE, CONTEXT_RATE, LABEL_RATE = 0.1, 0.1, 5.0  # times the usual learning rate
+CONTEXT_EPOCHS = 3
+LABEL_EPOCHS = 3
+
+
+def adapt(trainer: Trainer, examples: list[Example], base: Witnesses) -> Witnesses:
+    """New witnesses that have also learned the examples. The base stays as it is."""
+    effort = trainer.effort
+    torch.manual_seed(effort.seed)
+    lexicon = base.lexicon.extended(pair for example in examples for pair in example.pairs())
+    new = said_by(examples)
+    old = [(word, form) for word, forms in base.lexicon.pairs.items() for form in forms]
+    replayed = Random(effort.seed).choices(old, k=min(REPLAYED * REPEATS * len(new), 2 * len(old)))
+    pairs = list(dict.fromkeys([*new, *replayed]))
+    # Costs from all the pairs, so that a word is labelled as it was when the base was trained.
+    pieces = dict(zip(pairs, CharacterAligner.fit([*old, *new]).pieces(pairs), strict=True))
+    labelled = any(example.dialect for example in examples)
+
+    tagger = trainer.grown_tagger(pieces, base.tagger)
+    if labelled:
+        _fit_labels(trainer, tagger, CharacterBatches(tagger, [*new], pieces, new, effort.batch), "tagger")
+    mixed = CharacterBatches(tagger, [*new] * REPEATS + replayed, pieces, new, effort.batch)
+    trainer.fit(tagger, mixed, "adapting, tagger", 1, effort.learning_rate * TAGGER_RATE, decay=0)
+
+    context = trainer.grown_context(examples, base.context)
+    utterances = trainer.context_batches(context, examples, lexicon, tagger)
+    if labelled:
+        _fit_labels(trainer, context, utterances, "context")
+    trainer.fit(
+        context, utterances, "adapting, context", CONTEXT_EPOCHS, effort.learning_rate * CONTEXT_RATE, decay=0
+    )
+
+    adapted = Witnesses(lexicon, tagger, context)
+    if base.speller:
+        counted = count_speller(lexicon, vocabulary_model(lexicon), CsmtSettings())
+        adapted.speller = replace(counted, weights=base.speller.weights)
+    return adapted
+
+
+def _fit_labels(
+    trainer: Trainer, network: CharacterTagger | ContextNetwork, batches: Batches, name: str
+) -> None:
+    """Place the labels' vectors first, and alone: they have far to go, at a rate that would wreck the rest."""
+    network.requires_grad_(False)
+    network.dialects.learned.requires_grad_(True)
+    rate = trainer.effort.learning_rate * LABEL_RATE
+    trainer.fit(network, batches, f"adapting, {name} labels", LABEL_EPOCHS, rate, decay=0)
+    network.requires_grad_(True)
