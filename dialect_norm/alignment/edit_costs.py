@@ -7,6 +7,7 @@ from dialect_norm.alignment.links import GAP, Encoded
 from dialect_norm.alignment.sounds import vowel_with_consonant
 
 PMI_ROUNDS = 3
+LEAST_LINKS = 3  # fewer show no attraction, however rare their characters are
 BARRED = 3.0  # more than a deletion and an insertion together, so the link is never made
 
 
@@ -30,6 +31,7 @@ def pmi_costs(alphabet: str, encoded: Encoded, weights: np.ndarray, least_mixed:
         shares = counts / counts.sum()
         shares[GAP, GAP] = shares[GAP].max()  # no edit, but its logarithm must exist
         pmi = np.log(shares / shares.sum(axis=1, keepdims=True) / shares.sum(axis=0))
-        costs = np.where(mixed & (pmi < least_mixed), BARRED, (pmi.max() - pmi) / max(np.ptp(pmi), 1e-9))
+        attested = np.where(counts >= LEAST_LINKS, pmi, np.minimum(pmi, -1))
+        costs = np.where(mixed & (attested < least_mixed), BARRED, (pmi.max() - pmi) / max(np.ptp(pmi), 1e-9))
         np.fill_diagonal(costs, 0)
     return costs

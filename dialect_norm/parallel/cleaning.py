@@ -15,8 +15,10 @@ from dialect_norm.text.words import fold, speaker_code
 STOPS = ".!?…。！？"
 CLOSERS = "\"'»«›‹”“’)\\]」』"
 _ENDS_SENTENCE = regex.compile(rf"[{STOPS}][{CLOSERS}]*(?:\s|$)|[。！？]")
-# The joiners U+200C and U+200D are part of a word's spelling, and stay.
-_INVISIBLE = regex.compile(r"(?V1)[[\p{Cc}\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]--\s]")
+# Colour codes and controls. The joiners U+200C and U+200D are part of a word's spelling, and stay.
+_INVISIBLE = regex.compile(
+    r"(?V1)\x1b\[[\d;]{0,20}m|[[\p{Cc}\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]--\s]"
+)
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _SOFT_HYPHEN = "\u00ad"
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:-[\p{L}\p{M}]+)*")

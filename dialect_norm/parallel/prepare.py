@@ -84,7 +84,8 @@ def prepare_pairs(
 ) -> Prepared:
     """Clean both texts, cut them into sentences, and pair these. Two folders are paired file by file."""
     prepared = Prepared()
-    for paths in progress(_matching_files(dialect, standard), "Preparing", "files"):
+    files = _matching_files(dialect, standard)
+    for paths in progress(files, "Preparing", "files") if len(files) > 1 else files:
         first, second = (_Side.read(path, encoding) for path in paths)
         for side in (first, second):
             if not side.starts and not dialect.is_dir():

@@ -97,6 +97,12 @@ def test_vowel_sensitive_methods_never_link_a_vowel_to_a_consonant():
         assert pieces([("lam", "ltm")], method, symmetrization="forward")[1:3] == [("a", ""), ("", "t")]
 
 
+def test_the_default_links_a_vowel_to_a_consonant_only_where_that_is_usual():
+    pairs = [("uas", "vas"), ("lam", "ltm"), *((word, word) for word in made_up_words(30))]
+    links = align_pairs(pairs, [20] + [1] * 31)
+    assert (0, 0) in links[0] and (1, 1) not in links[1]
+
+
 def test_the_word_aligners_find_swaps():
     pairs = [("brod", "bord"), *((word, word) for word in made_up_words(100))]
     for method in ("ibm1", "diagonal"):

@@ -38,7 +38,10 @@ def test_a_script_without_spaces_is_split():
 
 
 def test_clean_up():
-    assert sentences("\ufeffﬁ\u200bne\u00a0 a\u0308\x07\tso\r\n\r\nWo\u00adrt") == ["fine ä so", "Wort"]
+    assert sentences("\ufeffﬁ\u200bne\u00a0 a\u0308\x07\t\x1b[32mso\r\n\r\nWo\u00adrt") == [
+        "fine ä so",
+        "Wort",
+    ]
 
 
 def test_wrapped_lines_and_broken_words_are_joined():
