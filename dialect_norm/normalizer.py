@@ -1,6 +1,7 @@
 """Dialect text in, standard text out."""
 
 import os
+import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
@@ -93,6 +94,9 @@ class Normalizer:
         with atomic_folder(Path(folder), overwrite, INFO_FILE) as scratch:
             self.model.save(scratch)
             self.info.save(scratch)
+            # safetensors makes files that only their owner can read.
+            for weights in scratch.rglob("*.safetensors"):
+                shutil.copymode(scratch / INFO_FILE, weights)
             write_pipeline_files(scratch, self.info)
             (scratch / "README.md").write_text(
                 model_card(self.info, Path(folder).resolve().name), encoding="utf-8"

@@ -5,6 +5,18 @@ import sys
 
 import typer
 
+from dialect_norm.cli import (
+    align,
+    benchmark,
+    evaluate,
+    labels,
+    normalize,
+    prepare,
+    publish,
+    review,
+    search,
+    train,
+)
 from dialect_norm.errors import DialectNormError
 
 app = typer.Typer(
@@ -14,6 +26,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+for command in (
+    normalize.normalize,
+    labels.labels,
+    review.review,
+    search.search,
+    prepare.prepare,
+    train.train,
+    evaluate.evaluate,
+    align.align,
+    publish.publish,
+):
+    app.command()(command)
+app.add_typer(benchmark.app, name="benchmark")
 
 
 def main() -> None:

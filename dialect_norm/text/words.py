@@ -23,9 +23,9 @@ _COMMENT = regex.compile(
 )
 _SPEAKER = regex.compile(
     r"[\ \t\ufeff]*(?:\d{1,6}[\ \t]+)?"
-    r"(?:\*?(\p{Lu}[\w\-]{0,30}|\p{L}[\w\-]{0,30}\d):(?=[\ \t\r\n]|$)"  # A:  *CHI:  Anna:  s1:
+    r"(?:\*?(\p{Lu}[\w\-]{0,30}|\p{L}[\w\-]{0,30}\d):(?=\s|$)"  # A:  *CHI:  Anna:  s1:
     r"|(\p{L}[\w\-]{0,30}_\d[\w\-]{0,30})(?=\s|$)"  # aal_01um
-    r"|(\p{Lu}[\p{Lu}\d_\-]{0,10})(?=\t))"  # INT<tab>
+    r"|(\p{Lu}[\p{Lu}\d_\-]{0,10}(?=\t)|\p{Lu}[\w\-]{2,30}(?=\t[^\t]*+$)))"  # INT<tab>, or a name and one tab
 )
 
 

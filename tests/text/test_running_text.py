@@ -44,6 +44,7 @@ def lookup(pairs=PAIRS, **options):
         ("mä((oon ka)) <<ka> oon> {ka}", "minä((oon ka)) <<ka> olen> {ka}"),
         ("A: a\nKa: ka\n*W: w\nka_01a ka\nA\ta", "A: ja\nKa: mikä\n*W: wir\nka_01a mikä\nA\tja"),
         ("a*** ***a oon--ka", "a*** ***a olen--mikä"),
+        ("Talos\toon\nTalos\toon\tmä", "Talos\tolen\nTalossa\tolen\tminä"),
         ("", ""),
     ],
 )

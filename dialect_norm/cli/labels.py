@@ -1,0 +1,17 @@
+"""`dialect-norm labels`."""
+
+from typer import echo
+
+from dialect_norm.cli import options
+
+
+def labels(model: options.Model) -> None:
+    """List the speakers, locations and areas that a model takes as --dialect."""
+    from dialect_norm.models.folder import ModelInfo, model_path
+    from dialect_norm.progress import notice
+
+    known = sorted(ModelInfo.load(model_path(model)).labels.members)
+    if known:
+        echo("\n".join(known))
+    else:
+        notice(f"{model}: was trained without labels.")

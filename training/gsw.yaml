@@ -1,0 +1,3 @@
+corpus: runs/benchmark
+config: archimob1a
+out: runs/gsw

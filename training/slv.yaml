@@ -1,0 +1,3 @@
+corpus: runs/benchmark
+config: gos1a
+out: runs/slv
