@@ -18,8 +18,8 @@ from dialect_norm.training.tagger_stage import Trainer, said_by
 
 REPEATS = 4  # of each new word pair
 REPLAYED = 3  # word pairs of the base model for each of those, so that the tagger forgets little
-TAGGER_RATE, CONTEXT_RATE, LABEL_RATE = 0.1, 0.1, 5.0  # times the usual learning rate
-CONTEXT_EPOCHS = 3
+TAGGER_RATE, CONTEXT_RATE, LABEL_RATE = 0.1, 0.15, 4.0  # times the usual learning rate
+CONTEXT_EPOCHS = 2
 LABEL_EPOCHS = 3
 
 
