@@ -26,6 +26,7 @@ class Utterance:
     start: float | None = None  # seconds
     end: float | None = None
     facts: dict[str, Any] | None = None
+    verbatim: bool = True  # False if the tokens are the words of running text, with its punctuation taken out
 
     def pairs(self) -> Iterator[tuple[str, str]]:
         """Each dialect token with its standard form; nothing if there is no standard layer."""
@@ -60,6 +61,10 @@ class Corpus:
     @property
     def token_count(self) -> int:
         return sum(len(utterance.dialect) for utterance in self.utterances)
+
+    @property
+    def verbatim(self) -> bool:
+        return all(utterance.verbatim for utterance in self.utterances)
 
     def pairs(self) -> Iterator[tuple[str, str]]:
         """Each dialect token with its standard form."""

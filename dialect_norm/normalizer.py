@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from importlib import import_module
 from itertools import repeat
 from pathlib import Path
@@ -24,7 +24,7 @@ from dialect_norm.text.words import chunks
 
 # Each method's module has `load(folder, info, device)`.
 METHODS = {"tagger": "tagger.storage", "seq2seq": "seq2seq", "csmt": "csmt.storage", "lookup": "baselines"}
-BATCH_WORDS = 20_000
+BATCH_WORDS = 50_000  # a word is tagged once per batch, so large batches are faster
 ALTERNATIVES = 4
 
 Dialects = str | Iterable[str | None] | None
@@ -47,6 +47,10 @@ class Normalizer:
         character_table: Mapping[str, str] | None = None,
         word_list: Mapping[str, str] | None = None,
     ) -> None:
+        if isinstance(model, str | Path):
+            raise TypeError("to load a model by name or folder, call Normalizer.from_pretrained")
+        if not all(isinstance(table or {}, Mapping) for table in (character_table, word_list)):
+            raise TypeError("a table is a dict; dialect_norm.formats.side_tables reads one from a file")
         self.model, self.name = model, name
         self.unknown_characters: Counter[str] = Counter()  # met so far, and in need of a character table
         self._reader = Reader(model.info.characters, model.known_words, character_table or {})
@@ -135,9 +139,15 @@ class Normalizer:
         return (regroup(given, tokens) for given, tokens in found)
 
     def _labelled(self, items: Iterable[Item], dialect: Dialects) -> Iterable[tuple[Item, str | None]]:
+        if isinstance(items, str | bytes):
+            raise TypeError(f"a list or a stream is needed here, and not one {type(items).__name__}")
         resolve = self.info.labels.resolve
         if dialect is None or isinstance(dialect, str):
             return zip(items, repeat(resolve(dialect) if dialect else None))
+        if isinstance(items, Sized) and isinstance(dialect, Sized) and len(items) != len(dialect):
+            raise DialectNormError(
+                f"there are {len(items)} texts and {len(dialect)} labels. Give one for each."
+            )
         return zip(items, (resolve(label) if label else None for label in dialect), strict=True)
 
     def _read_line(self, line: str, offset: int, speaker: bool) -> Line:
@@ -158,7 +168,7 @@ class Normalizer:
         return text, lines
 
     def _read_joined(self, tokens: Sequence[str]) -> tuple[str, list[Line]]:
-        text = " ".join(tokens)
+        text = _spaced(tokens)
         return text, [self._read_line(text, 0, speaker=False)]
 
     def _read_tokens(self, tokens: Sequence[str]) -> tuple[str, list[Line]]:
@@ -166,7 +176,7 @@ class Normalizer:
         for token in tokens:
             line.append((start, self._reader.token(token)))
             start += len(token) + 1
-        return " ".join(tokens), [line]
+        return _spaced(tokens), [line]
 
     def _normalize(
         self,
@@ -212,7 +222,7 @@ class Normalizer:
             best, *others = forms.items()
             tokens.append(Token(source, *best, tuple(map(Alternative._make, others)), start, end))
         if self._word_list:
-            for position, form in self._word_list.matches([r.folded + "-" * r.word.cut_off for _, r in line]):
+            for position, form in self._word_list.matches([reading.listed for _, reading in line]):
                 word, token = line[position][1].word, tokens[position]
                 form = form.removesuffix("-") if word.cut_off else form
                 if word.letters[:1].isupper():
@@ -220,3 +230,9 @@ class Normalizer:
                 token.standard = with_marks(word.letters, form, word.marks)
                 token.confidence, token.alternatives = 1.0, ()
         return tokens
+
+
+def _spaced(tokens: Sequence[str]) -> str:
+    if isinstance(tokens, str):
+        raise TypeError("an utterance is a list of tokens, and not one str")
+    return " ".join(tokens)

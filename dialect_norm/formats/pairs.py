@@ -53,6 +53,7 @@ def word_pairs(documents: Iterable[Document], speakers: Speakers) -> list[Uttera
                 utterance.dialect, utterance.standard = segment.dialect, cast(list[str], segment.standard)
                 emptied.add(segment.standard.count(""), document, segment)
             else:
+                utterance.verbatim = False
                 missing = _fill(utterance, segment, unaligned)
                 (no_word if segment.by_word else no_sentence).add(missing, document, segment)
             if utterance.dialect:

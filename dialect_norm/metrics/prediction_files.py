@@ -3,12 +3,14 @@
 from itertools import zip_longest
 from pathlib import Path
 
+from dialect_norm.alignment.words import join_forms
 from dialect_norm.corpus import Corpus
 from dialect_norm.errors import DialectNormError
 from dialect_norm.formats.decoding import read_text, split_lines
 from dialect_norm.formats.norm import read_norm
 from dialect_norm.metrics.answers import canonical
 from dialect_norm.metrics.predictions import Predictions
+from dialect_norm.text.words import split_words
 
 
 def read_predictions(path: str | Path, corpus: Corpus, encoding: str | None = None) -> Predictions:
@@ -28,6 +30,8 @@ def read_predictions(path: str | Path, corpus: Corpus, encoding: str | None = No
             f"{corpus.origin.name} has {len(corpus):,} utterances. Give one sentence a line, or a .norm file "
             "with a tab between each dialect token and its form."
         )
+    if not corpus.verbatim:  # The reference has lost its punctuation and marks, so the predictions do too.
+        lines = [join_forms(split_words(line)) for line in lines]
     return Predictions(path.name, lines)
 
 

@@ -23,7 +23,8 @@ class Predictions:
 def predict(normalizer: Normalizer, corpus: Corpus, *, labels: bool = False) -> Predictions:
     """Run a model. With `labels`, each utterance gets the finest of its labels that the model knows."""
     dialects = [normalizer.info.labels.closest(utterance) if labels else None for utterance in corpus]
-    results = normalizer.stream_tokens((utterance.dialect for utterance in corpus), dialects, as_corpus=True)
+    words = (utterance.dialect for utterance in corpus)
+    results = normalizer.stream_tokens(words, dialects, as_corpus=corpus.verbatim)
     forms, confidences = [], []
     for tokens in progress(results, "Normalizing", "utterances", len(corpus)):
         forms.append([token.standard for token in tokens])

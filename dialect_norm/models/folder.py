@@ -8,6 +8,7 @@ from typing import Any
 from dialect_norm.corpus import Corpus, Origin
 from dialect_norm.errors import DialectNormError
 from dialect_norm.models.labels import DialectLabels
+from dialect_norm.progress import notice
 from dialect_norm.text.casing import Casing
 from dialect_norm.text.words import fold
 
@@ -72,6 +73,8 @@ class ModelInfo:
 def model_path(model: str | Path) -> Path:
     """The folder of a bundled model (`fin`, `nor`, `gsw`, `slv`), a local one, or a Hub id, which is downloaded."""
     if isinstance(model, str) and model in BUNDLED:
+        if Path(model, INFO_FILE).exists():
+            notice(f"{model}: this is the bundled model. For your own folder of that name, write ./{model}.")
         return Path(__file__).parents[1] / "bundled" / model
     path = Path(model).expanduser()
     if path.is_dir():

@@ -65,11 +65,14 @@ class DialectLabels:
             return matches[0]
         if matches:
             raise DialectNormError(f'dialect "{label}" is ambiguous. Pick one of: {", ".join(matches)}.')
-        near = difflib.get_close_matches(
-            typed, [n for n in self._by_name if (":" in n) == (":" in typed)], 5, 0
+        names = [name for name in self._by_name if (":" in name) == (":" in typed)]
+        near = [name for name in names if name.startswith(typed)] + difflib.get_close_matches(
+            typed, names, 5, 0
         )
-        hints = ", ".join(self._by_name[name][0] for name in near)
-        raise DialectNormError(f'unknown dialect "{label}". The nearest labels of this model are: {hints}.')
+        hints = ", ".join(self._by_name[name][0] for name in list(dict.fromkeys(near))[:5])
+        raise DialectNormError(
+            f'unknown dialect "{label}". The nearest labels are: {hints}. `dialect-norm labels` lists them all.'
+        )
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

@@ -4,18 +4,26 @@ from collections.abc import Iterable, Sequence
 from math import prod
 
 from dialect_norm.result import Alternative, Token
+from dialect_norm.text.words import APOSTROPHES, fold
 
 
 def replace_words(text: str, tokens: Iterable[Token], start: int = 0, end: int | None = None) -> str:
     """`text[start:end]` with each token's standard form in its place, and everything else as it was."""
-    parts = []
+    parts, before = [], None
     for token in tokens:
         gap = text[start : token.start]
-        # A word that was merged into the one before it takes its space along.
-        parts += (gap if token.standard or not gap.endswith(" ") else gap[:-1], token.standard)
-        start = token.end
+        if before and len(gap) == 1 and gap in APOSTROPHES and (_changed(before) or _changed(token)):
+            gap = " "  # The apostrophe stood for letters that are now written out: d'Frau is die Frau.
+        if not token.standard and (gap.endswith(" ") or gap == "-"):
+            gap = gap[:-1]  # A word that was merged into the one before it takes its space along.
+        parts += (gap, token.standard)
+        start, before = token.end, token
     parts.append(text[start:end])
     return "".join(parts)
+
+
+def _changed(token: Token) -> bool:
+    return fold(token.dialect) != fold(token.standard)
 
 
 def regroup(given: Sequence[str], tokens: Sequence[Token]) -> list[Token]:

@@ -49,7 +49,8 @@ class Casing:
         """The form as the training corpus would write it."""
         if not word[:1].isupper():
             return self.after_lower.get(form, form)
-        return self.after_capital.get(form, capitalize(form) if self.keeps_capitals else form)
+        spelling = self.after_capital.get(form, capitalize(form) if self.keeps_capitals else form)
+        return capitalize(spelling) if self.keeps_capitals and word[0] not in self.phonetic else spelling
 
     def as_text(self, word: str, form: str) -> str:
         """The form with the capitals of the word that it replaces."""
@@ -57,7 +58,7 @@ class Casing:
             return self.after_lower.get(form, form)
         if word.isupper() and len(word) > 1:
             return form.upper()
-        if fold(word) == form and (word[:1].isupper() or not any(c in self.phonetic for c in word)):
+        if fold(word) == form and not self._has_phonetic_capital(word):
             return word
         if "-" in word and word.count("-") == form.count("-"):
             return "-".join(map(self.as_text, word.split("-"), form.split("-")))
@@ -70,3 +71,10 @@ class Casing:
             raised = {place for n in stressed for place in range(places[n], places[n + 1])}
             spelling = "".join(c.upper() if n in raised else c for n, c in enumerate(spelling))
         return capitalize(spelling) if word[:1].isupper() else spelling
+
+    def _has_phonetic_capital(self, word: str) -> bool:
+        """True of bLi and GoL, but not of names such as McLaren and EU."""
+        places = [n for n, letter in enumerate(word) if n and letter in self.phonetic]
+        if not word[:1].isupper():
+            return bool(places)
+        return any(word[n - 1].islower() and not word[n + 2 : n + 3].islower() for n in places)

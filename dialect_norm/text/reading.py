@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dialect_norm.errors import DialectNormError
-from dialect_norm.text.words import LONGEST_WORD, Word, WordFinder, fold
+from dialect_norm.text.words import APOSTROPHES, LONGEST_WORD, Word, WordFinder, fold
 
 
 class Reading(NamedTuple):
@@ -18,6 +18,11 @@ class Reading(NamedTuple):
     folded: str
     model_input: str | None  # None for a word that passes through
     unknown: str = ""  # its letters that the model never saw
+
+    @property
+    def listed(self) -> str:
+        """The word as a word list finds it."""
+        return self.folded + "-" * self.word.cut_off
 
 
 def script_of(letter: str) -> str:
@@ -43,14 +48,25 @@ class Reader:
         } | given
         self._entries = re.compile("|".join(map(re.escape, sorted(self._table, key=len, reverse=True))))
         symbols = "".join(sorted({c for key in given for c in key if not c.isalpha() and not c.isspace()}))
-        joiners = ("'’" if "'" in characters else "") + ("-" if "-" in characters else "")
-        self._finder = WordFinder(symbols, joiners)
+        hyphen = "-" if "-" in characters else ""
+        self._finder = WordFinder(symbols, APOSTROPHES + hyphen)
+        self._clitic_finder = WordFinder(symbols, hyphen)
         self.chunk = lru_cache(200_000)(self._read_chunk)
         self.token = lru_cache(200_000)(self._read_token)
 
     def _read_chunk(self, chunk: str) -> tuple[Reading, ...]:
         """The words of a chunk of running text. A chunk without any is one word that passes through."""
-        return tuple(map(self._read, self._finder.words(chunk))) or (passing(chunk),)
+        words = [part for word in self._finder.words(chunk) for part in self._parts(chunk, word)]
+        return tuple(map(self._read, words)) or (passing(chunk),)
+
+    def _parts(self, chunk: str, word: Word) -> list[Word]:
+        """For a model that never saw an apostrophe, d'Frau is two words, and vaa'an one that it cannot read."""
+        if "'" in self._characters or "'" in self._table or "'" not in fold(word.letters):
+            return [word]
+        parts = list(self._clitic_finder.words(chunk[word.start : word.end]))
+        if all(len(part.letters) > 1 for part in parts):
+            return [word._replace(readable=False)]
+        return [part._replace(start=word.start + part.start, end=word.start + part.end) for part in parts]
 
     def _read_token(self, token: str) -> Reading:
         """A corpus's token, read whole."""

@@ -11,9 +11,15 @@ class WordList:
     def __init__(self, entries: Mapping[str, str], reader: Reader) -> None:
         self._forms: dict[tuple[str, ...], str] = {}
         for phrase, form in entries.items():
-            words = [reading for chunk in phrase.split() for reading in reader.chunk(chunk)]
-            self._forms[tuple(word.folded + "-" * word.word.cut_off for word in words)] = form
             self._forms[(reader.token(phrase).folded,)] = form
+            pieces = [(chunk, reader.chunk(chunk)) for chunk in phrase.split()]
+            if pieces:
+                # Punctuation around an entry, as in "esim.", stays in the text, and is not written twice.
+                (first, opening), (last, closing) = pieces[0], pieces[-1]
+                bare = form.removeprefix(first[: opening[0].word.start]).removesuffix(
+                    last[closing[-1].word.end :]
+                )
+                self._forms[tuple(reading.listed for _, readings in pieces for reading in readings)] = bare
         self._longest = max(map(len, self._forms), default=0)
 
     def __bool__(self) -> bool:

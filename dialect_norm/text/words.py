@@ -7,6 +7,7 @@ from typing import NamedTuple
 import regex
 
 LONGEST_WORD = 80  # a longer run of letters is no word, and passes through
+APOSTROPHES = "'’"
 
 # Scripts written without spaces: each character is a word.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
@@ -16,10 +17,12 @@ _MARKS = regex.compile(f"({_MARK}+)")
 _ADDRESS = regex.compile(
     r"(?i)(?:\b[a-z]{2,10}://|\bwww\.|(?<![\w.+\-])[\w.+\-]{1,64}@[\w\-]{1,63}\.)\S+"
     r"|(?<![\w.\-])[\w.\-]{2,253}\.(?:com|org|net|edu|gov|info|io|eu|fi|no|ch|si|de|at|se|uk)\b\S*"
-    r"|(?<!\w)[@\#]\w\S*|</\w+>|<\w+/>|&\w+;"
+    r"|(?<!\w)[@\#]\w\S*|&\w+;"
 )
 _COMMENT = regex.compile(
     r"\(\((?:[^()\n]|\([^()\n]{0,200}\)){0,1000}+\)\)|<<[^<>\n]{0,200}>|\{[^{}\n]{0,200}\}"
+    # Angle brackets also mark slow speech, so only what can be nothing but a tag counts as one.
+    r"|</\w{1,30}>|<\w{1,30}\ ?/>|<(?:[bisup]|em|br|unk|span|strong)>|<\w{1,30}\ \w{1,30}=[^<>\n]{0,500}>"
 )
 _SPEAKER = regex.compile(
     r"[\ \t\ufeff]*(?:\d{1,6}[\ \t]+)?"
@@ -46,9 +49,9 @@ class Word(NamedTuple):
 
 
 class WordFinder:
-    """Splits chunks into words. `letters` are further characters to read, and `joiners` may stand inside a word."""
+    """Splits chunks into words. `letters` are further characters to read, and `joiners` stand inside words."""
 
-    def __init__(self, letters: str = "", joiners: str = "'’-") -> None:
+    def __init__(self, letters: str = "", joiners: str = APOSTROPHES + "-") -> None:
         extra = "".join(map(regex.escape, letters))
         letter = rf"[[\p{{L}}\p{{M}}\p{{N}}{extra}]--{UNSPACED}--[\ufe0e\ufe0f\u20e3ℹ]]"
         joiner = "".join(map(regex.escape, joiners + "\u200c\u200d"))
@@ -60,7 +63,13 @@ class WordFinder:
         self._letters = set(letters)
 
     def words(self, chunk: str) -> Iterator[Word]:
-        address = _ADDRESS.search(chunk) if not chunk.isalpha() and chunk[0] not in self._letters else None
+        # Most chunks are plain letters, of the scripts that come before the unspaced ones in Unicode.
+        if chunk.isalpha() and max(chunk) < "\u0e00":
+            yield Word(
+                0, len(chunk), unicodedata.normalize("NFC", chunk), (), False, len(chunk) <= LONGEST_WORD
+            )
+            return
+        address = None if chunk[0] in self._letters else _ADDRESS.search(chunk)
         for match in self._word.finditer(chunk, 0, address.start() if address else len(chunk)):
             start, end = match.span()
             parts = [unicodedata.normalize("NFC", part) for part in self._marks.split(match[0])]
@@ -84,10 +93,10 @@ def speaker_code(line: str) -> str | None:
 
 
 def chunks(line: str, speaker: bool = True) -> Iterator[tuple[int, str, bool]]:
-    """The line's chunks as (start, chunk, is speech). Comments and the speaker's code are not speech."""
+    """The line's chunks as (start, chunk, is speech). Comments, tags and the speaker's code are not speech."""
     code = _SPEAKER.match(line) if speaker else None
     asides = [code.span()] if code else []
-    if "((" in line or "<<" in line or "{" in line:
+    if "((" in line or "<" in line or "{" in line:
         asides += [comment.span() for comment in _COMMENT.finditer(line, code.end() if code else 0)]
     position = 0
     for start, end in [*asides, (len(line), len(line))]:

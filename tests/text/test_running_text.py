@@ -45,6 +45,7 @@ def lookup(pairs=PAIRS, **options):
         ("A: a\nKa: ka\n*W: w\nka_01a ka\nA\ta", "A: ja\nKa: mikä\n*W: wir\nka_01a mikä\nA\tja"),
         ("a*** ***a oon--ka", "a*** ***a olen--mikä"),
         ("Talos\toon\nTalos\toon\tmä", "Talos\tolen\nTalossa\tolen\tminä"),
+        ("<i>Mä oon</i> <ka oon> <b>w</b>", "<i>Minä olen</i> <mikä olen> <b>wir</b>"),
         ("", ""),
     ],
 )
@@ -76,7 +77,26 @@ def test_a_corpus_that_lowers_names_does_so_only_when_scored():
 
 def test_a_capital_that_is_a_sound_is_not_kept():
     normalizer = lookup([(f"bL{vowel}", f"bl{vowel}") for vowel in "aeiouy"])
-    assert normalizer("bLi BLI").text == "bli BLI"
+    assert normalizer("bLi BLI BoL BiLee").text == "bli BLI Bol BiLee"
+
+
+def test_apostrophes_that_the_model_never_saw():
+    normalizer = lookup([("d", "die"), ("frau", "frau"), ("gaht", "geht"), ("s", "es")])
+    assert normalizer("D’Frau gaht's, 'gaht' gaht'saa").text == "Die Frau geht es, 'geht' gaht'saa"
+
+
+def test_a_word_lists_punctuation_is_not_doubled():
+    listed = {"esim.": "esim.", "gaht's": "geht es", "züri-see": "zürichsee"}
+    assert (
+        lookup([("gaht", "gat")], word_list=listed)("esim. gaht's züri-see").text == "esim. geht es zürichsee"
+    )
+
+
+def test_a_string_is_not_taken_for_a_list():
+    with pytest.raises(TypeError, match="not one str"):
+        lookup().stream("mä oon")
+    with pytest.raises(TypeError, match="list of tokens"):
+        list(lookup().stream_tokens(["mä", "oon"]))
 
 
 def test_unknown_characters_are_listed_until_a_table_covers_them():
@@ -95,7 +115,7 @@ def test_the_word_list_wins():
 
 
 def test_a_line_of_any_length():
-    repeats = 45 * WINDOW + 1
+    repeats = 110 * WINDOW + 1
     assert lookup()("mä oon talos " * repeats).text == "minä olen talossa " * repeats
 
 
