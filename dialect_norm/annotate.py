@@ -1,5 +1,6 @@
 """Giving a file, a folder or standard input its standard layer."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -16,9 +17,9 @@ from dialect_norm.formats.conversion import convert, converted_format
 from dialect_norm.formats.decoding import Encoding, check_size, read_blocks, stream_lines
 from dialect_norm.formats.detection import format_of
 from dialect_norm.formats.document import Document
-from dialect_norm.formats.extensions import EXTENSIONS
+from dialect_norm.formats.extensions import EXTENSIONS, UNSUPPORTED
 from dialect_norm.formats.names import model_label
-from dialect_norm.formats.opening import describe_error, find_files, open_document
+from dialect_norm.formats.opening import check_choices, describe_error, find_files, formats_of, open_document
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.speakers import Speakers
 from dialect_norm.normalizer import Normalizer
@@ -53,26 +54,39 @@ class Annotator:
     def annotate(self, source: str | Path | None = None, output: str | Path | None = None) -> list[Path]:
         """Write `source` with its layer to `output`; None is standard input or output.
 
-        In a folder, a bad file is named and the rest go on. Those files are returned.
+        An `output` that ends in a slash is a folder. In a folder, a bad file is named and the rest go on.
+        Those files are returned.
         """
+        to_folder = output is not None and (str(output).endswith(("/", os.sep)) or Path(output).is_dir())
         source, output = (None if path is None else Path(path) for path in (source, output))
+        # Path.exists raises for a sentence that is too long to be a name.
+        if source and source.suffix.lower() not in EXTENSIONS and not os.path.exists(source):  # noqa: PTH110
+            raise DialectNormError(
+                f"{source}: no such file or folder. Text itself goes on standard input: "
+                'echo "TEXT" | dialect-norm normalize --model MODEL'
+            )
+        if to_folder and output and output.exists() and not output.is_dir():
+            raise DialectNormError(f"{output}: is a file, and a folder is needed. Choose another name.")
         failed = []
         if source and source.is_dir():
-            failed = self._folder(source, output)
+            failed = self._folder(source, output, to_folder)
         else:
-            if source and output and output.is_dir():
+            if to_folder and output:
+                if source is None:
+                    raise DialectNormError(f"{output}: is a folder, and a file name is needed.")
                 output = output / source.name
             self._prepare(source, output)(self._engine)
         if "_engine" in vars(self):
             self._engine.report()
         return failed
 
-    def _folder(self, folder: Path, output: Path | None) -> list[Path]:
+    def _folder(self, folder: Path, output: Path | None, to_folder: bool) -> list[Path]:
         if output is None or (
-            not output.is_dir() and (output.exists() or output.suffix.lower() in EXTENSIONS)
+            not to_folder and (output.exists() or output.suffix.lower() in EXTENSIONS | UNSUPPORTED)
         ):
             raise DialectNormError(f"{folder}: is a folder, so name a folder for the output with -o.")
         files, failed = find_files(folder, self.options, "none", skip=[output]), []
+        check_choices(folder, formats_of(files, self.options, "none"), self.options)
 
         @contextmanager
         def going_on(path: Path) -> Iterator[None]:
@@ -85,7 +99,7 @@ class Annotator:
         for path in progress(files, "Normalizing", "files"):
             job = None
             with going_on(path):
-                job = self._prepare(path, output / path.relative_to(folder))
+                job = self._prepare(path, output / path.relative_to(folder), in_folder=True)
             if job is not None:
                 engine = self._engine  # A model that does not load ends the run.
                 with going_on(path):
@@ -93,7 +107,7 @@ class Annotator:
         notice(f"Wrote {len(files) - len(failed):,} of {len(files):,} files to {output}.")
         return failed
 
-    def _prepare(self, source: Path | None, output: Path | None) -> Job:
+    def _prepare(self, source: Path | None, output: Path | None, in_folder: bool = False) -> Job:
         """Check the input and the output, so that a fault in either shows before the model is loaded."""
         path = source or STANDARD_INPUT
         if output and output.is_dir():
@@ -106,6 +120,8 @@ class Annotator:
         blocks = _blocks(source)
         head = next(blocks, b"")
         format = format_of(path, head, self.options, "none")
+        if not in_folder:  # There each option serves the files that it fits.
+            check_choices(path, [format], self.options)
         target = converted_format(format, path, output)
         if format in ("text", "norm") and source and output and output.exists() and output.samefile(source):
             raise DialectNormError(f"{output}: is the input, whose text would be lost. Choose another name.")

@@ -14,13 +14,13 @@ def normalize(
         Path | None, Argument(metavar="[INPUT]", help="A file or a folder. By default, standard input.")
     ] = None,
     output: Annotated[
-        Path | None,
+        str | None,  # A Path would lose the slash that asks for a folder.
         Option(
             "--output",
             "-o",
             metavar="OUTPUT",
-            help="A file, or a folder for a folder. Another extension than the input's converts: .txt, "
-            ".norm, .csv, .tsv, .xlsx, .jsonl or .parquet. By default, standard output.",
+            help="A file, or a folder (end a new one in /). Another extension than the input's converts: "
+            ".txt, .norm, .csv, .tsv, .xlsx, .jsonl or .parquet. By default, standard output.",
         ),
     ] = None,
     dialect: options.Dialect = None,

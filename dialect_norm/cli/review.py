@@ -70,6 +70,7 @@ def review(
         )
     source.stat()
     check_result_path(output, source, overwrite)
+    failed: list[Path] = []
     questions = find_questions(
         source,
         load_normalizer(model, device, word_list, characters, encoding),
@@ -79,6 +80,10 @@ def review(
         differences=differences,
         dialect=dialect,
         file_labels=file_labels,
+        failed=failed,
     )
     write_sheet(output, questions, overwrite)
     notice(f"Wrote {output}.")
+    if failed:
+        notice(f"Files not reviewed, as named above: {len(failed):,}.")
+        raise Exit(1)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from dialect_norm.cli import options
 
@@ -66,6 +66,7 @@ def search(
         check_result_path(output, Path(corpus), overwrite)
     if not model and (dialect or word_list or characters):
         raise DialectNormError("--dialect, --word-list and --characters serve a model. Pass --model too.")
+    failed: list[Path] = []
     hits = search(
         wanted,
         corpus,
@@ -75,6 +76,7 @@ def search(
         in_dialect=in_dialect,
         normalizer=load_normalizer(model, device, word_list, characters, encoding) if model else None,
         dialect=dialect,
+        failed=failed,
     )
     counted, shown = count_variants(hits, by), [] if counts else hits[:limit]
     if output:
@@ -88,3 +90,8 @@ def search(
     sys.stdout.flush()
     part = f", of which the first {len(shown):,} are listed" if 0 < len(shown) < len(hits) else ""
     notice(f'Hits for "{wanted.text}": {len(hits):,}{part}.' + (f" Wrote {output}." if output else ""))
+    if not hits and not in_dialect:
+        notice("The standard forms were searched. For a form as it was spoken, pass --in-dialect.")
+    if failed:
+        notice(f"Files not searched, as named above: {len(failed):,}.")
+        raise Exit(1)

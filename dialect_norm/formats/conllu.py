@@ -128,6 +128,7 @@ class ConlluFile(Document):
 
     def _words(self, sentence: _Sentence) -> Segment:
         segment = Segment("", sentence.forms, True, sentence.lines)
+        segment.unspaced = tuple(n for n, misc in enumerate(sentence.misc) if "SpaceAfter=No" in misc)
         if self._key:
             found = [_entries(misc).get(self._key) for misc in sentence.misc]
             segment.standard = [

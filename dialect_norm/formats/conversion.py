@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from dialect_norm.alignment.words import join_forms
 from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.document import Document
-from dialect_norm.formats.extensions import EXTENSIONS
+from dialect_norm.formats.document import Document, Segment
+from dialect_norm.formats.extensions import EXTENSIONS, UNSUPPORTED
 from dialect_norm.formats.names import layer_name
 from dialect_norm.formats.tables.files import TABLES, table_bytes
 from dialect_norm.formats.tables.sheet import filled_cells
@@ -19,12 +20,17 @@ _XML = ("eaf", "exb", "tei")
 def converted_format(format: str, source: Path, output: Path | None) -> str | None:
     """The other format that the output's extension asks for, or None for the input's own."""
     suffix = output.suffix.lower() if output else ""
-    wanted = EXTENSIONS.get(suffix, format)
+    wanted = suffix if suffix in UNSUPPORTED else EXTENSIONS.get(suffix, format)
     if wanted == format or suffix == source.suffix.lower() or (suffix == ".xml" and format in _XML):
         return None
     if wanted not in (*TABLES, "text", "norm"):
+        cause = (
+            f"only a {suffix} file gives a {suffix} file"
+            if suffix in EXTENSIONS
+            else f"{suffix} files cannot be written"
+        )
         raise DialectNormError(
-            f"{output}: only a {suffix} file gives a {suffix} file. End the name in the input's extension, "
+            f"{output}: {cause}. End the name in the input's extension, "
             f"or in one of .txt, .norm, {', '.join(f'.{name}' for name in TABLES)}."
         )
     return wanted
@@ -33,7 +39,7 @@ def converted_format(format: str, source: Path, output: Path | None) -> str | No
 def convert(document: Document, results: Iterable[Result], model: str, format: str, output: Path) -> bytes:
     """The document's speech with a result for each segment, as standard text, token pairs or a table."""
     if format == "text":
-        return "".join(" ".join(result.text.split()) + "\n" for result in results).encode()
+        return "".join(map(_text_line, document.segments, results)).encode()
     if format == "norm":
         return "\t\n".join(
             "".join(map(_pair_line, result.tokens)) for result in results if result.tokens
@@ -42,6 +48,19 @@ def convert(document: Document, results: Iterable[Result], model: str, format: s
     records = build(document, results, model)
     names = list(dict.fromkeys(name for record in records for name in record)) or ["dialect"]
     return table_bytes(output, names, [[record.get(name) for name in names] for record in records])
+
+
+def _text_line(segment: Segment, result: Result) -> str:
+    if not segment.unspaced:
+        return " ".join(result.text.split()) + "\n"
+    pieces: list[str] = []
+    for position, form in enumerate(segment.forms(result)):
+        # A merged word has no form, and the space after it is that of the word that it went into.
+        if pieces and (position - 1 in segment.unspaced or not form):
+            pieces[-1] += form
+        else:
+            pieces.append(form)
+    return join_forms(pieces) + "\n"
 
 
 def _pair_line(token: Token) -> str:

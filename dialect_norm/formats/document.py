@@ -1,7 +1,7 @@
 """What all formats share: segments of speech, and a standard layer that can be read, added or mended."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -39,6 +39,7 @@ class Segment:
     start: float | None = None  # seconds
     end: float | None = None
     facts: dict[str, Any] | None = None  # location, dialect_area, latitude, longitude, language
+    unspaced: Collection[int] = ()  # the positions of the words that no space follows
 
     def forms(self, result: Result) -> list[str]:
         """A normalizer's result for this segment, with one form for each entry of `dialect`."""

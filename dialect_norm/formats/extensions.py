@@ -30,16 +30,16 @@ EXTENSIONS = {
 FORMATS = tuple(dict.fromkeys(EXTENSIONS.values()))
 
 # Read as plain text, these would have their markup normalized, or fail with talk of encodings.
-_UNSUPPORTED = {
-    ".xls .ods .numbers": "Save it as .xlsx",
-    ".doc .docx .odt .rtf .pdf .html .htm": "Save it as plain text",
+_ADVICE = {
+    ".xls .xlsb .ods .numbers": "Save it as .xlsx",
+    ".doc .docx .docm .odt .pages .rtf .pdf .epub .ppt .pptx .html .htm .xhtml": "Save it as plain text",
     ".trs .flk .fln .exs .cha .flextext": "Import it into ELAN or EXMARaLDA, and save it there",
-    ".gz .bz2 .xz .zip": "Unpack it first",
+    ".gz .bz2 .xz .zst .zip .7z .tar": "Unpack it first",
 }
+UNSUPPORTED = {suffix: advice for suffixes, advice in _ADVICE.items() for suffix in suffixes.split()}
 
 
 def check_supported(path: Path) -> None:
     suffix = path.suffix.lower()
-    for suffixes, advice in _UNSUPPORTED.items():
-        if suffix in suffixes.split():
-            raise DialectNormError(f"{path}: {suffix} files are not supported. {advice}.")
+    if suffix in UNSUPPORTED:
+        raise DialectNormError(f"{path}: {suffix} files are not supported. {UNSUPPORTED[suffix]}.")

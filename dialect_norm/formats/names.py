@@ -45,6 +45,8 @@ _LOWER_CASE_ROLES = dict.fromkeys(
     ["mb", "ge", "gn", "ps", "ft", "fte", "nt", "nv", "lit", "cf", "hn", "msa", "seg", "tone", "part"],
     Role.OTHER,
 ) | dict.fromkeys(["en", "eng"], Role.LANGUAGE)
+# These may as well say where the text is from, as "interview 1" does.
+_VAGUE = {"source", "src", "original", "orig", "raw", "input", "variant"}
 _ALIGNER_ROLES = {"ORT-MAU": Role.WORD, "KAN-MAU": Role.OTHER, "MAU": Role.OTHER}  # the tiers of WebMAUS
 
 _FIELDS = {
@@ -78,6 +80,12 @@ def known_share(name: str) -> float:
     """The share of a name's words that have a role."""
     words = _WORD.findall(name)
     return sum(_word_role(word) is not None for word in words) / max(1, len(words))
+
+
+def is_vague(name: str) -> bool:
+    """Whether a name only may mean speech: `source` and `source_file`, but not `source_text`."""
+    words = {word.casefold() for word in _WORD.findall(name) if _word_role(word)}
+    return bool(words) and words <= _VAGUE
 
 
 def is_known(name: str) -> bool:

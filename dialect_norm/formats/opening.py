@@ -1,14 +1,15 @@
 """From a file to a document, and from a folder to its transcripts."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
 from dialect_norm.errors import DialectNormError
 from dialect_norm.formats.decoding import read_bytes
-from dialect_norm.formats.detection import format_of, is_binary, named_format
+from dialect_norm.formats.detection import HEAD_BYTES, format_of, is_binary, named_format
 from dialect_norm.formats.document import Document, Layer
 from dialect_norm.formats.extensions import EXTENSIONS
 from dialect_norm.formats.options import ReadOptions
@@ -26,6 +27,8 @@ _DOCUMENTS = {
     "conllu": ("conllu", "ConlluFile"),
     "vrt": ("vrt", "VrtFile"),
 } | dict.fromkeys(TABLES, ("tables.table", "Table"))
+_WITH_TIERS = ("eaf", "textgrid", "exb")
+_WITH_COLUMNS = (*TABLES, "conllu", "vrt")
 _NOT_TRANSCRIPTS = ("readme", "license", "licence", "copying")
 
 
@@ -85,6 +88,25 @@ def find_files(
     return files
 
 
+def check_choices(source: Path, formats: Iterable[str | None], options: ReadOptions) -> None:
+    """Refuse a --tier or --column that none of the source's formats has a use for."""
+    found = set(formats) if options.tiers or options.column else set()
+    tiered, columned = (not found.isdisjoint(kinds) for kinds in (_WITH_TIERS, _WITH_COLUMNS))
+    if found and options.tiers and not tiered:
+        way_out = "Use --column instead" if columned and not options.column else "Leave it out"
+        raise DialectNormError(f"{source}: has no tiers for --tier to pick from. {way_out}.")
+    if found and options.column and not columned:
+        way_out = "Use --tier instead" if tiered and not options.tiers else "Leave it out"
+        raise DialectNormError(f"{source}: has no columns for --column to pick from. {way_out}.")
+
+
+def formats_of(files: Iterable[Path], options: ReadOptions, layer: Layer = "any") -> Iterator[str]:
+    """A bad file is passed over here, and named when it is opened."""
+    for path in files:
+        with suppress(DialectNormError, OSError), path.open("rb") as file:
+            yield format_of(path, file.read(HEAD_BYTES), options, layer)
+
+
 def options_for(path: Path, folder: Path, options: ReadOptions) -> ReadOptions:
     """For one file of a folder. A folder of standard text has a file of the same name."""
     if (
@@ -101,8 +123,12 @@ def open_documents(
     options: ReadOptions | None = None,
     layer: Layer = "any",
     files: list[Path] | None = None,
+    failed: list[Path] | None = None,
 ) -> Iterator[Document]:
-    """A file, or the transcripts of a folder one by one. There a bad file is named, and the rest go on."""
+    """A file, or the transcripts of a folder one by one.
+
+    There a bad file is named and added to `failed`, and the rest go on.
+    """
     source, options = Path(source), options or ReadOptions()
     if not source.is_dir():
         yield open_document(source, options_for(source, source.parent, options), layer)
@@ -112,6 +138,8 @@ def open_documents(
             document = open_document(path, options_for(path, source, options), layer)
         except (DialectNormError, OSError) as error:
             notice(f"Left out {describe_error(error)}")
+            if failed is not None:
+                failed.append(path)
         else:
             yield document
 

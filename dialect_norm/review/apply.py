@@ -1,5 +1,6 @@
 """Putting a sheet's answers into the files that it was made from."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from dialect_norm.errors import DialectNormError
 from dialect_norm.formats import Document, ReadOptions, Segment, open_document
-from dialect_norm.formats.opening import describe_error, options_for
+from dialect_norm.formats.opening import check_choices, describe_error, find_files, formats_of, options_for
 from dialect_norm.progress import progress
 from dialect_norm.review.layers import Placed, SentenceLayer, WordLayer
 from dialect_norm.review.place import Place, address_of, setting_of
@@ -25,6 +26,7 @@ class Outcome:
     elsewhere: int = 0  # answers for other files than the one that was named
     files: list[Path] = field(default_factory=list)  # those that changed
     faults: list[str] = field(default_factory=list)  # one line for each row or file that was left
+    failed: dict[Path, int] = field(default_factory=dict)  # the files that were left, and their answered rows
 
     def summary(self) -> str:
         counts = {
@@ -33,7 +35,10 @@ class Outcome:
             "Marked as right": self.confirmed,
             "Already corrected": self.earlier,
             "Answers for other files": self.elsewhere,
-            "Not applied, as named above": len(self.faults),
+            "Rows not applied, as named above": len(self.faults)
+            - len(self.failed)
+            + sum(self.failed.values()),
+            "Files that could not be corrected": len(self.failed),
         }
         return " ".join(
             f"{name}: {n:,}." for position, (name, n) in enumerate(counts.items()) if n or not position
@@ -55,22 +60,48 @@ def apply_sheet(
     applier = _Applier(sheet.name, overwrite, Outcome(faults=faults))
     records = cache(Record)
     changed: dict[Record, None] = {}
+    by_file = _by_file(answers, source, applier.outcome)
+    if options.tiers or options.column:
+        files = find_files(source, options) if source.is_dir() else [source]
+        check_choices(source, formats_of(files, options), options)
     try:
-        for path, rows in progress(_by_file(answers, source, applier.outcome).items(), "Correcting", "files"):
+        for path, rows in progress(by_file.items(), "Correcting", "files"):
             try:
                 own = options_for(path, source if source.is_dir() else source.parent, options)
                 document = Transcript.of(open_document(path, own)).document
+                if not document.has_layer:
+                    raise _no_layer(document, source, sheet, rows[0][1].file)
                 record = records(path.parent)
                 applier.apply(document, rows, record)
                 changed[record] = None
             except (DialectNormError, OSError) as error:
                 if not source.is_dir():
                     raise
-                faults.append(f"{describe_error(error)} Its answers were not applied: {len(rows):,}.")
+                faults.append(f"{describe_error(error)} Its rows were not applied: {len(rows):,}.")
+                applier.outcome.failed[path] = len(rows)
     finally:
         for record in changed:
             record.save()
     return applier.outcome
+
+
+def _no_layer(document: Document, source: Path, sheet: Path, asked: str) -> DialectNormError:
+    """`asked` is the file that the sheet was made from."""
+    fault = f"{document.path}: has no standard layer to correct."
+    if document.options.format != "text":
+        return DialectNormError(
+            f"{fault} Run `dialect-norm normalize` with the sheet's model, and apply the sheet to its output."
+        )
+    if source.is_dir():
+        dialect, standard = "DIALECT_FOLDER", "NORMALIZED_FOLDER"
+    elif source.name == PurePosixPath(asked).name:
+        dialect, standard = str(source), "NORMALIZED.txt"
+    else:
+        dialect, standard = asked, str(source)
+    command = shlex.join(["dialect-norm", "review", dialect, "--apply", str(sheet), "--standard", standard])
+    return DialectNormError(
+        f"{fault} For plain text, name both the dialect text and the output of `normalize`: {command}"
+    )
 
 
 def _by_file(answers: Sequence[Answer], source: Path, outcome: Outcome) -> dict[Path, list[Placed]]:
@@ -105,12 +136,6 @@ class _Applier:
 
     def apply(self, document: Document, rows: Sequence[Placed], record: Record) -> None:
         """Nothing is counted or recorded until the file is safely written."""
-        if not document.has_layer:
-            advice = document.advice if not document.keeps_source else ""
-            raise DialectNormError(
-                f"{document.path}: has no standard layer to correct. Run `dialect-norm normalize` with the "
-                f"sheet's model, and apply the sheet to its output. {advice}".strip()
-            )
         by_address: dict[str, list[Placed]] = defaultdict(list)
         for place, answer in sorted(rows, key=lambda row: row[0]):
             by_address[place.address].append((place, answer))

@@ -37,15 +37,18 @@ def find_questions(
     differences: bool = False,
     dialect: str | None = None,
     file_labels: bool = False,
+    failed: list[Path] | None = None,
 ) -> list[Question]:
     """The words of a file or a folder whose confidence is under `below`, least sure first.
 
     A word whose form in the layer is not the model's may be a person's work, and is asked only with `differences`.
+    The files of a folder that cannot be read are named, and added to `failed`.
     """
     source, options = Path(source), options or ReadOptions()
     engine = SegmentNormalizer(normalizer, Speakers(options), dialect, file_labels)
     asker = _Asker(engine, below, differences)
-    found, confidence = asker.questions(source, options), attrgetter("confidence")
+    found = asker.questions(source, options, [] if failed is None else failed)
+    confidence = attrgetter("confidence")
     questions = nsmallest(limit, found, confidence) if limit else sorted(found, key=confidence)
     engine.report()
     asker.report(len(questions))
@@ -63,9 +66,9 @@ class _Asker:
     differing: int = 0
     layer_models: set[str] = field(default_factory=set)
 
-    def questions(self, source: Path, options: ReadOptions) -> Iterator[Question]:
+    def questions(self, source: Path, options: ReadOptions, failed: list[Path]) -> Iterator[Question]:
         records, read = cache(Record), False
-        for transcript in open_transcripts(source, options):
+        for transcript in open_transcripts(source, options, failed):
             document, read = transcript.document, True
             if isinstance(document, Table) and any(map(is_review_sheet, document.columns)):
                 raise DialectNormError(

@@ -54,13 +54,17 @@ def search(
     in_dialect: bool = False,
     normalizer: Normalizer | None = None,
     dialect: str | None = None,
+    failed: list[Path] | None = None,
 ) -> list[Hit]:
     """The places where the standard layer, or with `in_dialect` the transcript, matches, in the files' order.
 
     `normalizer` gives forms to the speech that has none. A dataset is searched whole, unless `split` is given.
+    The files of a folder that cannot be searched are named, and added to `failed`.
     """
     pattern = Pattern(pattern) if isinstance(pattern, str) else pattern
     if is_dataset_source(source):
+        if options and (options.tiers or options.column):
+            raise DialectNormError(f"{source}: is a dataset. Leave --tier and --column out.")
         lines: Iterator[Line] = (
             Line.of_tokens(utterance, utterance.dialect, utterance.standard, True)
             for utterance in read_dataset(source, config, split or ALL_SPLITS)
@@ -71,7 +75,7 @@ def search(
         raise DialectNormError(f"{source}: is not a dataset. Leave --config and --split out.")
     else:
         files = _Files(pattern, in_dialect, options or ReadOptions(), normalizer, dialect)
-        lines = files.lines(Path(source))
+        lines = files.lines(Path(source), [] if failed is None else failed)
     return [hit for line in lines for hit in _hits(pattern, line, in_dialect)]
 
 
@@ -90,9 +94,9 @@ class _Files:
         self._speakers = Speakers(options)
         self._engine = SegmentNormalizer(normalizer, self._speakers, dialect) if normalizer else None
 
-    def lines(self, source: Path) -> Iterator[Line]:
+    def lines(self, source: Path, failed: list[Path]) -> Iterator[Line]:
         searched = False
-        for transcript in open_transcripts(source, self._options):
+        for transcript in open_transcripts(source, self._options, failed):
             document = transcript.document
             if document.has_layer or self._engine:
                 searched = True
@@ -102,6 +106,7 @@ class _Files:
             if not source.is_dir():
                 raise DialectNormError(f"{fault} If it has one: {document.advice}")
             notice(f"Left out {fault}")
+            failed.append(document.path)
         if not searched:
             raise DialectNormError(f"{source}: holds no readable file with a standard layer.")
         (self._engine.report if self._engine else self._speakers.report_unlisted)()

@@ -7,6 +7,7 @@ from pathlib import Path
 from dialect_norm.errors import DialectNormError
 from dialect_norm.files import check_writable
 from dialect_norm.formats import Document, ReadOptions, Segment, open_document, open_documents
+from dialect_norm.formats.opening import check_choices, find_files, formats_of
 from dialect_norm.formats.tables.files import table_format
 from dialect_norm.formats.tables.table import Table
 from dialect_norm.progress import notice
@@ -52,10 +53,14 @@ class Transcript:
         return [ours if theirs is None else theirs for theirs, ours in pairs]
 
 
-def open_transcripts(source: Path, options: ReadOptions) -> Iterator[Transcript]:
+def open_transcripts(source: Path, options: ReadOptions, failed: list[Path]) -> Iterator[Transcript]:
     """A file, or the files of a folder but for the tables that searches and reviews have left there."""
     told = set()
-    for document in open_documents(source, options):
+    files = find_files(source, options) if source.is_dir() else None
+    check_choices(source, formats_of(files or (), options), options)
+    for document in open_documents(source, options, files=files, failed=failed):
+        if not files:
+            check_choices(source, [document.options.format], options)
         if source.is_dir() and _is_result(document):
             notice(f"Left out {document.path}: is the result of a search or a review.")
             continue

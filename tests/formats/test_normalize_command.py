@@ -160,3 +160,89 @@ def test_a_binary_format_is_not_sent_to_a_terminal(write, annotate, monkeypatch)
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     with pytest.raises(DialectNormError, match="Name an output file with -o"):
         Annotator(lambda: pytest.fail("the model was loaded"), again=True).annotate(workbook)
+
+
+@pytest.mark.parametrize(
+    ("table", "speech"),
+    [
+        ("source,transcription\ninterview 1,oon suas\ninterview 2,piäni tiä\n", "transcription"),
+        ("Original,word\nthe first field notebook,suas\nthe second tape,tiä\n", "word"),
+        ("source,text,standard\ninterview 1,oon suas,olen suossa\n", "text"),
+        ("source,dialect,text\ninterview 1,Savo,oon suas piäni tiä talos\n", "text"),
+        ("source,target,transcription\noon suas,olen suossa,tape two of the first interview\n", "source"),
+        ("source,dialect\noon suas,Savo\npiäni tiä,Savo\n", "source"),
+        ("variant,sentence\nsuas,oon suas\ntiä,piäni tiä\n", "variant"),
+        ("dialect,text\noon suas,olen suossa\n", "dialect"),
+    ],
+)
+def test_a_name_that_only_may_mean_speech_loses_to_a_sure_one(run, write, table, speech):
+    assert run(write("a.csv", table)).stdout.split("\n")[0].split(",")[-1].startswith(f"{speech}_standard")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "original,text\noon suas,olen suossa\n",
+        "source,lause\ntape 1,oon suas piäni tiä\n",
+        "dialect,word\nKainuu,tiä\nHäme,oon\n",
+    ],
+)
+def test_columns_that_both_may_be_speech_are_listed(run, write, table):
+    with pytest.raises(DialectNormError, match=r"unclear which column.*Its columns are"):
+        run(write("a.csv", table))
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("oon, suas\ntiä\n", ["oon, suas;olen, suossa", "tiä;tie"]),
+        ("oon, suas\n- oon; tiä\n", ['"oon, suas","olen, suossa"', "- oon; tiä,'- olen; tie"]),
+    ],
+)
+def test_one_column_with_bare_commas_comes_back_as_csv(run, write, rows, expected):
+    assert run(write("a.csv", "text\n" + rows)).stdout.splitlines()[1:] == expected
+
+
+def test_text_from_conllu_has_its_spacing(annotate, write):
+    tokens = [
+        ("(", "SpaceAfter=No"),
+        ("oon", "_"),
+        ("suas", "Lang=fi|SpaceAfter=No"),
+        (")", "_"),
+        ("tiä", "_"),
+    ]
+    lines = ("\t".join([str(n), form, *"_" * 7, misc]) + "\n" for n, (form, misc) in enumerate(tokens, 1))
+    assert annotate(write("a.conllu", "".join(lines)), "a.txt").read_text() == "(olen suossa) tie\n"
+
+
+def test_an_output_that_ends_in_a_slash_is_a_folder(run, write, tmp_path):
+    source = write("a.txt", "oon\n")
+    run(source, "-o", f"{tmp_path}/new/")
+    assert (tmp_path / "new/a.txt").read_text() == "olen\n"
+    with pytest.raises(DialectNormError, match="a file name is needed"):
+        run("-o", f"{tmp_path}/other/", input="oon\n")
+    with pytest.raises(DialectNormError, match="a folder is needed"):
+        run(source, "-o", f"{source}/")
+
+
+@pytest.mark.parametrize("name", ["a.docx", "a.PDF", "a.xls", "a.html", "a.txt.gz"])
+def test_an_output_format_that_cannot_be_written_is_refused(run, write, tmp_path, name):
+    with pytest.raises(DialectNormError, match="files cannot be written"):
+        run(write("a.txt", "oon\n"), "-o", tmp_path / name)
+    assert not (tmp_path / name).exists()
+
+
+@pytest.mark.parametrize("text", ["mä oon", "Oon suas. " * 50])
+def test_text_in_place_of_a_file_points_to_standard_input(run, text):
+    with pytest.raises(DialectNormError, match="goes on standard input"):
+        run(text)
+
+
+def test_a_tier_or_column_must_fit_some_file(run, write, tmp_path):
+    text, table = write("in/a.txt", "oon\n"), write("in/b.csv", TABLE)
+    with pytest.raises(DialectNormError, match="has no columns"):
+        run(text, "--column", "text")
+    for source in (table, table.parent):
+        with pytest.raises(DialectNormError, match=r"has no tiers.*Use --column"):
+            run(source, "--tier", "text", "-o", tmp_path / "out")
+    assert run(table.parent, "--column", "text", "-o", tmp_path / "out").exit_code == 0

@@ -282,3 +282,25 @@ def test_every_real_transcript_takes_its_corrections(desk):
             text = " ".join(form or "" for segment in segments for form in segment.standard or ())
             assert text.lower().count("ж") >= 3 * len(rows)
     assert tried >= 10
+
+
+def test_plain_text_is_told_the_command_that_works(desk, monkeypatch):
+    monkeypatch.chdir(desk.folder)
+    source = desk.write("r.txt", "mää oon kyl\n")
+    desk.run("normalize", source, "-m", desk.model, "-o", "ro.txt")
+    desk.answer(desk.ask(source, name="sheet.csv"), {"kyl": "kyllä"})
+    with pytest.raises(DialectNormError) as error:
+        desk.apply("ro.txt", "sheet.csv")
+    assert desk.run(*str(error.value).partition(": dialect-norm ")[2].split()).exit_code == 0
+    assert (desk.folder / "ro.txt").read_text("utf-8") == "minä olen kyllä\n"
+
+
+def test_a_bad_file_fails_both_steps_and_its_rows_are_counted(desk):
+    path = desk.sentences("kyl talos", name="talks/a.tsv")
+    desk.write("talks/b.eaf", "<broken")
+    sheet = desk.folder / "sheet.csv"
+    assert desk.run("review", path.parent, "-m", desk.model, "-o", sheet).exit_code == 1
+    desk.answer(sheet, {"kyl": "kyllä", "talos": True})
+    path.unlink()
+    said = desk.apply(path.parent, sheet).stderr
+    assert "Rows not applied, as named above: 2. Files that could not be corrected: 1." in said

@@ -200,3 +200,27 @@ def test_any_pattern_works_or_is_refused(text, is_regex):
         assert "\n" not in str(error)
     else:
         assert all(0 <= start <= 3 - len(pattern) for start in pattern.find(["a", "b", "ab"]))
+
+
+@pytest.mark.parametrize(("name", "text"), [("b.eaf", "<broken"), ("b.txt", "mää oon\n")])
+def test_a_file_that_is_not_searched_fails_the_run_after_the_rest(write, name, text):
+    folder = write("talks/a.tsv", TALK).parent
+    assert run("minä", folder).exit_code == 0
+    write(f"talks/{name}", text)
+    result = run("minä", folder)
+    assert result.exit_code == 1
+    assert "Emmää" in result.stdout
+    assert name in result.stderr
+
+
+def test_no_hits_point_to_the_dialect_forms(write):
+    path = write("a.tsv", TALK)
+    assert "--in-dialect" in run("mää", path).stderr
+    assert "--in-dialect" not in run("minä", path).stderr + run("xyz", path, "--in-dialect").stderr
+
+
+def test_a_tier_is_refused_where_there_are_none(write):
+    path = write("talks/a.tsv", TALK)
+    for source in (path, path.parent):
+        with pytest.raises(DialectNormError, match="has no tiers"):
+            run("minä", source, "--tier", "text")

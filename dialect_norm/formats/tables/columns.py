@@ -10,12 +10,21 @@ from rapidfuzz.distance import Indel
 
 from dialect_norm.errors import DialectNormError
 from dialect_norm.formats.document import SAMPLE, Layer, has_letters, listing
-from dialect_norm.formats.names import SPEECH, Role, field_of, known_share, parse_layer_name, role_of
+from dialect_norm.formats.names import (
+    SPEECH,
+    Role,
+    field_of,
+    is_vague,
+    known_share,
+    parse_layer_name,
+    role_of,
+)
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.tables.sheet import MAX_COLUMNS, Sheet, cell_text
 from dialect_norm.text.words import fold
 
 ALIKE = 0.35  # the mean similarity from which a column with no telling name can be a standard layer
+VERSIONS = 0.6  # and from which two columns are surely versions of one text
 
 
 @dataclass
@@ -116,8 +125,11 @@ class _Chooser:
         roles = {column: role for column, role in self.roles.items() if column != standard}
         speech = [column for column, role in roles.items() if role in SPEECH]
         speech = [column for column in speech if self.samples[column]] or speech
-        for column in [c for c in speech if self._is_label(c, speech)]:
+        if standard is None:
+            standard = next((column for column, role in roles.items() if role is Role.STANDARD), None)
+        for column in [c for c in speech if self._is_label(c, speech, standard)]:
             speech.remove(column)
+            del roles[column], self.roles[column]
             if fold(self.sheet.names[column]) == "dialect":
                 self.fields.setdefault("dialect_area", column)
         speech = [column for column in speech if self._holds_lists(column)] or speech
@@ -130,13 +142,11 @@ class _Chooser:
             if found:
                 raise self._error("several columns may hold the dialect text", "--column")
         others = [column for column, role in roles.items() if role in (None, Role.LANGUAGE)]
-        if standard is None:
-            standard = next((column for column, role in roles.items() if role is Role.STANDARD), None)
         if standard is not None and others[1:]:
             others = [column for column in others if self._alike(column, standard)]
         if len(others) == 1 or (len(others) == 2 and standard is None and self._alike(*others)):
             return others[0]
-        raise self._error("it is unclear which column holds the dialect text", "--column")
+        raise self._unclear()
 
     def _standard(self, dialect: int, people: list[int]) -> int | None:
         found = [
@@ -153,16 +163,42 @@ class _Chooser:
             return others[0]
         return found[0] if found else None
 
-    def _is_label(self, column: int, speech: list[int]) -> bool:
+    def _is_label(self, column: int, speech: list[int], standard: int | None) -> bool:
         """`dialect` and `source` may say where the text is from, and not be the text."""
-        if fold(self.sheet.names[column]) not in ("dialect", "source", "variant"):
+        name = self.sheet.names[column]
+        vague = is_vague(name)
+        if not vague and fold(name) != "dialect":
             return False
-        own = self.samples[column]
-        return any(
-            sum(map(len, set(self.samples[other]))) > 1.5 * sum(map(len, set(own)))
-            and not self._within(column, other)
-            for other in speech
-        )
+        rivals = [other for other in speech if other != column and not self._within(column, other)]
+        if vague:
+            rivals = [c for c in rivals if not is_vague(self.sheet.names[c]) and not self._is_area(c, column)]
+        if standard is not None:
+            # As in `source,target`: the speech is what the standard is a version of.
+            fit = {c: similarity(self._pairs(c, standard)) for c in (column, *rivals)}
+            if fit[column] >= VERSIONS or fit[column] == max(fit.values()) >= ALIKE:
+                return False
+        if any(self._has_more(other, column) for other in rivals):
+            return True
+        if not rivals:
+            unnamed = [c for c, role in self.roles.items() if role is None and c != standard]
+            may_be_label = vague or 2 * len(set(self.samples[column])) <= len(self.samples[column])
+            longer = [c for c in unnamed if self._has_more(c, column) and not self._within(column, c)]
+            if may_be_label and longer and speech == [column]:
+                raise self._unclear()
+            return False
+        closest = max(similarity(self._pairs(column, other)) for other in rivals)
+        # `original` beside a version of it may be either side, and `dialect` beside other words either thing.
+        if (vague and closest >= VERSIONS) or (not vague and closest < ALIKE and standard is None):
+            raise self._unclear()
+        return vague or closest < ALIKE
+
+    def _is_area(self, column: int, beside: int) -> bool:
+        return fold(self.sheet.names[column]) == "dialect" and self._has_more(beside, column)
+
+    def _has_more(self, first: int, second: int) -> bool:
+        """Whether the first column has much more distinct text, as speech has beside a label."""
+        more, less = (sum(map(len, set(self.samples[column]))) for column in (first, second))
+        return more > 1.5 * less
 
     def _pairs(self, first: int, second: int) -> list[tuple[str, str]]:
         pairs = (
@@ -180,6 +216,9 @@ class _Chooser:
     def _holds_lists(self, column: int) -> bool:
         return any(column < len(row) and isinstance(row[column], list) for row in self.rows[:SAMPLE])
 
+    def _unclear(self) -> DialectNormError:
+        return self._error("it is unclear which column holds the dialect text", "--column")
+
     def _error(self, cause: str, option: str) -> DialectNormError:
         choices = describe_columns(self.sheet)
         return DialectNormError(f"{self.place}: {cause}. Its columns are: {choices}. Pick one with {option}.")
@@ -187,8 +226,12 @@ class _Chooser:
 
 def are_alike(pairs: Sequence[Sequence[str]]) -> bool:
     """Whether the second text of each pair can be a standard form of the first."""
+    return similarity(pairs) >= ALIKE
+
+
+def similarity(pairs: Sequence[Sequence[str]]) -> float:
     scores = [Indel.normalized_similarity(fold(pair[0][:300]), fold(pair[1][:300])) for pair in pairs]
-    return bool(scores) and fmean(scores) >= ALIKE
+    return fmean(scores) if scores else 0.0
 
 
 def holds_words(sample: list[str]) -> bool:

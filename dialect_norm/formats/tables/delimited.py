@@ -49,7 +49,7 @@ class DelimitedFile(TableFile):
     def _guess_separator(self, lines: list[str], wanted: Sequence[str]) -> str:
         """The separator that gives the best header and the most even rows."""
 
-        def rank(separator: str) -> tuple[int, float, bool]:
+        def rank(separator: str) -> tuple[int, float, int]:
             quoting = separator != "\t" or _has_quoting(lines)
             rows: list[Row] = []
             with suppress(csv.Error):  # The sample may end inside a cell.
@@ -59,9 +59,9 @@ class DelimitedFile(TableFile):
             width = max(widths, key=widths.__getitem__, default=0) if header is None else len(rows[header])
             even = widths[width] / max(1, widths.total())
             if width == 1:
-                # One column, whose own commas do not line up.
-                return names, 0.7 * (even == 1), separator == self.usual_separator
-            return names + (names > 0), even, False
+                # One column, whose own commas do not line up. Excel leaves them bare where it uses ";".
+                return names, 0.7 * (even == 1), {";": 1, self.usual_separator: 2}.get(separator, 0)
+            return names + (names > 0), even, 0
 
         return max("\t;,|", key=rank)
 
@@ -79,10 +79,24 @@ class DelimitedFile(TableFile):
     def add_column(self, sheet: Sheet, name: str, note: str) -> int:
         if self.encoding.is_legacy:  # Excel takes UTF-8 without the mark for the legacy encoding.
             self.encoding = type(self.encoding)("utf-8", BOM)
+        if (
+            sheet.width == 1
+            and self.usual_separator == ","
+            and self._separator not in ",;"
+            and not self._preamble
+        ):
+            self._use_commas()
         for position, row in enumerate(sheet.rows):
             if position == sheet.header or len(row) == sheet.width > 1:
                 self.put(sheet, position, sheet.width, name if position == sheet.header else "")
         return sheet.width
+
+    def _use_commas(self) -> None:
+        """One column with bare commas and semicolons is read whole, and must stay CSV as it gets a second."""
+        for position, (content, end) in enumerate(map(split_end, self._texts)):
+            if not (self._quoting and content.startswith('"')):
+                self._texts[position] = _quoted(content, ",") + end
+        self._separator, self._quoting = ",", True
 
     def put(self, sheet: Sheet, row: int, column: int, value: str | list[str]) -> None:
         cells = sheet.rows[row]
@@ -150,6 +164,10 @@ def _written(text: str, separator: str, quoting: bool) -> str:
         text = "'" + text
     if not quoting:
         return re.sub(r"[\t\r\n]", " ", text)
+    return _quoted(text, separator)
+
+
+def _quoted(text: str, separator: str) -> str:
     needs_quotes = text.startswith('"') or ('"' in text and separator != "\t")
     if needs_quotes or separator in text or "\n" in text or "\r" in text:
         return '"' + text.replace('"', '""') + '"'
