@@ -1,7 +1,7 @@
 """`dialect-norm train` from few tokens: `python benchmarks/small_corpora.py HISTNORM TOKENS [PART ...]`.
 
 HISTNORM is a checkout of github.com/coastalcph/histnorm. A PART is the start, middle or end of the train file.
-Tokens are lower-cased and punctuation is left out, as in Bollmann (2019). Scores are word accuracy on test.
+Tokens are lower-cased and punctuation is left out, as in Bollmann (2019). Scores are word accuracy.
 """
 
 import sys
@@ -32,23 +32,22 @@ def token_lines(path: Path) -> list[str]:
 def main(histnorm: str, tokens: str, *parts: str) -> None:
     for part in parts or PARTS:
         for name, stem in CORPORA.items():
-            train, test = (
+            train, *held_out = (
                 token_lines(Path(histnorm, f"datasets/historical/{stem}.{split}.txt"))
-                for split in ("train", "test")
+                for split in ("train", "dev", "test")
             )
             places = [place for place, line in enumerate(train) if line.strip()]
             first = PARTS.index(part) * (len(places) - int(tokens) - 1) // 2
             with tempfile.TemporaryDirectory() as scratch:
                 train_file, test_file, out = (Path(scratch, file) for file in ("a.norm", "b.norm", "model"))
                 train_file.write_text("\n".join(train[places[first] : places[first + int(tokens)]]), "utf-8")
-                test_file.write_text("\n".join(test), "utf-8")
                 run_recipe(Recipe(str(train_file), str(out)))
                 normalizer = Normalizer.from_pretrained(out)
-                accuracy = score_normalizer(normalizer, read_corpus(test_file)).scores["accuracy"]
-            print(
-                f"{name}, {part}: {accuracy}, {normalizer.info.training['cpu_minutes']:.1f} CPU minutes",
-                flush=True,
-            )
+                print(f"{name}, {part}: {normalizer.info.training['cpu_minutes']:.1f} CPU minutes")
+                for split, lines in zip(("dev", "test"), held_out, strict=True):
+                    test_file.write_text("\n".join(lines), "utf-8")
+                    report = score_normalizer(normalizer, read_corpus(test_file))
+                    print(f"  {split}: {report.scores['accuracy']}", flush=True)
 
 
 if __name__ == "__main__":

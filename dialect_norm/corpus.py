@@ -1,6 +1,6 @@
 """The corpus that every reader makes and every model, metric and search takes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -51,6 +51,11 @@ class Corpus:
 
     utterances: list[Utterance]
     origin: Origin = field(default_factory=lambda: Origin("corpus"))
+
+    @classmethod
+    def joined(cls, corpora: Sequence["Corpus"]) -> "Corpus":
+        """All their utterances, under the first one's origin."""
+        return cls([utterance for corpus in corpora for utterance in corpus], corpora[0].origin)
 
     def __len__(self) -> int:
         return len(self.utterances)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,8 @@ class ModelInfo:
         from dialect_norm.metrics.leakage import fingerprint
 
         words = {word for utterance in corpus for word in utterance.dialect}
+        # In running text, the first word's capital says nothing of how that word is spelled.
+        cased = (pair for u in corpus for pair in islice(u.pairs(), 0 if u.verbatim else 1, None))
         return ModelInfo(
             method=self.method,
             language=self.language,
@@ -43,7 +46,7 @@ class ModelInfo:
             fingerprints=[*self.fingerprints, fingerprint(corpus)],
             characters="".join(sorted(set(self.characters).union(*map(fold, words)))),
             labels=self.labels.extended(corpus),
-            casing=self.casing.extended(corpus.pairs()),
+            casing=self.casing.extended(cased),
         )
 
     def save(self, folder: Path) -> None:

@@ -12,7 +12,10 @@ def predict_in_windows(
     model: WordModel, utterances: Sequence[Sequence[str]], dialects: Sequence[str | None], batch_words: int
 ) -> Iterator[Readings]:
     """The readings of all the utterances' words, in order."""
-    windows, labels, wanted, size = [], [], [], 0
+    windows: list[Sequence[str]] = []
+    labels: list[str | None] = []
+    wanted: list[slice] = []
+    size = 0
 
     def answer() -> Iterator[Readings]:
         for readings, part in zip(model.predict(windows, labels), wanted, strict=True):

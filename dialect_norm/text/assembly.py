@@ -4,17 +4,18 @@ from collections.abc import Iterable, Sequence
 from math import prod
 
 from dialect_norm.result import Alternative, Token
-from dialect_norm.text.words import APOSTROPHES, fold
+from dialect_norm.text.words import APOSTROPHES
 
 
 def replace_words(text: str, tokens: Iterable[Token], start: int = 0, end: int | None = None) -> str:
     """`text[start:end]` with each token's standard form in its place, and everything else as it was."""
-    parts, before = [], None
+    parts: list[str] = []
+    before = None
     for token in tokens:
         gap = text[start : token.start]
-        if before and len(gap) == 1 and gap in APOSTROPHES and (_changed(before) or _changed(token)):
+        if before and len(gap) == 1 and gap in APOSTROPHES and (_expanded(before) or _expanded(token)):
             gap = " "  # The apostrophe stood for letters that are now written out: d'Frau is die Frau.
-        if not token.standard and (gap.endswith(" ") or gap == "-"):
+        if not token.standard and (gap.endswith(" ") or gap in ("-", *APOSTROPHES)):
             gap = gap[:-1]  # A word that was merged into the one before it takes its space along.
         parts += (gap, token.standard)
         start, before = token.end, token
@@ -22,8 +23,9 @@ def replace_words(text: str, tokens: Iterable[Token], start: int = 0, end: int |
     return "".join(parts)
 
 
-def _changed(token: Token) -> bool:
-    return fold(token.dialect) != fold(token.standard)
+def _expanded(token: Token) -> bool:
+    """Whether this is a clitic of one letter that has become a word."""
+    return len(token.dialect) == 1 < len(token.standard)
 
 
 def regroup(given: Sequence[str], tokens: Sequence[Token]) -> list[Token]:

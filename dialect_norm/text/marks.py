@@ -8,8 +8,9 @@ from rapidfuzz.distance import Levenshtein
 def counterparts(word: str, form: str) -> list[int]:
     """For each place between the word's letters, both ends included, the matching place in the form."""
     places = []
-    for edit, start, end, form_start, _ in Levenshtein.opcodes(word, form):
-        places += [form_start + (0 if edit == "delete" else offset) for offset in range(end - start)]
+    for edit in Levenshtein.opcodes(word, form):
+        step = edit.tag != "delete"
+        places += [edit.dest_start + step * offset for offset in range(edit.src_end - edit.src_start)]
     return [*places, len(form)]
 
 

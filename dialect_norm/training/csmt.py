@@ -81,17 +81,14 @@ def train_csmt(
     return CsmtModel(info, decoder.weighted(spelling, context), ranker)
 
 
-def take_in(model: CsmtModel, corpus: Corpus, settings: CsmtSettings) -> CsmtModel:
-    """The model with the tables of the whole corpus, once the held-out part has given its score."""
+def recounted(model: CsmtModel, corpus: Corpus, settings: CsmtSettings) -> CsmtModel:
+    """The model's weights and ranker, with the tables of another corpus."""
     started, old = time.process_time(), model.decoder.speller
     info = replace(ModelInfo("csmt", model.info.language).after(corpus), labels=DialectLabels())
     decoder = _count_decoder(
         examples_of(corpus, info.labels), replace(old.lexicon, pairs={}), old.models[2], settings
     )
-    minutes = model.info.training["cpu_minutes"] + (time.process_time() - started) / 60
-    info.trained_on = model.info.trained_on
-    note = "The held-out utterances were counted in after they had given the score."
-    info.training = model.info.training | {"cpu_minutes": minutes, "notes": [note]}
+    info.training = {"cpu_minutes": (time.process_time() - started) / 60}
     return CsmtModel(info, decoder.weighted(old.weights, model.decoder.weights), model.ranker)
 
 

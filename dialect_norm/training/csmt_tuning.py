@@ -57,7 +57,7 @@ def tune_spelling(trials: Sequence[tuple[Speller, Sequence[Example]]]) -> np.nda
             sizes, forms, features = replace(speller, weights=weights).n_best([word for word, _ in pairs])
             errors = _errors(sizes, forms, [form for _, form in pairs])
             for owner, row, error in zip(
-                np.repeat(np.arange(len(sizes)), sizes), features, errors, strict=True
+                np.repeat(np.arange(len(sizes)), sizes).tolist(), features, errors, strict=True
             ):
                 lists.setdefault((number, owner), {})[row.tobytes()] = row, error
         rows, row_errors = zip(*(entry for found in lists.values() for entry in found.values()), strict=True)

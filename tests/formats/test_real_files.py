@@ -29,7 +29,8 @@ def annotated(toy_corpus, tmp_path):
     def annotated(path):
         segments = open_document(path, layer="none").segments
         words = {word for s in segments for text in s.dialect for word in split_words(text, speaker=False)}
-        word_list = {word.lower(): word.lower() + "x" for word in words if word.isalpha()}
+        # A single letter is left alone: grown to a word, it would rightly shed its apostrophe.
+        word_list = {word.lower(): word.lower() + "x" for word in words if word.isalpha() and len(word) > 1}
         output = tmp_path / path.name
         Annotator(Normalizer(MostFrequent.fit(toy_corpus), word_list=word_list)).annotate(path, output)
         if path.suffix != ".txt":

@@ -75,6 +75,11 @@ def test_a_corpus_that_lowers_names_does_so_only_when_scored():
     assert next(normalizer.stream_tokens([["Bleda"]], as_corpus=True))[0].standard == "bledau"
 
 
+def test_a_sentences_capital_is_not_learned_as_a_spelling():
+    corpus = Corpus([Utterance(["mä", "oslos"], ["Minä", "Oslossa"], verbatim=False)])
+    assert Normalizer(MostFrequent.fit(corpus))("oslos mä").text == "Oslossa minä"
+
+
 def test_a_capital_that_is_a_sound_is_not_kept():
     normalizer = lookup([(f"bL{vowel}", f"bl{vowel}") for vowel in "aeiouy"])
     assert normalizer("bLi BLI BoL BiLee").text == "bli BLI Bol BiLee"

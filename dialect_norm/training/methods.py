@@ -1,0 +1,131 @@
+"""What each method does with a recipe's corpora. A method's machinery is imported only when it is chosen."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from dialect_norm.corpus import Corpus
+from dialect_norm.errors import DialectNormError
+from dialect_norm.formats.decoding import read_text
+from dialect_norm.models.base import WordModel
+from dialect_norm.models.folder import ModelInfo, model_path
+from dialect_norm.normalizer import Normalizer
+from dialect_norm.progress import notice, progress
+from dialect_norm.text.words import fold, split_words
+from dialect_norm.training.holdout import hold_out
+from dialect_norm.training.language import guess_language
+from dialect_norm.training.recipe import Recipe
+from dialect_norm.training.settings import RunSettings
+
+
+@dataclass
+class Job:
+    """A recipe with its corpora."""
+
+    recipe: Recipe
+    settings: Any
+    train: Corpus
+    devs: Sequence[Corpus]
+    held_out: bool  # whether dev was cut from the user's one corpus
+    run: RunSettings
+
+    @property
+    def language(self) -> str | None:
+        languages = {utterance.language for utterance in self.train}
+        return self.recipe.language or (languages.pop() if len(languages) == 1 else None)
+
+    def spare(self, most_words: int) -> Corpus:
+        """Take up to half of dev to choose by. What chooses may not also give the score."""
+        self.devs, taken = zip(*(hold_out(dev, 0.5, most_words) for dev in self.devs), strict=True)
+        return Corpus.joined(taken)
+
+
+@dataclass
+class Trained:
+    """A model, and how to teach it the held-out utterances once they have given its score."""
+
+    model: WordModel
+    take_in: Callable[[Corpus], WordModel] | None = None
+
+
+def check_method(recipe: Recipe, settings: Any) -> None:
+    """Refuse what the method cannot do, before any corpus is read."""
+    base = recipe.base
+    if recipe.method == "tagger" and base and ModelInfo.load(model_path(base)).method != "tagger":
+        raise DialectNormError(f"{base}: not a tagger. To go on from a seq2seq model, pass --method seq2seq.")
+    if recipe.method == "csmt" and base:
+        raise DialectNormError("--method csmt cannot go on from --base. Train it on both corpora together.")
+    if recipe.method == "seq2seq" and recipe.standard_text:
+        raise DialectNormError(
+            "--standard-text does not serve seq2seq. Leave it out, or use --method tagger."
+        )
+    if (
+        recipe.method == "seq2seq"
+        and base
+        and not settings.merge
+        and os.path.realpath(base) == os.path.realpath(recipe.out)
+    ):
+        raise DialectNormError(f"{recipe.out}: the adapter would replace its own base. Choose another --out.")
+
+
+def _tagger(job: Job) -> Trained:
+    language, words = _vocabulary(job)
+
+    from dialect_norm.training.tagger import train_tagger
+
+    base: Any = Normalizer.from_pretrained(job.recipe.base).model if job.recipe.base else None
+    model = train_tagger(
+        job.train, job.settings, base=base, language=language, standard_words=words, run=job.run
+    )
+    if job.recipe.base:
+        model.info.training["base"] = Path(job.recipe.base).name
+
+    def take_in(dev: Corpus) -> WordModel:
+        return train_tagger(dev, job.settings, base=model, run=replace(job.run, checkpoints=None))
+
+    return Trained(model, take_in)
+
+
+def _csmt(job: Job) -> Trained:
+    language, words = _vocabulary(job)
+
+    from dialect_norm.training.csmt import recounted, train_csmt
+
+    # Without a dev set of the user's, folds of train tune the weights.
+    tuning = job.spare(0 if job.held_out else job.settings.dev_words)
+    model = train_csmt(job.train, tuning, job.settings, language=language, standard_words=words, run=job.run)
+    return Trained(model, lambda dev: recounted(model, Corpus.joined([job.train, dev]), job.settings))
+
+
+def _seq2seq(job: Job) -> Trained:
+    from dialect_norm.training.seq2seq import train_seq2seq
+
+    stopping, base = job.spare(job.settings.dev_words), job.recipe.base
+    return Trained(
+        train_seq2seq(job.train, stopping, job.settings, base=base, language=job.language, run=job.run)
+    )
+
+
+TRAINERS = {"tagger": _tagger, "csmt": _csmt, "seq2seq": _seq2seq}
+
+
+def _vocabulary(job: Job) -> tuple[str | None, Counter[str]]:
+    """The standard language, and the word counts of the user's own text in it."""
+    from dialect_norm.models.tagger.lexicon import vocabulary_language
+
+    language = job.language
+    if language and not vocabulary_language(language):
+        notice(f'No word list of "{language}" is at hand. --standard-text FILE gives the model one.')
+    elif not language and not job.recipe.base and (language := guess_language(job.train)):
+        notice(
+            f'The standard forms look like "{language}", so its word list is used. --language names another.'
+        )
+    words: Counter[str] = Counter()
+    for name in job.recipe.standard_text:
+        for chunk, count in progress(Counter(read_text(Path(name))[0].split()).items(), name, "words"):
+            for word in split_words(chunk, speaker=False):
+                words[fold(word)] += count
+    return language, words
