@@ -69,7 +69,8 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 def main(dataset: str, *models: str) -> None:
     torch.set_num_threads(1)
-    print(f"--help: {command(['--help'], [])[0]:.2f} s, on {os.cpu_count()} cores")
+    os.environ["OMP_NUM_THREADS"] = "1"  # for the commands
+    print(f"--help: {command(['--help'], [])[0]:.2f} s")
     print(
         "| Model | Words/CPU s | ByT5-small | Ratio | One sentence | A million words |\n|---|---|---|---|---|---|"
     )
