@@ -1,5 +1,6 @@
 """Folded utterances, as the tagger and the statistical model train on them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
@@ -10,6 +11,7 @@ from dialect_norm.text.words import LONGEST_WORD, fold
 from dialect_norm.training.holdout import prompt_groups
 
 EXAMPLE_WORDS = 64  # a longer utterance is trained on in parts
+UNSEEN_SHARE = 0.15  # of a fold's distinct forms, at least; running text has more
 
 Pair = tuple[str, str]
 
@@ -51,4 +53,22 @@ def folds_of(examples: list[Example], count: int, seed: int) -> Iterator[tuple[l
     for first in range(min(count, len(groups))):
         held = {number for group in groups[first::count] for number in group}
         kept = [example for number, example in enumerate(examples) if number not in held]
-        yield kept, [examples[number] for number in sorted(held)]
+        aside = [examples[number] for number in sorted(held)]
+        yield _with_unseen_forms(kept, aside), aside
+
+
+def _with_unseen_forms(kept: list[Example], aside: list[Example]) -> list[Example]:
+    """The kept examples, less their rarest forms if too few of the fold's would be new.
+
+    A word list asked at many places has no new forms. A ranker that never met one turns every word into a known one.
+    """
+    counts = Counter(form for example in kept for form in example.forms)
+    forms = sorted(dict.fromkeys(form for example in aside for form in example.forms), key=counts.__getitem__)
+    hidden = {form for form in forms[: int(UNSEEN_SHARE * len(forms))] if counts[form]}
+    if not hidden:
+        return kept
+    thinned = []
+    for example in kept:
+        if pairs := [pair for pair in example.pairs() if pair[1] not in hidden]:
+            thinned.append(Example([word for word, _ in pairs], [form for _, form in pairs], example.dialect))
+    return thinned or kept

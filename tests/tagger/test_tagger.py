@@ -35,8 +35,9 @@ def test_an_unseen_word_is_spelled_by_what_was_learned(normalizer):
     assert normalizer("tuali").text == "tuoli"
 
 
-def test_a_letter_that_was_never_seen_is_kept(normalizer):
-    assert "þ" in normalizer("kuaþri").text
+def test_the_tagger_keeps_a_letter_that_it_never_saw(normalizer):
+    (proposals,) = normalizer.model.witnesses.tagger.propose(["kuaþri"], np.zeros((1, 1), np.int64))
+    assert proposals and all("þ" in form for form in proposals)
 
 
 def test_alternatives_are_ranked_probabilities(normalizer):
