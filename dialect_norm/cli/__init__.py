@@ -1,5 +1,6 @@
 """The `dialect-norm` command. A command imports its machinery when it runs, which keeps `--help` quick."""
 
+import gc
 import os
 import sys
 
@@ -43,6 +44,9 @@ app.add_typer(benchmark.app, name="benchmark")
 
 def main() -> None:
     """Run a command, and turn a fault that the user can mend into one line and exit status 1."""
+    # Importing torch and reading a corpus make millions of lasting objects, which the collector would walk again
+    # and again, and once more at exit.
+    gc.set_threshold(200_000)
     try:
         app(prog_name="dialect-norm")
     except BrokenPipeError:
@@ -52,3 +56,5 @@ def main() -> None:
         sys.exit(str(error))
     except OSError as error:
         sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    finally:
+        gc.freeze()
