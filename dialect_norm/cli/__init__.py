@@ -18,7 +18,7 @@ from dialect_norm.cli import (
     search,
     train,
 )
-from dialect_norm.errors import DialectNormError
+from dialect_norm.errors import DialectNormError, describe_error
 
 app = typer.Typer(
     help="Turn dialect transcripts into the standard language.",
@@ -52,9 +52,7 @@ def main() -> None:
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would complain again while flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except DialectNormError as error:
-        sys.exit(str(error))
-    except OSError as error:
-        sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except (DialectNormError, OSError) as error:
+        sys.exit(describe_error(error))
     finally:
         gc.freeze()

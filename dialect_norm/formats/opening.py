@@ -7,7 +7,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.errors import DialectNormError, describe_error
 from dialect_norm.formats.decoding import read_bytes
 from dialect_norm.formats.detection import HEAD_BYTES, format_of, is_binary, named_format
 from dialect_norm.formats.document import Document, Layer
@@ -142,11 +142,3 @@ def open_documents(
                 failed.append(path)
         else:
             yield document
-
-
-def describe_error(error: Exception) -> str:
-    return (
-        f"{error.filename}: {error.strerror}."
-        if isinstance(error, OSError) and error.filename
-        else str(error)
-    )

@@ -7,12 +7,11 @@ from dataclasses import asdict, replace
 from random import Random
 
 import numpy as np
-import torch
 
 from dialect_norm.corpus import Corpus
 from dialect_norm.errors import DialectNormError
 from dialect_norm.models.csmt.context import Trigrams, ending
-from dialect_norm.models.csmt.model import FEATURES, NAMES, UNTUNED, CsmtModel, Decoder
+from dialect_norm.models.csmt.model import NAMES, UNTUNED, CsmtModel, Decoder
 from dialect_norm.models.folder import ModelInfo
 from dialect_norm.models.labels import DialectLabels
 from dialect_norm.models.tagger.lexicon import Lexicon, vocabulary_language
@@ -25,7 +24,7 @@ from dialect_norm.training.examples import Example, examples_of, folds_of
 from dialect_norm.training.loop import fit
 from dialect_norm.training.settings import LoopSettings, RunSettings
 from dialect_norm.training.tagger import WORDFREQ
-from dialect_norm.training.tagger_batches import RankerBatches
+from dialect_norm.training.tagger_batches import RANKER_EPOCHS, RANKER_RATE, RankerBatches
 
 RANKER_WORDS = 80_000  # held-out words that are enough for the ranker
 TUNING_WORDS = 4_000  # with less dev than this, held-out folds make up the rest
@@ -124,10 +123,14 @@ def _fit_ranker(trials: Sequence[Trial], seed: int, run: RunSettings | None) -> 
     batches = RankerBatches.of(
         [part for trial in progress(trials, "Decoding", "folds") for part in hear(trial)]
     )
-    torch.manual_seed(seed)
-    ranker = Ranker(FEATURES)
-    ranker.start_from(torch.from_numpy(batches.features), torch.tensor(PRIOR))
-    fit(ranker, batches, LoopSettings(8, 0.005, weight_decay=0.1, seed=seed), "ranker", run=run)
+    ranker = batches.new_ranker(PRIOR, seed)
+    fit(
+        ranker,
+        batches,
+        LoopSettings(RANKER_EPOCHS, RANKER_RATE, weight_decay=0.1, seed=seed),
+        "ranker",
+        run=run,
+    )
     return ranker
 
 

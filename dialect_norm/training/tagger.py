@@ -12,7 +12,7 @@ from dialect_norm.alignment.characters import CharacterAligner
 from dialect_norm.corpus import Corpus
 from dialect_norm.errors import DialectNormError
 from dialect_norm.models.folder import ModelInfo
-from dialect_norm.models.tagger.evidence import FEATURES, PRIOR, Witnesses
+from dialect_norm.models.tagger.evidence import PRIOR, Witnesses
 from dialect_norm.models.tagger.layers import PROFILE_SIZE
 from dialect_norm.models.tagger.lexicon import Lexicon, vocabulary_language
 from dialect_norm.models.tagger.model import TaggerModel
@@ -26,6 +26,8 @@ from dialect_norm.training.examples import Example, examples_of, folds_of
 from dialect_norm.training.profiles import variant_profiles
 from dialect_norm.training.settings import RunSettings
 from dialect_norm.training.tagger_batches import (
+    RANKER_EPOCHS,
+    RANKER_RATE,
     CharacterBatches,
     RankerBatches,
 )
@@ -86,10 +88,8 @@ def _from_scratch(trainer: Trainer, examples: list[Example], empty: Lexicon) -> 
         _add_spellers(rounds, last)
 
     batches = RankerBatches.of([part for witnesses, held in rounds for part in _hear(witnesses, held)])
-    torch.manual_seed(effort.seed)
-    ranker = Ranker(FEATURES)
-    ranker.start_from(torch.from_numpy(batches.features), torch.tensor(PRIOR))
-    trainer.fit(ranker, batches, "ranker", 8, 0.005)
+    ranker = batches.new_ranker(PRIOR, effort.seed)
+    trainer.fit(ranker, batches, "ranker", RANKER_EPOCHS, RANKER_RATE)
     return last, ranker
 
 

@@ -14,12 +14,13 @@ from dialect_norm.models.tagger.context import ContextNetwork, change_traits, fo
 from dialect_norm.models.tagger.evidence import batches_by_length
 from dialect_norm.models.tagger.layers import padded, spread
 from dialect_norm.models.tagger.lexicon import Lexicon
-from dialect_norm.models.tagger.ranker import Evidence
+from dialect_norm.models.tagger.ranker import Evidence, Ranker
 from dialect_norm.training.examples import Example, Pair
 
 LABEL_DROPOUT = 0.5
 MASKED_CHARACTERS = 0.02
 OPTIONS = 8
+RANKER_EPOCHS, RANKER_RATE = 8, 0.005
 
 
 def _some_labels(rows: np.ndarray) -> torch.Tensor:
@@ -169,6 +170,13 @@ class RankerBatches:
             np.concatenate([evidence.features for evidence, _ in heard]),
             np.concatenate(right).astype(np.float32),
         )
+
+    def new_ranker(self, prior: Sequence[float], seed: int) -> Ranker:
+        """A ranker to train on this evidence, which starts out as the `prior` weights' sum of it."""
+        torch.manual_seed(seed)
+        ranker = Ranker(len(prior))
+        ranker.start_from(torch.from_numpy(self.features), torch.tensor(prior))
+        return ranker
 
     @cached_property
     def starts(self) -> np.ndarray:

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from dialect_norm import Corpus, DialectNormError, Normalizer, Utterance
 from dialect_norm.cli import app
-from dialect_norm.training import tagger
+from dialect_norm.training import tagger_batches
 from dialect_norm.training.holdout import hold_out
 from dialect_norm.training.recipe import Recipe
 
@@ -58,7 +58,7 @@ def test_a_killed_run_resumes_to_the_same_weights(table, tmp_path, monkeypatch):
     quick = [*SMALL, "--set", "tagger_epochs=2", "--set", "context_epochs=1"]
     train(table, "--out", tmp_path / "whole", *quick)
     with monkeypatch.context() as patch:
-        patch.setattr(tagger, "Ranker", None)
+        patch.setattr(tagger_batches, "Ranker", None)
         with pytest.raises(TypeError):
             train(table, "--out", tmp_path / "resumed", *quick)
     assert any((tmp_path / "resumed.checkpoints").iterdir())
