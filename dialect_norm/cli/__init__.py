@@ -9,8 +9,11 @@ import typer
 from dialect_norm.cli import (
     align,
     benchmark,
+    dialectometry,
     evaluate,
+    generation,
     labels,
+    lexicon,
     normalize,
     prepare,
     publish,
@@ -36,10 +39,13 @@ for command in (
     train.train,
     evaluate.evaluate,
     align.align,
+    *dialectometry.COMMANDS,
+    *generation.COMMANDS,
     publish.publish,
 ):
     app.command()(command)
 app.add_typer(benchmark.app, name="benchmark")
+app.add_typer(lexicon.app, name="lexicon")
 
 
 def main() -> None:

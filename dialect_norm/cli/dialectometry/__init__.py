@@ -1,0 +1,5 @@
+"""The commands of dialectometry."""
+
+from collections.abc import Callable
+
+COMMANDS: tuple[Callable[..., None], ...] = ()

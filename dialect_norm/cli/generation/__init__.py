@@ -1,0 +1,5 @@
+"""The commands of generation."""
+
+from collections.abc import Callable
+
+COMMANDS: tuple[Callable[..., None], ...] = ()
