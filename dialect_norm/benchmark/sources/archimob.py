@@ -15,6 +15,7 @@ from dialect_norm.benchmark.sources.base import (
     read_tei,
 )
 from dialect_norm.corpus import Utterance
+from dialect_norm.maps.geometry import lv03_to_wgs84
 
 REPOSITORY = "liri-uzh/lcpimport_archimob/"
 METADATA = REPOSITORY + "meta/Metadata.txt"
@@ -41,16 +42,6 @@ def speakers(files: Files) -> dict[str, Speaker]:
         latitude, longitude = lv03_to_wgs84(float(place["ZKX"]), float(place["ZKY"]))
         found[row["DocID"]] = Speaker(location, latitude, longitude, place["DIALAREA"], facts)
     return found
-
-
-def lv03_to_wgs84(east: float, north: float) -> tuple[float, float]:
-    """Latitude and longitude for Swiss grid metres, by swisstopo's approximate formula."""
-    y, x = (east - 600_000) / 1e6, (north - 200_000) / 1e6
-    latitude = (
-        16.9023892 + 3.238272 * x - 0.270978 * y**2 - 0.002528 * x**2 - 0.0447 * y**2 * x - 0.014 * x**3
-    )
-    longitude = 2.6779094 + 4.728982 * y + 0.791484 * y * x + 0.1306 * y * x**2 - 0.0436 * y**3
-    return round(latitude * 100 / 36, 4), round(longitude * 100 / 36, 4)
 
 
 def read_interviews(paths: Iterable[Path]) -> Iterator[Utterance]:

@@ -1,0 +1,45 @@
+"""A map, apart from any file format."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dialect_norm.maps.geometry import Place, coordinates
+from dialect_norm.maps.interpolation import Interpolator
+from dialect_norm.maps.layers import Categories, Layer, Shares
+from dialect_norm.maps.outlines import Outlines
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """Shares everywhere, drawn as the area of each likeliest variant, paler where it is less sure."""
+
+    places: Sequence[Place]  # the survey points, which the frame takes in
+    variants: Sequence[str]
+    at: Callable[[np.ndarray], np.ndarray]  # points to shares, with NaN where nothing is known
+    label: str = ""
+
+    @classmethod
+    def of(cls, layer: Shares, bandwidth: float | None = None) -> "Surface":
+        return cls(layer.places, layer.variants, Interpolator.fit(layer, bandwidth).at, layer.label)
+
+    def sampled(self) -> Shares:
+        """The surface at its survey points."""
+        return Shares(self.places, self.variants, self.at(coordinates(self.places)), label=self.label)
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """Markers, and optionally an atlas or a surface under them. A name has one colour in both layers."""
+
+    markers: Layer | Surface
+    title: str = ""
+    caption: str = ""
+    under: Shares | Categories | Surface | None = None
+    outlines: Outlines | None = None  # Natural Earth's countries, unless given
+    names: bool | None = None  # whether to write the places' names; by default, where there are few
+
+    @property
+    def layers(self) -> list[Layer | Surface]:
+        return [self.markers] if self.under is None else [self.markers, self.under]

@@ -1,0 +1,115 @@
+"""The outlines under a map: Natural Earth's countries, or the shapes of a GeoJSON file."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dialect_norm.errors import DialectNormError
+from dialect_norm.files import atomic_file
+from dialect_norm.formats.decoding import read_text
+from dialect_norm.maps.geometry import unit_vectors
+
+COUNTRIES = Path(__file__).with_name("countries.npz")
+FORMAT_VERSION = 1
+# For each kind of geometry, how many lists lie around its lines, and whether they enclose an area.
+_GEOMETRIES = {
+    "LineString": (0, False),
+    "MultiLineString": (1, False),
+    "Polygon": (1, True),
+    "MultiPolygon": (2, True),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Outlines:
+    """Rings and lines, one after the other. The rings of one owner, such as a country, make one area."""
+
+    vectors: np.ndarray  # every point, on the unit sphere
+    starts: np.ndarray  # where each ring or line begins
+    owners: np.ndarray
+    closed: np.ndarray
+    credit: str = ""
+    whole_world: bool = False  # so that what lies outside every ring is sea
+
+
+@cache
+def natural_earth() -> Outlines:
+    with np.load(COUNTRIES, allow_pickle=False) as stored:
+        if stored["version"] != FORMAT_VERSION:
+            raise DialectNormError(f"{COUNTRIES}: is of another version. Install dialect-norm again.")
+        points = stored["steps"].cumsum(axis=1).T * stored["scale"] + stored["translate"]
+        starts, owners = stored["starts"], stored["owners"]
+    closed = np.ones(len(starts), dtype=bool)
+    return Outlines(unit_vectors(points[:, ::-1]), starts, owners, closed, "Outlines: Natural Earth", True)
+
+
+def bundle_countries(topojson: Path, path: Path = COUNTRIES) -> None:
+    """Store the countries of a world-atlas TopoJSON file as steps from point to point, which pack well."""
+    topology = json.loads(topojson.read_bytes())
+    arcs = [np.cumsum(arc, axis=0) for arc in topology["arcs"]]
+    rings, owners = [], []
+    for owner, country in enumerate(topology["objects"]["countries"]["geometries"]):
+        for ring in _flattened(country["arcs"], _GEOMETRIES[country["type"]][0]):
+            rings.append(np.vstack([(arcs[n] if n >= 0 else arcs[~n][::-1])[1:] for n in ring]))
+            owners.append(owner)
+    with atomic_file(path, overwrite=True) as scratch:
+        np.savez_compressed(
+            scratch,
+            version=FORMAT_VERSION,
+            steps=np.ascontiguousarray(np.diff(np.vstack(rings), axis=0, prepend=0).T, dtype="<i4"),
+            starts=_starts(rings),
+            owners=np.array(owners, dtype="<i4"),
+            **topology["transform"],
+        )
+
+
+def read_outlines(path: str | Path) -> Outlines:
+    """The polygons and lines of a GeoJSON file."""
+    path = Path(path)
+    try:
+        document = json.loads(read_text(path)[0])
+        parts = [
+            (np.array([point[:2] for point in line], dtype=float).reshape(len(line), 2), owner, closed)
+            for owner, geometry in enumerate(_geometries(document))
+            for depth, closed in [_GEOMETRIES[geometry["type"]]]
+            for line in _flattened(geometry["coordinates"], depth)
+            if len(line) > 1
+        ]
+    except json.JSONDecodeError as error:
+        raise DialectNormError(
+            f"{path}, line {error.lineno}: is not GeoJSON ({error.msg}). Export it as GeoJSON in WGS 84."
+        ) from None
+    except DialectNormError:
+        raise
+    except (AttributeError, KeyError, OverflowError, RecursionError, TypeError, ValueError):
+        raise DialectNormError(f"{path}: is JSON, but not GeoJSON. Export it as GeoJSON in WGS 84.") from None
+    if not parts:
+        raise DialectNormError(f"{path}: holds no GeoJSON polygon or line to draw as an outline.")
+    lines, owners, closed = zip(*parts, strict=True)
+    points = np.vstack(lines)
+    if not (np.abs(points) <= (360, 90.001)).all():
+        raise DialectNormError(
+            f"{path}: its coordinates are not longitudes and latitudes. Export it in WGS 84 (EPSG:4326)."
+        )
+    return Outlines(unit_vectors(points[:, ::-1]), _starts(lines), np.array(owners), np.array(closed))
+
+
+def _geometries(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    if node.get("type") in _GEOMETRIES:
+        yield node
+    for child in (*node.get("features", ()), *node.get("geometries", ()), node.get("geometry")):
+        if child is not None:
+            yield from _geometries(child)
+
+
+def _flattened(nested: list[Any], depth: int) -> list[Any]:
+    return [nested] if depth == 0 else [line for part in nested for line in _flattened(part, depth - 1)]
+
+
+def _starts(lines: Any) -> np.ndarray:
+    return np.cumsum([0, *map(len, lines)], dtype="<i4")[:-1]

@@ -1,0 +1,126 @@
+"""A scene as PNG or PDF, through matplotlib."""
+
+import io
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from dialect_norm.maps.colours import PAPER
+from dialect_norm.maps.description import Map
+from dialect_norm.maps.drawing import draw
+from dialect_norm.maps.shapes import Disc, Group, Path, Scene, Text, rectangle
+
+_PIXELS_AN_INCH = 96
+_POINTS = 72 / _PIXELS_AN_INCH  # a pixel
+_ANCHORS = {"start": "left", "middle": "center", "end": "right"}
+
+
+def to_png(map: Map, dpi: float = 300) -> bytes:
+    return _render(draw(map), "png", dpi, {"Software": None})
+
+
+def to_pdf(map: Map) -> bytes:
+    return _render(draw(map), "pdf", 72, {"Creator": None, "Producer": None, "CreationDate": None})
+
+
+def _render(scene: Scene, format: str, dpi: float, metadata: dict[str, None]) -> bytes:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+    from matplotlib.transforms import Affine2D
+
+    figure = Figure((scene.width / _PIXELS_AN_INCH, scene.height / _PIXELS_AN_INCH), facecolor=PAPER)
+    page = Affine2D().scale(1 / scene.width, -1 / scene.height).translate(0, 1) + figure.transFigure
+    left, top, width, height = scene.frame
+    inner = Affine2D().translate(left, top) + page
+    box = Path([rectangle(0, 0, width, height)], scene.background)
+    coast = Path(scene.land.lines, None, scene.land.stroke, scene.land.width)
+    ground = [box, *scene.abroad, Path(scene.land.lines, scene.land.fill)]
+    _paint(figure, [Group(ground)], inner, box)
+    _paint(figure, scene.areas, inner, box, scene.land if len(scene.land.lines) else None)
+    _paint(figure, [Group([coast, *scene.lines]), *scene.markers, Group(scene.scale_bar)], inner, box)
+    _paint(figure, scene.margins, page)
+    output = io.BytesIO()
+    # Journals refuse the Type 3 fonts that matplotlib would embed, and a user's own settings must not crop.
+    with rc_context({"pdf.fonttype": 42, "savefig.bbox": None}):
+        figure.savefig(output, format=format, dpi=dpi, metadata=metadata, facecolor=PAPER)
+    return output.getvalue()
+
+
+def _paint(
+    figure: Any, groups: Iterable[Group], transform: Any, box: Path | None = None, clip: Path | None = None
+) -> None:
+    from matplotlib.collections import PathCollection
+    from matplotlib.transforms import Bbox, TransformedBbox
+
+    paths, shapes = [], []
+    for group in groups:
+        for shape in group.shapes:
+            if isinstance(shape, Text):
+                _write(figure, shape, group, transform)
+            elif isinstance(shape, Disc) or len(shape.lines):
+                paths.append(_path(shape, (group.x, group.y)))
+                shapes.append(shape)
+    if not shapes:
+        return
+    collection = PathCollection(
+        paths,
+        facecolors=[shape.fill or "none" for shape in shapes],
+        edgecolors=[shape.stroke or "none" for shape in shapes],
+        linewidths=[shape.width * _POINTS for shape in shapes],
+        joinstyle="round",
+        transform=transform,
+        snap=False,
+    )
+    figure.add_artist(collection)
+    if box:
+        collection.set_clip_box(TransformedBbox(Bbox(box.lines[0][::2]), transform))
+    if clip:
+        collection.set_clip_path(_path(clip, (0, 0)), transform)
+
+
+def _path(shape: Path | Disc, origin: tuple[float, float]) -> Any:
+    from matplotlib.path import Path as Curve
+
+    if isinstance(shape, Disc):
+        unit = Curve.wedge(*(360 * turn - 90 for turn in shape.turn)) if shape.turn else Curve.unit_circle()
+        return Curve(np.asarray(unit.vertices) * shape.radius + (shape.x, shape.y) + origin, unit.codes)
+    lines = _wound(shape.lines) if shape.fill and len(shape.lines) > 1 else shape.lines
+    curves = (Curve(np.vstack([line, line[: shape.closed]]) + origin, closed=shape.closed) for line in lines)
+    return Curve.make_compound_path(*curves)
+
+
+def _wound(rings: Any) -> list[np.ndarray]:
+    """The rings with holes running against their hosts, because matplotlib has no even-odd rule."""
+    from matplotlib.path import Path as Curve
+
+    lows, highs = (np.array([extreme(ring, axis=0) for ring in rings]) for extreme in (np.min, np.max))
+    wound = []
+    for n, ring in enumerate(rings):
+        hosts = np.flatnonzero((lows <= lows[n]).all(axis=1) & (highs >= highs[n]).all(axis=1))
+        # Neighbours share points of their border, so most points must lie inside a host.
+        probes = ring[:: 1 + len(ring) // 20]
+        depth = sum(Curve(rings[host]).contains_points(probes).mean() > 0.9 for host in hosts if host != n)
+        x, y = ring.T
+        clockwise = x @ np.roll(y, -1) > y @ np.roll(x, -1)
+        wound.append(ring if clockwise == (depth % 2 == 0) else ring[::-1])
+    return wound
+
+
+def _write(figure: Any, text: Text, group: Group, transform: Any) -> None:
+    from matplotlib.patheffects import withStroke
+
+    figure.text(
+        text.x + group.x,
+        text.y + group.y,
+        text.text,
+        transform=transform,
+        fontsize=text.size * _POINTS,
+        family="DejaVu Sans",
+        weight="bold" if text.bold else "normal",
+        color=text.colour,
+        ha=_ANCHORS[text.anchor],
+        parse_math=False,
+        usetex=False,
+        path_effects=[withStroke(linewidth=2 * _POINTS, foreground=PAPER)] * text.halo,
+    )

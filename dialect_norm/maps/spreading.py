@@ -1,0 +1,81 @@
+"""Room for every marker: their size, their offsets where they would overlap, and their names."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from dialect_norm.maps.shapes import Group, Text, text_width
+
+RADII = (12, 10, 8.5, 7, 6, 5, 4, 3, 2)
+NAME_SIZE = 9.5
+_GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
+_CROWD = 6  # markers within four radii of one; about fourteen would fill that circle
+_ROUNDS = 300
+
+
+def marker_radius(pixels: np.ndarray, largest: float = RADII[0]) -> float:
+    """The largest radius at which most markers can stay near their places."""
+    from scipy.spatial import KDTree
+
+    tree = KDTree(pixels)
+    for radius in RADII:
+        crowds = tree.query_ball_point(pixels, 4 * radius, return_length=True)
+        # Markers of one place crowd at every size, so they shrink only until their rosette is small.
+        rosettes = tree.query_ball_point(pixels, 0.5, return_length=True)
+        roomy = np.quantile(crowds - rosettes, 0.75) < _CROWD and rosettes.max() * radius**2 < 4000
+        if radius <= largest and roomy:
+            return radius
+    return RADII[-1]
+
+
+def spread(pixels: np.ndarray, radius: float, size: tuple[float, float]) -> np.ndarray:
+    """Positions inside the frame, near the given ones, at which markers do not overlap."""
+    from scipy.spatial import KDTree
+
+    positions, gap = pixels.copy(), 2 * radius + 0.8
+    cells = [tuple(cell) for cell in np.round(pixels).tolist()]
+    sharing, placed = Counter(cells), Counter[tuple[float, ...]]()
+    for n, cell in enumerate(cells):
+        if sharing[cell] > 1:  # A sunflower's spiral parts those that start at one point.
+            angle, away = placed[cell] * _GOLDEN_ANGLE, radius * (placed[cell] + 0.5) ** 0.5
+            positions[n] += away * np.cos(angle), away * np.sin(angle)
+            placed[cell] += 1
+    for _ in range(min(_ROUNDS, 10 + 500_000 // len(pixels))):
+        first, second = KDTree(positions).query_pairs(gap - 0.4, output_type="ndarray").T
+        if not len(first):
+            break
+        apart = positions[first] - positions[second] + (1e-6, 0)
+        lengths = np.hypot(*apart.T)[:, None]
+        push = apart / lengths * (gap - lengths) / 2
+        np.add.at(positions, first, push)
+        np.subtract.at(positions, second, push)
+        positions = positions.clip(radius + 1, np.array(size) - radius - 1)
+    return positions
+
+
+def name_labels(
+    names: Sequence[str], positions: np.ndarray, radius: float, size: tuple[float, float]
+) -> list[Group]:
+    """Each name on the first side of its marker that is free. A name without room is left to the tooltip."""
+    boxes = np.hstack([positions - radius * 0.9, positions + radius * 0.9])
+    labels, away, half = [], radius + 2, NAME_SIZE * 0.55
+    for name, (x, y) in zip(names, positions.tolist(), strict=True):
+        width = text_width(name, NAME_SIZE)
+        sides = (
+            (away, 0, "start", 0),
+            (-away, 0, "end", 1),
+            (0, -away - half, "middle", 0.5),
+            (0, away + half, "middle", 0.5),
+        )
+        for dx, dy, anchor, before in sides:
+            left = x + dx - before * width
+            box = np.array([left, y + dy - half, left + width, y + dy + half])
+            taken = ((boxes[:, :2] < box[2:]) & (boxes[:, 2:] > box[:2])).all(axis=1).any()
+            if not taken and (box[:2] > 0).all() and (box[2:] < size).all():
+                boxes = np.vstack([boxes, box])
+                labels.append(
+                    Group([Text(dx, dy + NAME_SIZE * 0.35, name, NAME_SIZE, anchor, halo=True)], x, y)
+                )
+                break
+    return labels

@@ -1,0 +1,40 @@
+"""Writing a map in the form that the file's extension asks for."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from dialect_norm.errors import DialectNormError
+from dialect_norm.files import atomic_file, check_writable
+from dialect_norm.formats.tables.files import TABLES, table_bytes
+from dialect_norm.maps.description import Map
+from dialect_norm.maps.export import to_geojson, to_table
+from dialect_norm.maps.page import to_html
+from dialect_norm.maps.raster import to_pdf, to_png
+from dialect_norm.maps.svg import to_svg
+
+PICTURES = (".html", ".svg", ".png", ".pdf")
+_WRITERS: dict[str, Callable[[Map], bytes]] = {
+    ".html": lambda map: to_html(map).encode(),
+    ".svg": lambda map: to_svg(map).encode(),
+    ".png": to_png,
+    ".pdf": to_pdf,
+    ".geojson": lambda map: json.dumps(to_geojson(map), ensure_ascii=False).encode() + b"\n",
+}
+MAP_EXTENSIONS = (*_WRITERS, *(f".{name}" for name in TABLES))
+
+
+def check_map_path(path: Path) -> None:
+    """Refuse a name that asks for no known form. Call it before long work."""
+    if path.suffix.lower() not in MAP_EXTENSIONS:
+        raise DialectNormError(f"{path}: a map's name ends in one of {', '.join(MAP_EXTENSIONS)}.")
+
+
+def write_map(map: Map, path: str | Path, overwrite: bool = False) -> None:
+    path = Path(path)
+    check_map_path(path)
+    check_writable(path, overwrite)
+    writer = _WRITERS.get(path.suffix.lower())
+    data = writer(map) if writer else table_bytes(path, *to_table(map))
+    with atomic_file(path, overwrite) as scratch:
+        scratch.write_bytes(data)
