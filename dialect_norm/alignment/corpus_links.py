@@ -97,7 +97,7 @@ def align_corpus(
     for members in progress(groups, "Aligning", "groups") if len(groups) > 1 else groups:
         numbers: dict[tuple[str, str], int] = defaultdict(count(len(pairs)).__next__)
         for member in members:
-            words = _word_pairs(utterances[member])
+            words = merged_pairs(utterances[member])
             numbered[member] = list(map(numbers.__getitem__, words if by_word else [_join(words)]))
         counts = np.bincount(np.array([n for member in members for n in numbered[member]]) - len(pairs))
         distinct = [
@@ -131,7 +131,7 @@ def group_utterances(utterances: list[Utterance], by: str | None) -> dict[str, l
     return {str(name): groups[name] for name in sorted(groups, key=str)}
 
 
-def _word_pairs(utterance: Utterance) -> list[tuple[str, str]]:
+def merged_pairs(utterance: Utterance) -> list[tuple[str, str]]:
     """A token with no counterpart shares a pair with its neighbour, whose standard form may be its own too."""
     pairs = list(utterance.pairs())
     if all(utterance.dialect) and all(utterance.standard or ()):

@@ -1,6 +1,5 @@
 """Searching a file, a folder or a dataset."""
 
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
@@ -8,8 +7,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, chain
 from pathlib import Path
-
-import regex
 
 from dialect_norm.alignment.words import join_forms
 from dialect_norm.corpus import Utterance
@@ -25,11 +22,9 @@ from dialect_norm.result import Result
 from dialect_norm.search.context import context
 from dialect_norm.search.lines import Line, aligned_lines, words_of
 from dialect_norm.search.pattern import Pattern
-from dialect_norm.search.transcripts import Forms, Transcript, open_transcripts
+from dialect_norm.search.transcripts import Transcript, has_gap, open_transcripts
 from dialect_norm.segment_normalizer import SegmentNormalizer
-from dialect_norm.text.words import fold
-
-_FIRST_CAPITALS = regex.compile(r"(?<![^\s\-])\p{Lu}[\p{Lu}\p{M}'’]*")
+from dialect_norm.text.variants import variant_spelling
 
 
 @dataclass(slots=True)
@@ -114,7 +109,7 @@ class _Files:
     def _lines(self, transcript: Transcript) -> Iterator[Line]:
         document = transcript.document
         layer = [(segment, transcript.forms(segment)) for segment in document.segments]
-        guesses = self._guesses(document, [segment for segment, forms in layer if _has_gap(segment, forms)])
+        guesses = self._guesses(document, [segment for segment, forms in layer if has_gap(segment, forms)])
         lines: list[Line | None] = []  # None for each of the sentences
         sentences = []
         for segment, forms in layer:
@@ -152,12 +147,6 @@ class _Files:
         return {segment.address: result for segment, result in zip(gaps, results, strict=True)}
 
 
-def _has_gap(segment: Segment, forms: Forms) -> bool:
-    return None in forms and any(
-        form is None and has_letters(text) for text, form in zip(segment.dialect, forms, strict=True)
-    )
-
-
 def _hits(pattern: Pattern, line: Line, in_dialect: bool) -> Iterator[Hit]:
     tokens = line.tokens
     # A word with no standard form ends a phrase. Punctuation, pauses and merged words do not.
@@ -188,6 +177,4 @@ def _joined(words: tuple[str, ...]) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _variant(words: tuple[str, ...]) -> str:
-    """A capital inside a word stays: it may stand for a sound, as L does in Norwegian transcripts."""
-    text = unicodedata.normalize("NFC", join_forms(words)).replace("’", "'")
-    return _FIRST_CAPITALS.sub(lambda found: fold(found[0]), text)
+    return variant_spelling(join_forms(words))

@@ -5,13 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dialect_norm.corpus import Utterance
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.document import listing
+from dialect_norm.facts import fact_values
 from dialect_norm.search.concordance import Hit
 from dialect_norm.text.words import fold
-
-_FIELDS = {"speaker": "speaker", "location": "location", "area": "dialect_area", "file": "file"}
-_ALIASES = {"place": "location", "dialect_area": "area"}
 
 
 class VariantCount(NamedTuple):
@@ -37,14 +33,5 @@ def count_variants(hits: Sequence[Hit], by: str | None = None) -> list[VariantCo
 
 
 def _groups(utterances: Sequence[Utterance], by: str) -> list[str]:
-    facts = dict.fromkeys(name for utterance in utterances for name in utterance.facts or ())
-    known = [name for name, field in _FIELDS.items() if any(getattr(u, field) for u in utterances)]
-    names = {fold(name): name for name in (*facts, *known)}
-    name = names.get(fold(by)) or names.get(_ALIASES.get(fold(by), ""))
-    if name is None:
-        raise DialectNormError(
-            f'no hit has a "{by}" to count by. The choices are: {listing([*known, *facts]) or "none"}. '
-            "--speakers TABLE adds others."
-        )
-    values = (getattr(u, _FIELDS[name]) if name in known else (u.facts or {}).get(name) for u in utterances)
+    _, values = fact_values(utterances, by, f'no hit has a "{by}" to count by.')
     return ["" if value is None else str(value) for value in values]

@@ -7,6 +7,7 @@ from pathlib import Path
 from dialect_norm.errors import DialectNormError
 from dialect_norm.files import check_writable
 from dialect_norm.formats import Document, ReadOptions, Segment, open_document, open_documents
+from dialect_norm.formats.document import has_letters
 from dialect_norm.formats.opening import check_choices, find_files, formats_of
 from dialect_norm.formats.tables.files import table_format
 from dialect_norm.formats.tables.table import Table
@@ -51,6 +52,13 @@ class Transcript:
             return segment.standard or [None] * len(segment.dialect)
         pairs = zip(self.human_forms(segment), segment.standard, strict=True)
         return [ours if theirs is None else theirs for theirs, ours in pairs]
+
+
+def has_gap(segment: Segment, forms: Forms) -> bool:
+    """Whether a word of the segment has no standard form."""
+    return None in forms and any(
+        form is None and has_letters(text) for text, form in zip(segment.dialect, forms, strict=True)
+    )
 
 
 def open_transcripts(source: Path, options: ReadOptions, failed: list[Path]) -> Iterator[Transcript]:
