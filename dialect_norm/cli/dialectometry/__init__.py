@@ -2,4 +2,24 @@
 
 from collections.abc import Callable
 
-COMMANDS: tuple[Callable[..., None], ...] = ()
+from dialect_norm.cli.dialectometry import (
+    clusters,
+    embeddings,
+    label_effects,
+    leave_out,
+    locate,
+    report,
+    topics,
+    variants,
+)
+
+COMMANDS: tuple[Callable[..., None], ...] = (
+    variants.variants,
+    topics.topics,
+    embeddings.embeddings,
+    label_effects.label_effects,
+    leave_out.leave_out,
+    clusters.clusters,
+    locate.locate,
+    report.report,
+)

@@ -1,0 +1,59 @@
+"""`dialect-norm embeddings`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from dialect_norm.cli.dialectometry.shared import Output, Part, Run, analysis
+
+
+@analysis
+def embeddings(
+    run: Run,
+    corpus: Annotated[
+        str | None,
+        Argument(metavar="CORPUS", help="What the model was trained on, for coordinates and other facts."),
+    ] = None,
+    method: Annotated[str, Option(metavar="NAME", help="The projection: pca, mds or tsne.")] = "pca",
+    part: Part = "whole",
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the points: .svg, .png, .pdf or .html.")
+    ] = None,
+    colour_by: Annotated[
+        str | None,
+        Option("--colour-by", "--color-by", metavar="FACT", help="Colour the plot by this, not by area."),
+    ] = None,
+    facts: Annotated[
+        Path | None, Option(metavar="TABLE", help="Write what each speaker fact explains.")
+    ] = None,
+    vectors: Annotated[Path | None, Option(metavar="TABLE", help="Write the whole vectors.")] = None,
+    output: Output = None,
+) -> None:
+    """Project a model's speaker vectors, map them as colours, and measure what they encode."""
+    from dialect_norm.dialectometry import fact_effects, geography, project
+    from dialect_norm.dialectometry.charts import scatter
+    from dialect_norm.dialectometry.output import MAPPED, PICTURED, TABULAR
+    from dialect_norm.dialectometry.sites import has_points
+    from dialect_norm.dialectometry.spatial import FEWEST_PLACES
+    from dialect_norm.progress import notice
+
+    outputs, paths = run.outputs(corpus), output or ()
+    outputs.check(MAPPED, *paths)
+    outputs.check(PICTURED, plot)
+    outputs.check(TABULAR, facts, vectors)
+    found = run.embeddings(run.corpus(corpus, normalize=False) if corpus else None, part)
+    projection, effects = project(found, method), fact_effects(found)
+    outputs.write(*paths, table=projection.table, picture=projection.map)
+    outputs.write(plot, picture=lambda: scatter(projection, colour_by))
+    outputs.write(facts, table=lambda: effects)
+    outputs.write(vectors, table=found.table)
+    print(
+        f"{len(found.sites):,} vectors of {found.values.shape[1]:,} dimensions, by {found.by}. {projection}"
+    )
+    if has_points(found.sites, FEWEST_PLACES):
+        print(geography(found))
+    else:
+        notice("For the correlation with geography, give the coordinates: the model's CORPUS, or --speakers.")
+    if effects.rows:
+        print(f"\nThe share of the variance that each fact explains (adjusted R²):\n{effects}")
