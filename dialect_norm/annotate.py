@@ -117,7 +117,7 @@ class Annotator:
         if source is None and sys.stdin.isatty():
             self._engine  # noqa: B018
             notice("Type a line and press Enter. Ctrl-D ends.")
-        blocks = _blocks(source)
+        blocks = input_blocks(source)
         head = next(blocks, b"")
         format = format_of(path, head, self.options, "none")
         if not in_folder:  # There each option serves the files that it fits.
@@ -128,14 +128,14 @@ class Annotator:
         if format == "text" and target is None:
             encoding = Encoding.of(head, self.options.encoding)
             if source and source.is_file():
-                for _ in stream_lines(_blocks(source), encoding, path):
+                for _ in stream_lines(input_blocks(source), encoding, path):
                     pass
             return lambda engine: _stream(
                 engine, chain([head], blocks), encoding, path, output, self.overwrite
             )
         check_size(path, source.stat().st_size if source else 0)
         document = open_document(
-            path, replace(self.options, format=format), "none", _whole(head, blocks, path)
+            path, replace(self.options, format=format), "none", whole_input(head, blocks, path)
         )
         self._check(document, output, target)
         return lambda engine: self._write(engine, document, output, target)
@@ -169,7 +169,7 @@ class Annotator:
             for segment, result in zip(document.segments, results, strict=True):
                 document.set_standard(segment, segment.forms(result))
             data = document.to_bytes()
-        with _writing(output, self.overwrite) as file:
+        with writing(output, self.overwrite) as file:
             file.write(data)
 
 
@@ -182,7 +182,7 @@ def _stream(
     overwrite: bool,
 ) -> None:
     """Plain text goes through block by block, so its size does not matter."""
-    with _writing(output, overwrite) as file:
+    with writing(output, overwrite) as file:
         written = Encoding() if file.isatty() else encoding
         batches = stream_lines(blocks, encoding, path)
         file.write(written.bom)
@@ -195,7 +195,7 @@ def _stream(
                     bar.update(len(lines))
 
 
-def _blocks(source: Path | None) -> Iterator[bytes]:
+def input_blocks(source: Path | None) -> Iterator[bytes]:
     if source is None:
         yield from read_blocks(cast(BufferedIOBase, sys.stdin.buffer))
     else:
@@ -203,7 +203,7 @@ def _blocks(source: Path | None) -> Iterator[bytes]:
             yield from read_blocks(file)
 
 
-def _whole(head: bytes, blocks: Iterator[bytes], path: Path) -> bytes:
+def whole_input(head: bytes, blocks: Iterator[bytes], path: Path) -> bytes:
     data = bytearray(head)
     for block in blocks:
         data += block
@@ -212,7 +212,7 @@ def _whole(head: bytes, blocks: Iterator[bytes], path: Path) -> bytes:
 
 
 @contextmanager
-def _writing(output: Path | None, overwrite: bool) -> Iterator[BinaryIO]:
+def writing(output: Path | None, overwrite: bool) -> Iterator[BinaryIO]:
     if output is None:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

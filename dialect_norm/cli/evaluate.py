@@ -64,10 +64,16 @@ def evaluate(
     from dialect_norm.formats import ReadOptions
     from dialect_norm.metrics import score_predictions
     from dialect_norm.metrics.evaluation import Systems, read_splits
+    from dialect_norm.models.folder import ModelInfo, model_path
 
     options = ReadOptions(file_format, encoding, tiers, column, standard, speakers)
     scored, known = read_splits(corpus, options, config, split, train)
-    systems = Systems(scored, labels, device, encoding)
+    reverse = model is not None and ModelInfo.load(model_path(model)).reverse
+    if reverse:
+        from dialect_norm.generation.reversal import reversed_corpus
+
+        scored, known = reversed_corpus(scored), known and reversed_corpus(known)
+    systems = Systems(scored, labels, device, encoding, reverse)
     first = systems.from_file(predictions) if predictions else systems.from_model(str(model))
     other = systems.from_either(compare) if compare else None
     report = score_predictions(first, scored, known, other=other, resamples=resamples)

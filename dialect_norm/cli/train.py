@@ -23,6 +23,17 @@ def train(
     standard_text: Annotated[
         list[str] | None, Option(metavar="FILE", help="Text in the standard language. Can be repeated.")
     ] = None,
+    generate: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="Standard text to make into dialect and train on too. Can be repeated."),
+    ] = None,
+    rules: Annotated[
+        str | None,
+        Option("--rules", metavar="RULES", help="For --generate. By default they are learned from CORPUS."),
+    ] = None,
+    reverse: Annotated[
+        bool, Option("--reverse", help="Train from the standard to dialect, for `dialectalize`.")
+    ] = False,
     method: Annotated[str | None, Option(metavar="NAME", help="tagger (default), seq2seq or csmt.")] = None,
     lora: Annotated[bool, Option("--lora", help="For seq2seq: train a LoRA adapter only.")] = False,
     context: Annotated[
@@ -69,6 +80,9 @@ def train(
         "base": base,
         "language": language,
         "standard_text": standard_text,
+        "reverse": reverse,
+        "generate": generate,
+        "rules": rules,
     }
     chosen = [*(settings or ()), *["lora=true"] * lora, *[f"context={context}"] * bool(context)]
     reports = run_recipe(

@@ -34,6 +34,11 @@ def model_card(info: ModelInfo, name: str) -> str:
     corpora = list(dict.fromkeys(CORPORA[o.corpus] for o in info.trained_on if o.corpus in CORPORA))
     languages = " and ".join(corpus.language_name for corpus in corpora)
     about = f"Turns {languages + ' ' if languages else ''}dialect transcripts into the standard language."
+    method = METHODS.get(info.method, "")
+    if info.reverse:
+        about = f"Turns the standard language into {languages + ' ' if languages else ''}dialect."
+        method = method.replace("standard form", "dialect form")
+        method += " Run it with `dialect-norm dialectalize`, which picks the label for a place."
     sections = {
         "Use": _use(info, name),
         "Scores": _scores(info),
@@ -44,7 +49,7 @@ def model_card(info: ModelInfo, name: str) -> str:
     blocks = [
         f"---\n{_front_matter(info, name, corpora)}---",
         f"# {name}",
-        f"{about} {METHODS.get(info.method, '')}",
+        f"{about} {method}",
     ]
     for title, paragraphs in sections.items():
         blocks += [f"## {title}", *paragraphs]

@@ -26,7 +26,7 @@ def areas(surface: Surface, frame: Frame, keys: Keys) -> list[Group]:
     # Carried on past the edge of what is known, the shares let that edge be cut as a smooth line.
     shares = shares[tuple(distance_transform_edt(~known, return_distances=False, return_indices=True))]
     inside = gaussian_filter(known.astype(float), 1) - 0.5
-    groups = []
+    groups: dict[float, list[Group]] = {least: [] for least, _, _ in BANDS}
     for column in np.unique(shares.argmax(axis=2)):
         name, share = surface.variants[column], shares[..., column]
         # The first of two equal variants wins, as it does in `argmax`.
@@ -42,7 +42,7 @@ def areas(surface: Surface, frame: Frame, keys: Keys) -> list[Group]:
             ]
             if rings:
                 colour = tint(keys.colour(key), strength)
-                groups.append(
-                    Group([Path(rings, colour, colour, key=key)], tooltip=f"{shown(name)}\n{words}")
-                )
-    return groups
+                # Where three variants meet, their contours leave slivers, which a broad stroke covers.
+                path = Path(rings, colour, colour, 0.3 if least else _STEP / 2, key=key)
+                groups[least].append(Group([path], tooltip=f"{shown(name)}\n{words}"))
+    return [group for band in groups.values() for group in band]

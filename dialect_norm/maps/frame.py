@@ -13,7 +13,7 @@ MAX_WIDTH, MAX_HEIGHT, MIN_SIDE = 680, 760, 380
 MARGIN = 36  # around the outermost places
 MIN_SPAN_KM = 40
 # A country is shown whole if that makes the frame at most so much wider and higher than the places need.
-COUNTRY_STRETCH = 1.8
+COUNTRY_STRETCH = 2.2
 _HOME_SHARE = 0.01  # of the places; fewer may only have slipped over a coarse border
 
 
@@ -100,7 +100,7 @@ def _visible(frame: Frame, outlines: Outlines) -> tuple[list[list[np.ndarray]], 
             lines.append(line)
         elif len(line) > 2:
             areas[outlines.owners[n]].append(line)
-    return list(areas.values()), lines
+    return list(map(_wound, areas.values())), lines
 
 
 def _thinned(line: np.ndarray, frame: Frame) -> np.ndarray:
@@ -109,6 +109,21 @@ def _thinned(line: np.ndarray, frame: Frame) -> np.ndarray:
         beyond = sign * line[:, axis] > edge + 2
         line = line[np.r_[True, ~(beyond[:-2] & beyond[1:-1] & beyond[2:]), True]]
     return line[np.r_[True, np.diff(line[:-1] // 1, axis=0).any(axis=1), True]]
+
+
+def _wound(rings: list[np.ndarray]) -> list[np.ndarray]:
+    """An area's rings, with the holes running against the others, whichever way the file has them."""
+    lows, highs = (np.array([extreme(ring, axis=0) for ring in rings]) for extreme in (np.min, np.max))
+    wound = []
+    for n, ring in enumerate(rings):
+        hosts = np.flatnonzero((lows <= lows[n]).all(axis=1) & (highs >= highs[n]).all(axis=1))
+        # Rings may touch, so most points must lie inside a host.
+        probes = ring[:: 1 + len(ring) // 20]
+        depth = sum(_inside(rings[host], probes).mean() > 0.9 for host in hosts if host != n)
+        x, y = ring.T
+        clockwise = x @ np.roll(y, -1) > y @ np.roll(x, -1)
+        wound.append(ring if clockwise == (depth % 2 == 0) else ring[::-1])
+    return wound
 
 
 def _inside(ring: np.ndarray, points: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Shares at any point, as a mean of the survey points that is weighted by distance."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,7 @@ from dialect_norm.maps.geometry import EARTH_KM, coordinates, distances, unit_ve
 from dialect_norm.maps.layers import Shares
 
 BANDWIDTHS = (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5)  # to choose from, in spacings
+USUAL_BANDWIDTH, _FEWEST_TO_CHOOSE = 0.75, 20  # among fewer places, chance would choose
 REACH, MIN_REACH_KM = 3, 25.0  # beyond so many spacings from every survey point, nothing is known
 HALF_TRUST = 2  # a place with so many observations counts half
 _LONE_SPACING_KM = 15.0
@@ -60,6 +62,8 @@ class Interpolator:
         if bandwidth:
             return cls(layer, bandwidth, reach)
         step = spacing(points)
+        if len(points) < _FEWEST_TO_CHOOSE:
+            return cls(layer, USUAL_BANDWIDTH * step, reach)
         # A sample of a large survey chooses as well as all of it.
         rows = np.flatnonzero(usable)[:: 1 + len(points) // 1000]
         sample = coordinates(layer.places)[rows]
@@ -77,11 +81,28 @@ class Interpolator:
         """Each of the layer's places as predicted by those that lie elsewhere."""
         return self._means(coordinates(self.layer.places), leave_out=True)
 
-    def _means(self, points: np.ndarray, leave_out: bool) -> np.ndarray:
+    def accuracy(self) -> tuple[float, float]:
+        """The share of a left-out place's answers that the others' surface gets right, and their commonest variant."""
         usable = _usable(self.layer)
-        sites, shares = coordinates(self.layer.places)[usable], self.layer.shares[usable]
-        counts = np.ones(len(sites)) if self.layer.counts is None else self.layer.counts[usable]
+        shares, rows = self.layer.shares[usable], np.arange(usable.sum())
+        guesses = np.nan_to_num(self.left_out()[usable]), shares.sum(axis=0) - shares
+        surface, commonest = (float(shares[rows, guess.argmax(axis=1)].mean()) for guess in guesses)
+        return surface, commonest
+
+    @cached_property
+    def _sites(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The points that have data, their shares, and how much each counts."""
+        usable = _usable(self.layer)
+        counts = np.ones(usable.sum()) if self.layer.counts is None else self.layer.counts[usable]
         counts = np.where(counts > 0, counts, 1)
+        return (
+            coordinates(self.layer.places)[usable],
+            self.layer.shares[usable],
+            counts / (counts + HALF_TRUST),
+        )
+
+    def _means(self, points: np.ndarray, leave_out: bool) -> np.ndarray:
+        sites, shares, trust = self._sites
         means = np.full((len(points), shares.shape[1]), np.nan)
         for start in range(0, len(points), _BLOCK):
             away = distances(points[start : start + _BLOCK], sites)
@@ -89,7 +110,7 @@ class Interpolator:
                 away[away < 1e-3] = np.inf
             nearest = away.min(axis=1)
             near = np.isfinite(nearest) if leave_out else nearest <= self.reach
-            weights = kernel(away[near], self.bandwidth) * counts / (counts + HALF_TRUST)
+            weights = kernel(away[near], self.bandwidth) * trust
             means[start + np.flatnonzero(near)] = weights @ shares / weights.sum(axis=1, keepdims=True)
         return means
 

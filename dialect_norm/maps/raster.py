@@ -85,26 +85,10 @@ def _path(shape: Path | Disc, origin: tuple[float, float]) -> Any:
     if isinstance(shape, Disc):
         unit = Curve.wedge(*(360 * turn - 90 for turn in shape.turn)) if shape.turn else Curve.unit_circle()
         return Curve(np.asarray(unit.vertices) * shape.radius + (shape.x, shape.y) + origin, unit.codes)
-    lines = _wound(shape.lines) if shape.fill and len(shape.lines) > 1 else shape.lines
-    curves = (Curve(np.vstack([line, line[: shape.closed]]) + origin, closed=shape.closed) for line in lines)
+    curves = (
+        Curve(np.vstack([line, line[: shape.closed]]) + origin, closed=shape.closed) for line in shape.lines
+    )
     return Curve.make_compound_path(*curves)
-
-
-def _wound(rings: Any) -> list[np.ndarray]:
-    """The rings with holes running against their hosts, because matplotlib has no even-odd rule."""
-    from matplotlib.path import Path as Curve
-
-    lows, highs = (np.array([extreme(ring, axis=0) for ring in rings]) for extreme in (np.min, np.max))
-    wound = []
-    for n, ring in enumerate(rings):
-        hosts = np.flatnonzero((lows <= lows[n]).all(axis=1) & (highs >= highs[n]).all(axis=1))
-        # Neighbours share points of their border, so most points must lie inside a host.
-        probes = ring[:: 1 + len(ring) // 20]
-        depth = sum(Curve(rings[host]).contains_points(probes).mean() > 0.9 for host in hosts if host != n)
-        x, y = ring.T
-        clockwise = x @ np.roll(y, -1) > y @ np.roll(x, -1)
-        wound.append(ring if clockwise == (depth % 2 == 0) else ring[::-1])
-    return wound
 
 
 def _write(figure: Any, text: Text, group: Group, transform: Any) -> None:

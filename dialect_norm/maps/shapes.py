@@ -11,7 +11,7 @@ from dialect_norm.maps.colours import INK
 
 @dataclass(frozen=True, eq=False)
 class Path:
-    """Lines, or rings that are filled by the even-odd rule."""
+    """Lines or rings. A hole runs the other way than the ring around it."""
 
     lines: Sequence[np.ndarray]
     fill: str | None = None

@@ -34,9 +34,9 @@ def scene_svg(scene: Scene) -> str:
     parts = [
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{scene.width:g}" height="{scene.height:g}" viewBox="0 0 {scene.width:g} {scene.height:g}" '
-        f'font-family="{FONTS}" fill-rule="evenodd" stroke-linejoin="round" role="group" '
+        f'font-family="{FONTS}" stroke-linejoin="round" role="group" '
         f'aria-label="{escape(scene.title or "Map")}">',
-        f'<defs><path id="{name}" d="{land}" clip-rule="evenodd"/>',
+        f'<defs><path id="{name}" d="{land}"/>',
         f'<clipPath id="{name}-clip"><use xlink:href="#{name}"/></clipPath>',
         f'<clipPath id="{name}-frame"><rect {box}/></clipPath></defs>',
         f'<rect width="100%" height="100%" fill="{PAPER}"/>',

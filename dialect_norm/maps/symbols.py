@@ -39,7 +39,10 @@ class Keys:
                 categories += natural_order(layer.categories)
             elif isinstance(layer, Shares | Surface):
                 shares = layer.sampled() if isinstance(layer, Surface) else layer
-                means = np.nansum(shares.shares, axis=0) / max(1, shares.known.sum())
+                known = shares.shares[shares.known]
+                # A variant that leads somewhere needs a colour more than one that is thinly everywhere.
+                leading = known == known.max(axis=1, keepdims=True, initial=0)
+                means = (known + leading).sum(axis=0) / max(1, len(known))
                 weights.update(dict(zip(layer.variants, means.tolist(), strict=True)))
         common = {name for name, _ in weights.most_common(len(PALETTE))}
         variants = [name for name in weights if name in common]

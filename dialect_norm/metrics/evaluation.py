@@ -55,6 +55,7 @@ class Systems:
     labels: bool = False
     device: str = "cpu"
     encoding: str | None = None
+    reverse: bool = False  # whether the corpus is turned round, for models that write dialect
 
     def from_file(self, path: str | Path) -> Predictions:
         return read_predictions(path, self.corpus, self.encoding)
@@ -62,6 +63,8 @@ class Systems:
     def from_model(self, model: str) -> Predictions:
         normalizer = Normalizer.from_pretrained(model, device=self.device)
         info, system = normalizer.info, f'the model "{normalizer.name}"'
+        if info.reverse != self.reverse:
+            raise DialectNormError(f"{model}: goes the other way than the system that it is compared with.")
         check_held_out(self.corpus, system, info.trained_on, info.fingerprints)
         if self.labels and not any(map(info.labels.closest, self.corpus)):
             raise DialectNormError(

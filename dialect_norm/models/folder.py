@@ -31,6 +31,8 @@ class ModelInfo:
     casing: Casing = field(default_factory=Casing)
     training: dict[str, Any] = field(default_factory=dict)  # settings, size and cost
     scores: list[dict[str, Any]] = field(default_factory=list)  # measured on data that nothing was fitted on
+    reverse: bool = False  # True if it reads the standard language and writes dialect
+    places: dict[str, list[float]] = field(default_factory=dict)  # a reverse model's labels, with coordinates
 
     def after(self, corpus: Corpus) -> "ModelInfo":
         """The description of this model once it has also been trained on `corpus`."""
@@ -47,6 +49,8 @@ class ModelInfo:
             characters="".join(sorted(set(self.characters).union(*map(fold, words)))),
             labels=self.labels.extended(corpus),
             casing=self.casing.extended(cased),
+            reverse=self.reverse,
+            places=self.places,
         )
 
     def save(self, folder: Path) -> None:

@@ -28,6 +28,9 @@ class Recipe:
     language: str | None = None
     standard_text: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
+    reverse: bool = False  # from the standard language to dialect
+    generate: list[str] = field(default_factory=list)  # files of standard text, to be made into dialect
+    rules: str | None = None  # what generates it; by default, rules learned from the corpus
 
     @classmethod
     def read(cls, path: Path | None, given: dict[str, Any], settings: Iterable[str] = ()) -> "Recipe":
@@ -49,8 +52,9 @@ class Recipe:
                 raise DialectNormError(f"{place}{option} is missing. See dialect-norm train --help.")
         if keys.get("language") is False:  # YAML reads Norwegian's code as a truth value.
             keys["language"] = "no"
-        if isinstance(keys.get("standard_text"), str):
-            keys["standard_text"] = [keys["standard_text"]]
+        keys |= {
+            name: [keys[name]] for name in ("standard_text", "generate") if isinstance(keys.get(name), str)
+        }
         return cls(**keys)
 
     @property

@@ -15,6 +15,7 @@ from dialect_norm.models.base import WordModel
 from dialect_norm.models.folder import INFO_FILE, ModelInfo
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.progress import notice
+from dialect_norm.training.generating import add_generated, check_direction, record_reversal, turned_round
 from dialect_norm.training.holdout import hold_out
 from dialect_norm.training.methods import TRAINERS, Job, check_method
 from dialect_norm.training.recipe import Recipe
@@ -34,26 +35,39 @@ def run_recipe(
     settings, out, options = recipe.method_settings(), Path(recipe.out), options or ReadOptions()
     check_folder_writable(out, overwrite, INFO_FILE)
     check_method(recipe, settings)
+    check_direction(recipe)
     own_checkpoints = out.resolve().with_name(f"{out.resolve().name}.checkpoints")
     run = run or RunSettings()
     run = replace(run, checkpoints=run.checkpoints or own_checkpoints)
     trains, devs = zip(*(_read(recipe, config, options) for config in recipe.configs), strict=True)
+    if recipe.reverse:
+        trains, devs = turned_round(trains), turned_round(devs)
     job = Job(recipe, settings, Corpus.joined(trains), devs, not any(devs), run)
     if job.held_out:
         kept, dev = hold_out(job.train, DEV_SHARE, DEV_WORDS)
         if dev.token_count >= FEWEST_SCORED:
             job.train, job.devs = kept, [Corpus(dev.utterances, replace(dev.origin, split="held out"))]
 
+    real = job.train
+    generated = add_generated(job, options.encoding) if recipe.generate else None
     trained = TRAINERS[recipe.method](job)
     model = trained.model
     model.info.trained_on[-1:] = [corpus.origin for corpus in trains]
     normalizer = Normalizer(model, name=out.resolve().name)
-    seen = trains if len(job.devs) > 1 else [job.train]
+    seen = trains if len(job.devs) > 1 else [real]
     reports = [
-        score_normalizer(normalizer, dev, train) for dev, train in zip(job.devs, seen, strict=True) if dev
+        score_normalizer(
+            normalizer, dev, train, labels=recipe.reverse and any(map(model.info.labels.closest, dev))
+        )
+        for dev, train in zip(job.devs, seen, strict=True)
+        if dev
     ]
     if job.held_out and reports and trained.take_in:
         model = _described_as(trained.take_in(job.devs[0]), model.info)
+    if generated:
+        generated.record(model.info)
+    if recipe.reverse:
+        record_reversal(model.info, Corpus.joined(trains))
     model.info.scores = [report.to_dict(breakdown=False) for report in reports]
 
     from dialect_norm.training.machine import start_accelerator

@@ -2,4 +2,6 @@
 
 from collections.abc import Callable
 
-COMMANDS: tuple[Callable[..., None], ...] = ()
+from dialect_norm.cli.generation import atlas, dialectalize, rules
+
+COMMANDS: tuple[Callable[..., None], ...] = (dialectalize.dialectalize, rules.rules, atlas.atlas)

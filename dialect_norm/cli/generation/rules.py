@@ -1,0 +1,68 @@
+"""`dialect-norm rules`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from dialect_norm.cli import options
+from dialect_norm.errors import DialectNormError
+
+
+def rules(
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="The rule file, such as my.rules.")
+    ],
+    corpus: Annotated[
+        str | None,
+        Argument(metavar="[CORPUS]", help="A file, a folder of files, or a dataset with --config."),
+    ] = None,
+    model: Annotated[
+        str | None,
+        Option("--model", "-m", metavar="NAME", help="Copy the rules of fin, nor, gsw or slv instead."),
+    ] = None,
+    min_count: Annotated[
+        int | None,
+        Option(
+            min=1,
+            metavar="N",
+            help="Rarer words get no rule of their own. [default: 1, or 2 in a large corpus]",
+        ),
+    ] = None,
+    config: options.Config = None,
+    split: Annotated[str, Option(metavar="NAME", help="The split of a dataset, or all.")] = "train",
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    tiers: options.Tiers = None,
+    column: options.Column = None,
+    standard: options.Standard = None,
+    speakers: options.Speakers = None,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Learn rules for `dialectalize` from a corpus, or copy the bundled ones to edit them."""
+    if (corpus is None) == (model is None):
+        raise DialectNormError("give either a CORPUS to learn from, or --model to copy bundled rules.")
+
+    from dialect_norm.files import check_writable
+    from dialect_norm.formats import ReadOptions, read_corpus
+    from dialect_norm.generation import learn_rules, write_rules
+    from dialect_norm.generation.rule_reading import bundled_text
+    from dialect_norm.progress import notice
+
+    if output.is_file():
+        check_writable(output, overwrite)
+    if model is not None:
+        write_rules(bundled_text(model), output, overwrite)
+        return
+    reading = ReadOptions(format, encoding, tuple(tiers or ()), column, standard, speakers)
+    learned = learn_rules(read_corpus(str(corpus), reading, config=config, split=split), min_count)
+    write_rules(learned, output, overwrite)
+    places = len(learned.survey.located)
+    notice(
+        f"Wrote {len(learned.words):,} word rules and {sum(map(len, learned.sounds)):,} sound rules to {output}. "
+        + (
+            f"They have maps over {places:,} places."
+            if places
+            else "For maps, give coordinates with --speakers."
+        )
+    )

@@ -1,0 +1,253 @@
+"""Reading a rule file. Its form is described in docs/dialectalize.md."""
+
+import lzma
+import re
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+
+from dialect_norm.corpus import Origin
+from dialect_norm.errors import DialectNormError, describe_error
+from dialect_norm.formats.decoding import read_text, split_lines
+from dialect_norm.formats.document import listing
+from dialect_norm.formats.numbers import to_number
+from dialect_norm.generation.rule_syntax import Mistake, is_rule, parse_rule, variant_text
+from dialect_norm.generation.rules import NOTHING, Atlas, Rule, RuleSet, SoundClass
+from dialect_norm.maps import Interpolator, Place, read_atlas
+from dialect_norm.models.folder import BUNDLED
+from dialect_norm.text.words import fold
+
+FORMAT_VERSION = 1
+BUNDLED_RULES = Path(__file__).parents[1] / "bundled_rules"
+SECTIONS = ("classes", "places", "speakers", "words", "inflection", "sounds")
+ORIGIN_SETTINGS = {
+    "source": "name",
+    "corpus": "corpus",
+    "config": "config",
+    "split": "split",
+    "licence": "license",
+}
+SETTINGS = ("format", "language", "bandwidth", "reach", "backoff", "respell", "sites", *ORIGIN_SETTINGS)
+_ATLAS = re.compile(r"(?i)(atlas|sites)\s*=\s*(.+)")
+
+
+def is_rule_source(model: str | Path) -> bool:
+    """Whether this names rules, and not a model's folder or Hub id."""
+    path = Path(model).expanduser()
+    return (
+        model in BUNDLED
+        or path.is_file()
+        or (path.suffix.lower() in (".rules", ".txt") and not path.is_dir())
+    )
+
+
+def bundled_text(name: str) -> str:
+    if name not in BUNDLED:
+        raise DialectNormError(f"{name}: no such bundled rules. Give one of {', '.join(BUNDLED)}.")
+    return lzma.decompress((BUNDLED_RULES / f"{name}.rules.xz").read_bytes()).decode()
+
+
+def read_rules(source: str | Path, encoding: str | None = None) -> RuleSet:
+    """The bundled rules of `fin`, `nor`, `gsw` or `slv`, or a rule file."""
+    if isinstance(source, str) and source in BUNDLED:
+        return parse_rules(bundled_text(source), source)
+    path = Path(source).expanduser()
+    return parse_rules(read_text(path, encoding)[0], str(source), path.parent, encoding)
+
+
+def parse_rules(
+    text: str, name: str = "rules", folder: Path | None = None, encoding: str | None = None
+) -> RuleSet:
+    """Atlas tables are looked for in `folder`. Without one, the rules cannot make this open any file."""
+    reader = _Reader(RuleSet(name=name), folder, encoding)
+    try:
+        for reader.line, line in enumerate(split_lines(unicodedata.normalize("NFC", text)), 1):
+            if (line := line.strip()) and not line.startswith("#"):
+                reader.read(line)
+        reader.finish_rule()
+    except (Mistake, DialectNormError, OSError) as error:
+        raise DialectNormError(f"{name}, line {reader.line}: {describe_error(error)}") from None
+    if not reader.rules.rules:
+        raise DialectNormError(
+            f"{name}: holds no rule. Under a line [words], write one such as: immer -> gäng"
+        )
+    return reader.rules
+
+
+class _Entries(dict[str, tuple[int, float]]):
+    """`Bern 12` as a survey point and a count. Entries repeat so often that each is parsed only once."""
+
+    def __init__(self, points: dict[str, int]) -> None:
+        self._points = points
+
+    def __missing__(self, entry: str) -> tuple[int, float]:
+        whole = fold(" ".join(entry.split()))
+        name, _, number = whole.rpartition(" ")
+        count = to_number(number)
+        if count is None or name not in self._points:
+            if whole not in self._points:
+                shown = entry.strip() if count is None or not name else entry.rsplit(None, 1)[0].strip()
+                raise Mistake(
+                    f'there is no place "{shown}" under [places] above. Write counts as: gäng: Bern 12, Thun 3'
+                )
+            name, count = whole, 1
+        if count < 0:
+            raise Mistake(f'the count in "{entry.strip()}" is negative.')
+        self[entry] = self._points[name], count
+        return self[entry]
+
+
+class _Reader:
+    def __init__(self, rules: RuleSet, folder: Path | None, encoding: str | None) -> None:
+        self.rules, self._folder, self._encoding = rules, folder, encoding
+        self.line, self._section = 0, ""
+        self._settings: dict[str, str] = {}
+        self._classes: dict[str, SoundClass] = {}
+        self._points: dict[str, int] = {}
+        self._entries = _Entries(self._points)
+        self._rule: Rule | None = None
+        self._tables: dict[str, tuple[str, int]] = {}  # the open rule's atlas and sites, each with its line
+        self._atlases: dict[tuple[Path, Path | None], Atlas] = {}
+        self._seen: dict[tuple[object, ...], int] = {}
+        self._target: list[Rule] = []
+
+    def read(self, line: str) -> None:
+        if line[0] == "[" and line[-1] == "]":
+            self._open(line[1:-1].strip().lower())
+        elif self._section not in SECTIONS[3:]:
+            name, sign, value = (part.strip() for part in line.partition("="))
+            if not sign or not name or is_rule(line):
+                hint = "A rule stands under [words], [inflection] or [sounds]."
+                raise Mistake(f"a line here has the form: name = value. {hint}")
+            readers: dict[str, Callable[[str, str], None]] = {
+                "": self._setting,
+                "classes": self._class,
+                "places": self._place,
+                "speakers": self._speaker,
+            }
+            readers[self._section](name, value)
+        elif self._rule and ": " in line and ">" not in line and "→" not in line:
+            self._counts(self._rule, line)
+        elif self._rule and (table := _ATLAS.fullmatch(line)):
+            self._tables[table[1].lower()] = table[2], self.line
+        elif self._rule and ":" in line and not is_rule(line):
+            self._counts(self._rule, ": ".join(line.rsplit(":", 1)))
+        else:
+            self._start_rule(line)
+
+    def _open(self, section: str) -> None:
+        self.finish_rule()
+        if section not in SECTIONS:
+            raise Mistake(f"there is no section [{section}]. The sections are: {', '.join(SECTIONS)}.")
+        self._section = section
+        if section == "sounds":
+            self.rules.sounds.append([])
+        self._target = self.rules.sounds[-1] if section == "sounds" else getattr(self.rules, section, [])
+
+    def _setting(self, name: str, value: str) -> None:
+        name = name.lower()
+        if name not in SETTINGS:
+            raise Mistake(f'there is no setting "{name}". The settings are: {", ".join(SETTINGS)}.')
+        self._settings[name] = value
+        if name in ("format", "bandwidth", "reach", "backoff"):
+            number = to_number(value.removesuffix("km"))
+            if number is None or number < 0 or (number == 0 and name != "backoff"):
+                raise Mistake(f'{name} takes a positive number, and not "{value}".')
+            if name == "format" and number > FORMAT_VERSION:
+                raise Mistake(f"rule format {value} is newer than this release. Upgrade dialect-norm.")
+            if name != "format":
+                setattr(self.rules if name == "backoff" else self.rules.survey, name, number)
+        elif name == "respell":
+            pairs = [fold(pair).split() for pair in value.split(",")]
+            if not all(len(pair) == 2 and len(pair[0]) == 1 for pair in pairs):
+                raise Mistake("respell takes letters, each with its spelling in the rules, as in: ß ss, é e")
+            self.rules.respell.update(dict(map(tuple, pairs)))  # type: ignore[arg-type]
+        elif name == "language":
+            self.rules.language = value
+        elif name in ORIGIN_SETTINGS:
+            given = {field: self._settings.get(setting) for setting, field in ORIGIN_SETTINGS.items()}
+            self.rules.origin = Origin(**(given | {"name": given["name"] or self.rules.name}))  # type: ignore[arg-type]
+
+    def _class(self, name: str, value: str) -> None:
+        if not (name.isalnum() and name[0].isupper()) or name in self._classes or not value:
+            raise Mistake(
+                "a class has a new name that starts with a capital, and its sounds, as in: V = a e i"
+            )
+        members: list[str] = []
+        for member in value.replace(",", " ").split():
+            members += self._classes[member].members if member in self._classes else [fold(member)]
+        self._classes[name] = SoundClass(name, tuple(dict.fromkeys(members)))
+        self.rules.classes.append(self._classes[name])
+
+    def _place(self, name: str, value: str) -> None:
+        name = " ".join(name.split())
+        degrees = [to_number(part) for part in re.split(r"[,;]\s+|\s+|;|,(?=.*\.)", value)]
+        if value != "?" and (len(degrees) != 2 or None in degrees):
+            raise Mistake(f'a place has a latitude and a longitude, or "?", as in: {name} = 46.95 7.45')
+        if fold(name) in self._points or re.search("[,:]", name):
+            raise Mistake(f'"{name}" stands twice, or has a comma or a colon. Give the place another name.')
+        self._points[fold(name)] = len(self._points)
+        self.rules.survey.places.append(Place(name, degrees[0], degrees[-1]))
+
+    def _speaker(self, name: str, place: str) -> None:
+        if fold(place) not in self._points:
+            raise Mistake(f'there is no place "{place}" under [places] above.')
+        self.rules.survey.speakers[name] = self.rules.survey.places[self._points[fold(place)]].name
+
+    def _start_rule(self, line: str) -> None:
+        rule = parse_rule(line, self._section, self._classes)
+        self.finish_rule()
+        rule.line = self.line
+        key = id(self._target), rule.standard, rule.left, rule.right, frozenset(rule.tags)
+        if self._seen.setdefault(key, self.line) != self.line:
+            raise Mistake(f"line {self._seen[key]} has a rule for the same thing already. Join the two.")
+        self._target.append(rule)
+        self._rule = rule
+
+    def _counts(self, rule: Rule, line: str) -> None:
+        variant, _, places = line.rpartition(": ")
+        variant, entries = variant_text(variant, self._section), places.rstrip(",").split(",")
+        if rule.variants and variant not in rule.variants:
+            raise Mistake(
+                f'the rule in line {rule.line} has no variant "{variant or NOTHING}". Add it there.'
+            )
+        counts = rule.counts.setdefault(variant, {})
+        expected = len(counts) + len(entries)
+        counts.update(map(self._entries.__getitem__, entries))
+        if len(counts) != expected:
+            raise Mistake(f'a place stands twice for "{variant or NOTHING}". Add its counts up.')
+
+    def finish_rule(self) -> None:
+        """Check the open rule, now that its map is complete."""
+        rule, tables, line = self._rule, self._tables, self.line
+        self._rule, self._tables = None, {}
+        if rule is None:
+            return
+        self.line = tables["atlas"][1] if "atlas" in tables else rule.line or line
+        if tables and (rule.counts or "atlas" not in tables):
+            raise Mistake("a rule has either counts or an atlas, and sites go with an atlas.")
+        if tables:
+            sites = tables["sites"][0] if "sites" in tables else self._settings.get("sites")
+            rule.atlas = self._atlas(tables["atlas"][0], sites)
+            missing = [v or NOTHING for v in rule.atlas.interpolator.layer.variants if v not in rule.variants]
+            if rule.variants and missing:
+                raise Mistake(
+                    f"the atlas also has {listing(missing)}. Add them to the rule, or list no variants."
+                )
+        elif not rule.counts and not rule.variants:
+            raise Mistake(
+                f"the rule has no variants. Write them after the arrow, with {NOTHING} for nothing."
+            )
+        if (rule.counts or rule.atlas) and len(set(rule.variants.values())) > 1:
+            raise Mistake("the rule has both percentages and a map. Keep one of the two.")
+        self.line = line
+
+    def _atlas(self, table: str, sites: str | None) -> Atlas:
+        if self._folder is None:
+            raise Mistake("only rules that are read from a file can name an atlas.")
+        paths = (self._folder / table).resolve(), (self._folder / sites).resolve() if sites else None
+        if paths not in self._atlases:
+            survey = self.rules.survey
+            fitted = Interpolator.fit(read_atlas(*paths, self._encoding), survey.bandwidth, survey.reach)
+            self._atlases[paths] = Atlas(*paths, fitted)
+        return self._atlases[paths]

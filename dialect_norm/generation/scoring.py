@@ -1,0 +1,80 @@
+"""Scoring generated dialect against what was said, and the look-up that rules have to beat."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from rapidfuzz.distance import Levenshtein
+
+from dialect_norm.corpus import Corpus, Utterance
+from dialect_norm.errors import DialectNormError
+from dialect_norm.generation.dialectalizer import Dialectalizer
+from dialect_norm.generation.places import Gazetteer, Survey
+from dialect_norm.maps import Place
+
+# Dialect text for utterances that were all spoken at one place.
+System = Callable[[Sequence[Utterance], Place], Sequence[str]]
+
+
+def standard_text(utterance: Utterance) -> str:
+    return " ".join(filter(None, utterance.standard or ()))
+
+
+def within_reach(corpus: Corpus, dialectalizer: Dialectalizer) -> Corpus:
+    """The utterances that have coordinates for which the dialectalizer gives an answer."""
+    kept = []
+    for place, utterances in _by_place(corpus).items():
+        with suppress(DialectNormError):
+            dialectalizer.locate(place)
+            kept += utterances
+    return Corpus(kept, corpus.origin)
+
+
+def character_error_rate(system: System, corpus: Corpus) -> float:
+    """Edits for each hundred characters of dialect, spaces counted."""
+    edits = length = 0
+    for place, utterances in _by_place(corpus).items():
+        said = [" ".join(utterance.dialect) for utterance in utterances]
+        edits += sum(map(Levenshtein.distance, system(utterances, place), said))
+        length += sum(map(len, said))
+    return 100 * edits / length
+
+
+def _by_place(corpus: Corpus) -> dict[Place, list[Utterance]]:
+    by_place = defaultdict(list)
+    for utterance in corpus:
+        by_place[Place("", utterance.latitude, utterance.longitude)].append(utterance)
+    return by_place
+
+
+def generating(dialectalizer: Dialectalizer, geography: bool = True) -> System:
+    """The dialectalizer is given running text and coordinates, and nothing else."""
+    return lambda utterances, place: [
+        generated.text
+        for generated in dialectalizer.stream(map(standard_text, utterances), place if geography else None)
+    ]
+
+
+def nearest_look_up(train: Corpus, fall_back: bool) -> System:
+    """Each word's commonest form at the nearest training place.
+
+    A word that was not heard there stays as it is, or with `fall_back` takes its commonest form anywhere.
+    """
+    survey, points = Survey.of(train)
+    heard: dict[tuple[Place | None, str], Counter[str]] = defaultdict(Counter)
+    for utterance, point in zip(train, points, strict=True):
+        for dialect, standard in utterance.pairs():
+            for place in (survey.places[point], None)[: 1 + fall_back]:
+                heard[place, standard][dialect] += 1
+    commonest = {key: forms.most_common(1)[0][0] for key, forms in heard.items()}
+
+    def look_up(utterances: Sequence[Utterance], place: Place) -> list[str]:
+        nearest = Gazetteer([survey], "").nearest(place)[0]
+        return [
+            " ".join(
+                commonest.get((nearest, w)) or commonest.get((None, w), w) for w in u.standard or () if w
+            )
+            for u in utterances
+        ]
+
+    return look_up
