@@ -28,7 +28,9 @@ from dialect_norm.training.settings import RunSettings
 LICENSES = {"google/flan-t5-small": "Apache-2.0"}
 
 
-class _Loss(torch.nn.Module):
+class Loss(torch.nn.Module):
+    """A transformers model as the training loop calls it."""
+
     def __init__(self, network: Any) -> None:
         super().__init__()
         self.network = network
@@ -57,7 +59,7 @@ def train_seq2seq(
     identity = hashlib.sha256(repr((replace(settings, merge=True), digest, sample)).encode()).hexdigest()
     prepared = time.process_time() - started
     history = fit(
-        _Loss(model.network), batches, loop, "seq2seq", _dev_score(model, sample), run=run, identity=identity
+        Loss(model.network), batches, loop, "seq2seq", _dev_score(model, sample), run=run, identity=identity
     )
     if settings.merge:
         model.merge()

@@ -1,7 +1,7 @@
 """A corpus as batches of prompts and targets."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
@@ -60,18 +60,9 @@ class PromptBatches:
         labels = self.labels[rows, random.integers(6, size=len(rows))]
         labels[random.random(len(rows)) < self.settings.label_dropout] = 0
         sources, targets = self.lengths[rows, 0] + (labels > 0), self.lengths[rows, 1]
-        pools = np.cumsum(sources + targets) // (POOL * self.settings.batch_tokens)
-        order = np.lexsort((sources, targets, pools))
-        cuts, start, source_width, target_width = [], 0, 0, 0
-        for end, (source, target) in enumerate(
-            zip(sources[order].tolist(), targets[order].tolist(), strict=True)
-        ):
-            source_width, target_width = max(source_width, source), max(target_width, target)
-            if end > start and (end + 1 - start) * (source_width + target_width) > self.settings.batch_tokens:
-                cuts.append(end)
-                start, source_width, target_width = end, source, target
-        batches = np.split(np.stack([rows, labels], 1)[order], cuts) if len(rows) else []
-        return [batches[index] for index in random.permutation(len(batches))]
+        batches = batches_by_length(sources, targets, self.settings.batch_tokens, random)
+        examples = np.stack([rows, labels], 1)
+        return [examples[batch] for batch in batches]
 
     def collate(self, batch: np.ndarray) -> dict[str, torch.Tensor]:
         sources, targets = [], []
@@ -79,6 +70,29 @@ class PromptBatches:
             piece, forms = self.examples[row]
             sources.append(((label,) if label else ()) + self.prompts.source(piece))
             targets.append(self.prompts.target(forms))
-        padding = self.prompts.tokenizer.pad_token_id
-        ids = padded(sources, padding)
-        return {"input_ids": ids, "attention_mask": ids != padding, "labels": padded(targets, IGNORED)}
+        return padded_batch(sources, targets, self.prompts.tokenizer.pad_token_id)
+
+
+def batches_by_length(
+    sources: np.ndarray, targets: np.ndarray, batch_tokens: int, random: np.random.Generator
+) -> list[np.ndarray]:
+    """Given the lengths of shuffled examples, their positions in batches of similar length."""
+    pools = np.cumsum(sources + targets) // (POOL * batch_tokens)
+    order = np.lexsort((sources, targets, pools))
+    cuts, start, source_width, target_width = [], 0, 0, 0
+    for end, (source, target) in enumerate(
+        zip(sources[order].tolist(), targets[order].tolist(), strict=True)
+    ):
+        source_width, target_width = max(source_width, source), max(target_width, target)
+        if end > start and (end + 1 - start) * (source_width + target_width) > batch_tokens:
+            cuts.append(end)
+            start, source_width, target_width = end, source, target
+    batches = np.split(order, cuts) if len(order) else []
+    return [batches[index] for index in random.permutation(len(batches))]
+
+
+def padded_batch(
+    sources: Sequence[Sequence[int]], targets: Sequence[Sequence[int]], padding: int
+) -> dict[str, torch.Tensor]:
+    ids = padded(sources, padding)
+    return {"input_ids": ids, "attention_mask": ids != padding, "labels": padded(targets, IGNORED)}
