@@ -2,4 +2,16 @@
 
 import typer
 
-app = typer.Typer(help="Infer bilingual dictionaries.", no_args_is_help=True)
+from dialect_norm.cli.lexicon import dialects, download, evaluate, induce, lookup, synonyms, train
+
+app = typer.Typer(help="Infer bilingual dictionaries, and build dialect dictionaries.", no_args_is_help=True)
+for command in (
+    download.download,
+    induce.induce,
+    lookup.lookup,
+    synonyms.synonyms,
+    evaluate.evaluate,
+    train.train,
+    dialects.dialects,
+):
+    app.command()(command)

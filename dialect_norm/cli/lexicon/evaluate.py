@@ -1,0 +1,74 @@
+"""`dialect-norm lexicon evaluate`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from dialect_norm.cli import options
+from dialect_norm.cli.lexicon import shared
+
+
+def evaluate(
+    source: shared.Source,
+    target: Annotated[str, Option("--target", "-t", metavar="CODE", help="The target language.")],
+    dictionaries: Annotated[
+        list[Path] | None, Argument(metavar="DICTIONARY...", help="The graph, as for `lexicon induce`.")
+    ] = None,
+    gold: Annotated[
+        list[Path] | None,
+        Option(
+            metavar="FILE", help="A gold dictionary. Without it, the graph's own of this pair is held out."
+        ),
+    ] = None,
+    predictions: Annotated[
+        Path | None, Option(metavar="TABLE", help="Score these entries: source, target, pos, confidence.")
+    ] = None,
+    methods: Annotated[
+        list[str] | None,
+        Option("--method", metavar="NAME", help="A method to score. Can be repeated. By default ranker."),
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Plot precision against correct entries: .png, .svg or .pdf."),
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the scores as JSON.")] = False,
+    threshold: shared.Threshold = None,
+    pivots: shared.Pivots = None,
+    length: shared.Length = 4,
+    model: shared.Model = None,
+    lemmas: shared.Lemmas = None,
+    n_best: shared.NBest = 10,
+    encoding: options.Encoding = None,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Give precision, recall, F1 and coverage, against a held-out dictionary or a gold one."""
+    import json
+
+    from dialect_norm.errors import DialectNormError
+    from dialect_norm.lexicon import Search, read_dictionaries
+    from dialect_norm.lexicon.plots import check_plot, write_plot
+    from dialect_norm.lexicon.readers.entries import read_entries
+    from dialect_norm.lexicon.report import Result, compare, gold_between, result_lines
+
+    if not dictionaries and not (gold and predictions and not methods):
+        raise DialectNormError("give the graph's dictionaries, or else only --predictions with --gold.")
+    if plot:
+        check_plot(plot, overwrite)
+    names = methods or ([] if predictions else ["ranker"])
+    searches = [Search(name, threshold, shared.codes(pivots), length, n_best) for name in names]
+    right = gold_between(read_dictionaries(gold, encoding), source, target) if gold else set()
+    results = {}
+    if dictionaries:
+        apart = [*(gold or ()), *([predictions] if predictions else [])]
+        inducer = shared.load_inducer(dictionaries, model, lemmas, encoding, apart)
+        if not gold:
+            inducer, right = inducer.holding_out(source, target)
+        results = compare(inducer, source, target, searches, right)
+    if predictions:
+        entries = read_entries(predictions, source, target, encoding)
+        results[predictions.name] = Result.of(entries, right, threshold or 0.0)
+    if plot:
+        write_plot({f"{source} → {target}": {name: r.curve for name, r in results.items()}}, plot, overwrite)
+    scores = {name: result.score.to_dict() for name, result in results.items()}
+    print(json.dumps(scores, indent=2) if as_json else "\n".join(result_lines(results)))

@@ -1,0 +1,102 @@
+"""What the lexicon commands share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from dialect_norm.lexicon import Inducer, Lexicon
+
+Dictionaries = Annotated[
+    list[Path],
+    Argument(metavar="DICTIONARY...", help="Apertium .dix, FreeDict TEI or tables, or folders of them."),
+]
+Source = Annotated[str, Option("--source", "-s", metavar="CODE", help="The source language, as es or spa.")]
+Output = Annotated[
+    Path,
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="A .tsv, .csv, .xlsx, .jsonl, .parquet or .dix file, or a folder for a Hub dataset.",
+    ),
+]
+Method = Annotated[
+    str, Option("--method", metavar="NAME", help="ranker, pivot, otic, cycle, path or neural.")
+]
+Threshold = Annotated[
+    float | None,
+    Option(
+        "--threshold", metavar="P", min=0, max=1, help="The least confidence. By default the method's own."
+    ),
+]
+Pivots = Annotated[
+    list[str] | None,
+    Option("--pivot", metavar="CODE", help="Pass only through this language. Can be repeated."),
+]
+Length = Annotated[
+    int, Option("--length", metavar="N", help="The most dictionaries on a path, for --method path.")
+]
+Model = Annotated[Path | None, Option("--model", "-m", metavar="DIR", help="A model from `lexicon train`.")]
+Lemmas = Annotated[
+    list[Path] | None,
+    Option(
+        "--lemmas", metavar="FILE", help="More words for the model: a monolingual .dix or list, or a folder."
+    ),
+]
+NBest = Annotated[
+    int, Option("--n-best", metavar="N", min=1, max=100, help="The model's candidates for a word.")
+]
+
+
+def codes(given: Sequence[str] | None) -> list[str]:
+    """The languages of an option that is repeated or holds commas."""
+    from dialect_norm.lexicon.languages import language_of
+
+    return list(dict.fromkeys(language_of(code) for text in given or () for code in text.split(",") if code))
+
+
+def load_inducer(
+    dictionaries: Sequence[Path],
+    model: Path | None,
+    lemmas: Sequence[Path] | None,
+    encoding: str | None,
+    leave_out: Sequence[Path] = (),
+) -> "Inducer":
+    from dialect_norm.errors import DialectNormError
+    from dialect_norm.lexicon import Graph, Inducer, read_lemmas
+
+    if not model:
+        if lemmas:
+            raise DialectNormError("--lemmas serves a neural model. Pass --model too.")
+        return Inducer(Graph.read(dictionaries, encoding, leave_out))
+
+    from dialect_norm.lexicon.neural.model import MultiWayModel
+
+    network, listed = MultiWayModel.from_pretrained(model), read_lemmas(lemmas or (), encoding)
+    return Inducer(Graph.read(dictionaries, encoding, leave_out), network, listed)
+
+
+def write_and_tell(
+    lexicons: Sequence["Lexicon"], output: Path, threshold: float | None, overwrite: bool
+) -> None:
+    from dialect_norm.lexicon import write_lexicons
+    from dialect_norm.lexicon.induction import GIVEN
+    from dialect_norm.progress import notice
+
+    written = write_lexicons(lexicons, output, overwrite)
+    for lexicon in lexicons:
+        least = lexicon.threshold if threshold is None else threshold
+        given = sum(entry.evidence == GIVEN for entry in lexicon.entries)
+        notice(
+            f"Entries from {lexicon.source} to {lexicon.target}: {len(lexicon):,}"
+            + (f", with a confidence of {least:.2g} or more." if least else ".")
+            + (
+                f" Your own dictionary of this pair gave {given:,}; --new-only leaves those out."
+                if given
+                else ""
+            )
+        )
+    notice(f"Wrote {', '.join(map(str, written))}.")

@@ -1,0 +1,25 @@
+"""Inferring bilingual dictionaries from a graph of existing ones, and dialect dictionaries from a corpus."""
+
+from dialect_norm.lexicon.dialects import DialectDictionary
+from dialect_norm.lexicon.dictionary import Dictionary, Entry, Lexicon
+from dialect_norm.lexicon.evaluation import Score, curve, score
+from dialect_norm.lexicon.graph import Graph
+from dialect_norm.lexicon.induction import Inducer, Search
+from dialect_norm.lexicon.readers.files import read_dictionaries, read_lemmas
+from dialect_norm.lexicon.writing import write_lexicons
+
+__all__ = [
+    "DialectDictionary",
+    "Dictionary",
+    "Entry",
+    "Graph",
+    "Inducer",
+    "Lexicon",
+    "Score",
+    "Search",
+    "curve",
+    "read_dictionaries",
+    "read_lemmas",
+    "score",
+    "write_lexicons",
+]

@@ -1,0 +1,1 @@
+"""One seq2seq model that translates words between many languages."""

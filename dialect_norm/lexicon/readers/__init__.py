@@ -1,0 +1,1 @@
+"""Reading dictionaries and lemma lists."""

@@ -1,0 +1,115 @@
+"""Files and folders of dictionaries, and lemma lists."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from dialect_norm.errors import DialectNormError
+from dialect_norm.formats.decoding import read_bytes, read_text
+from dialect_norm.formats.tables.files import read_table
+from dialect_norm.formats.xml_tree import local_name, parse_xml
+from dialect_norm.lexicon.dictionary import Dictionary
+from dialect_norm.lexicon.languages import language_in_name, pair_in_name
+from dialect_norm.lexicon.pos import pos_of
+from dialect_norm.lexicon.readers.dix import bilingual_rows, lemma_rows
+from dialect_norm.lexicon.readers.freedict import freedict_rows
+from dialect_norm.lexicon.readers.tables import (
+    UnknownLanguages,
+    clean_graph_table,
+    read_table_dictionaries,
+    table_rows,
+)
+from dialect_norm.lexicon.readers.wiktionary import DING_LINE, ding_rows, dsl_rows
+from dialect_norm.progress import notice, progress
+
+XML = (".dix", ".metadix", ".tei", ".xml")
+TEXT = (".tsv", ".txt", ".tab", ".dsl")
+SUFFIXES = (*XML, *TEXT, ".csv", ".xlsx", ".parquet", ".jsonl")
+
+Lemmas = dict[str, set[tuple[str, str]]]  # for each language, its words with their parts of speech
+
+
+def read_dictionaries(
+    paths: Iterable[str | Path], encoding: str | None = None, leave_out: Collection[Path] = ()
+) -> list[Dictionary]:
+    """The dictionaries in these files and folders. `leave_out` are files of the folders to pass over."""
+    dictionaries = []
+    for path, asked_for in progress(_files(paths, leave_out), "Reading", "files"):
+        try:
+            dictionaries += read_dictionary(path, encoding)
+        except UnknownLanguages as error:
+            if asked_for:
+                raise
+            notice(f"{error} It is left out.")
+    if not dictionaries:
+        raise DialectNormError("found no dictionary. `dialect-norm lexicon download DIR` gets Apertium's.")
+    return dictionaries
+
+
+def read_dictionary(path: Path, encoding: str | None = None) -> list[Dictionary]:
+    """One file's dictionaries: a table may hold several pairs of languages."""
+    suffix = path.suffix.lower()
+    if suffix in XML:
+        root = parse_xml(read_bytes(path), path, encoding)
+        rows = bilingual_rows(root, path) if local_name(root) == "dictionary" else freedict_rows(root)
+        return [_named(path, rows)]
+    if suffix in TEXT:
+        # Lingvo's own encoding is UTF-16, with or without a mark.
+        wide = suffix == ".dsl" and read_bytes(path)[1:2] == b"\0"
+        text = read_bytes(path).decode("utf-16-le", "replace") if wide else read_text(path, encoding)[0]
+        if suffix == ".dsl":
+            return [_named(path, dsl_rows(text))]
+        if DING_LINE.search(text[:5000]):
+            return [_named(path, ding_rows(text))]
+        if clean := clean_graph_table(text):
+            return [clean]
+    dictionaries, incomplete = read_table_dictionaries(path, encoding)
+    if not dictionaries:
+        raise DialectNormError(f"{path}: has no row with both a word and its translation.")
+    if incomplete:
+        notice(f"{path}: left out the rows that lack a word or its translation ({incomplete:,}).")
+    return dictionaries
+
+
+def read_lemmas(paths: Iterable[str | Path], encoding: str | None = None) -> Lemmas:
+    """Apertium's monolingual dictionaries, or tables of word and part of speech, named by their language."""
+    lemmas: Lemmas = {}
+    for path, _ in _files(paths, ()):
+        language = language_in_name(path)
+        if not language:
+            raise DialectNormError(f"{path}: put its language's code in its name, as in spa{path.suffix}.")
+        if path.suffix.lower() in XML:
+            found = set(lemma_rows(parse_xml(read_bytes(path), path, encoding)))
+        else:
+            rows = table_rows(read_table(path, encoding))
+            found = {(row[0], pos_of("".join(row[1:2]))) for _, row in rows if row[0]}
+            found -= {(heading, "pos") for heading in ("word", "lemma", "Word", "Lemma")}
+        if not found:
+            raise DialectNormError(f"{path}: holds no lemmas. Give a monolingual .dix file or a word list.")
+        lemmas.setdefault(language, set()).update(found)
+    return lemmas
+
+
+def _named(path: Path, rows: Iterable[tuple[str, str, str, str]]) -> Dictionary:
+    pair = pair_in_name(path)
+    if not pair:
+        raise UnknownLanguages(path)
+    dictionary = Dictionary.of(*pair, rows)
+    if not dictionary:
+        raise DialectNormError(f"{path}: holds no translations. Give an Apertium or FreeDict dictionary.")
+    return dictionary
+
+
+def _files(paths: Iterable[str | Path], leave_out: Collection[Path]) -> list[tuple[Path, bool]]:
+    """Each file, and whether the user named it."""
+    files, passed_over = [], {path.resolve() for path in leave_out}
+    for path in map(Path, paths):
+        if not path.exists():
+            raise DialectNormError(f"{path}: no such file or folder.")
+        if not path.is_dir():
+            files.append((path, True))
+            continue
+        for file in sorted(path.rglob("*")):
+            hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+            if file.suffix.lower() in SUFFIXES and file.is_file() and not hidden:
+                files += [] if passed_over & {file.resolve(), file.resolve().parent} else [(file, False)]
+    return files
