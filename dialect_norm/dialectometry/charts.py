@@ -118,10 +118,8 @@ def scatter(projection: Projection, colour_by: str | None = None) -> Chart:
                     axes.scatter(
                         *own.T, s=28, edgecolors=INK, linewidths=0.3, label=name or "unknown", **look
                     )
-            for site, point in zip(sites, points, strict=True) if len(sites) <= MOST_POINTS else ():
-                axes.annotate(
-                    site.name[:20], point, (3, 3), textcoords="offset points", size=5.5, color=FAINT_INK
-                )
+            if len(sites) <= MOST_POINTS:
+                _name_points(axes, [site.name[:20] for site in sites], points)
             axes.set(xlabel=projection.axes[0], ylabel=projection.axes[second])
             axes.set_aspect("equal", adjustable="datalim")
         if colours and not many:
@@ -130,6 +128,16 @@ def scatter(projection: Projection, colour_by: str | None = None) -> Chart:
             )
 
     return Chart(projection.title, (10, 4.4), draw)
+
+
+def _name_points(axes: Any, names: Sequence[str], points: np.ndarray) -> None:
+    """A name that would run into an earlier one is left off."""
+    letter = np.ptp(points, axis=0).max() * np.array([0.016, 0.028])  # roughly its width and height
+    named: list[int] = []
+    for n, name in enumerate(names):
+        if not (np.abs(points[named] - points[n]) < letter * (len(name), 1)).all(axis=1).any():
+            named.append(n)
+            axes.annotate(name, points[n], (3, 3), textcoords="offset points", size=5.5, color=FAINT_INK)
 
 
 def distance_plot(geography: Geography, name: str) -> Chart:

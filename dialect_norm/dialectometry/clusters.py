@@ -81,8 +81,7 @@ class Clusters:
             areas = Counter(site.area for site in sites if site.area).most_common(1)
             named = "; ".join(row[1] for row in features if row[0] == label)
             rows.append([label, len(sites), stability, "".join(f"{area} ({n})" for area, n in areas), named])
-        table = Table.of(["cluster", "sites", "stability", "main_area", "features"], rows)
-        return table.only(*(name for n, name in enumerate(table.names) if any(row[n] for row in table.rows)))
+        return Table.of(["cluster", "sites", "stability", "main_area", "features"], rows)
 
     def findings(self, fact: str | None = None) -> list[str]:
         """The agreement with what is known, in sentences."""

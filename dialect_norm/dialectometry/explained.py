@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from dialect_norm.dialectometry.projection import DIMENSIONS, correlation, principal_components
-from dialect_norm.dialectometry.sites import located_rows, places_of, site_values
-from dialect_norm.dialectometry.spatial import FEWEST_PLACES
+from dialect_norm.dialectometry.sites import places_of, site_values
+from dialect_norm.dialectometry.spatial import place_names
 from dialect_norm.dialectometry.tables import Table
 from dialect_norm.dialectometry.vectors import Vectors
 from dialect_norm.formats.numbers import to_number
@@ -38,10 +38,11 @@ class Geography:
 
 def geography(vectors: Vectors) -> Geography:
     """How far the vectors' distances follow the kilometres between the sites."""
-    rows = located_rows(vectors.sites, "A correlation with geography", FEWEST_PLACES)
+    names = place_names(vectors.sites, "A correlation with geography")
+    rows = np.flatnonzero([bool(name) for name in names])
     sites = [vectors.sites[row] for row in rows]
     kilometres, apart = distances(coordinates(places_of(sites))), vectors.distances[np.ix_(rows, rows)]
-    locations = np.unique([site.location or f"\n{n}" for n, site in enumerate(sites)], return_inverse=True)[1]
+    locations = np.unique(names, return_inverse=True)[1][rows]
     paired = np.triu((kilometres > 0) & (locations[:, None] != locations))
     chance = np.random.default_rng(0)
     sample = np.sort(chance.permutation(len(rows))[:MOST_SITES])

@@ -45,9 +45,7 @@ class Likeness:
 
     def map(self) -> Map:
         places = places_of(self.sites, [" ".join(words) for words in self.evidence])
-        return Map(
-            Values(places, self.scores, "Likeness", centre=0), f"Most like {self.sites[0].name}", str(self)
-        )
+        return Map(Values(places, self.scores, "Likeness"), f"Most like {self.sites[0].name}", str(self))
 
     def __str__(self) -> str:
         area = f", in the area {self.sites[0].area}" if self.sites[0].area and self.by != "area" else ""

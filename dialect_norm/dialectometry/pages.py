@@ -50,7 +50,7 @@ def blocks_html(blocks: Iterable[Block]) -> Iterator[str]:
 
 def _block(block: Block) -> str:
     if isinstance(block, Table):
-        return _table(block)
+        return _table(block.filled())
     if isinstance(block, Map):
         return to_fragment(block)
     if isinstance(block, Chart):

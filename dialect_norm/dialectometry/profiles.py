@@ -18,6 +18,7 @@ from dialect_norm.progress import notice
 MOST_FEATURES = 3000  # of each of the two kinds
 PRIOR = 2  # occurrences at the corpus's rate that every site is lent, so that silence counts as ordinary
 NEARLY_ALWAYS = 0.98
+WEIGHTS = 1 / 3, 2 / 3  # of the parts of words, and of whole words
 
 Kind = tuple[list[tuple[str, ...]], sparse.csr_array, Callable[..., str]]  # keys, counts, and a key's name
 
@@ -32,7 +33,7 @@ class Profiles(Vectors):
 
 
 def profiles(survey: Survey, on: str | None = None) -> Profiles:
-    """`correspondences` are the variants of sounds and of whole words, which weigh half each.
+    """`correspondences` are the variants of sounds and of whole words, and the latter weigh double.
 
     `words` are the frequencies of dialect words and of their trigrams, for speech with no standard layer. Neither
     knows anything of coordinates or areas.
@@ -45,7 +46,7 @@ def profiles(survey: Survey, on: str | None = None) -> Profiles:
     if silent := np.delete(survey.names, heard).tolist():
         notice(f"Left out for having no standard layer: {listing(silent)}. Pass --model to take them in.")
     features, parts = [], []
-    for keys, counts, name in kinds:
+    for (keys, counts, name), weight in zip(kinds, WEIGHTS, strict=True):
         counts = counts[heard].tocsc()
         variable, totals = variable_totals(keys, counts)
         usual = counts.sum(axis=0) / np.maximum(totals.sum(axis=0)[variable], 1)
@@ -55,7 +56,7 @@ def profiles(survey: Survey, on: str | None = None) -> Profiles:
         )
         # The square root evens out the noise of common and rare variants.
         shares = np.sqrt((said + PRIOR * usual[kept].astype(np.float32)) / (chances + PRIOR))
-        parts.append((unit_rows(shares - shares.mean(axis=0)) / np.float32(2**0.5), said, chances))
+        parts.append((unit_rows(shares - shares.mean(axis=0)) * np.float32(weight**0.5), said, chances))
         features += [name(*keys[n]) for n in kept]
     if not features:
         raise DialectNormError(

@@ -76,9 +76,11 @@ def project(vectors: Vectors, method: str = "pca") -> Projection:
     elif method == "tsne":
         start = points / points[:, 0].std() * 1e-4
         perplexity = min(30, max(1, (size - 1) / 3))
-        points = TSNE(
-            DIMENSIONS, perplexity=perplexity, metric="precomputed", init=start, random_state=0
-        ).fit_transform(vectors.distances)
+        # scikit-learn's least learning rate, 50, is for thousands of points, and scatters a hundred.
+        settings = {"perplexity": perplexity, "learning_rate": max(size / 48, 1), "init": start}
+        points = TSNE(DIMENSIONS, metric="precomputed", random_state=0, **settings).fit_transform(
+            vectors.distances
+        )
     if method != "pca":
         points = principal_components(points)[0]  # their axes are arbitrary, so the widest comes first
     fit = correlation(pdist(points), squareform(vectors.distances, checks=False))

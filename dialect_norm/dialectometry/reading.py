@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -11,10 +12,13 @@ from dialect_norm.errors import DialectNormError
 from dialect_norm.formats import Document, ReadOptions, Segment, open_documents, read_corpus
 from dialect_norm.formats.dataset import ALL_SPLITS, is_dataset
 from dialect_norm.formats.document import listing
+from dialect_norm.formats.extensions import EXTENSIONS
 from dialect_norm.formats.opening import check_choices, find_files, formats_of
 from dialect_norm.formats.pairs import word_pairs
 from dialect_norm.formats.reading import is_dataset_source
 from dialect_norm.formats.speakers import Speakers
+from dialect_norm.formats.tables.files import TABLES, read_table
+from dialect_norm.formats.tables.sheet import cell_text
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.progress import notice, progress
 from dialect_norm.search.lines import Line
@@ -22,6 +26,7 @@ from dialect_norm.search.transcripts import Transcript, has_gap
 from dialect_norm.segment_normalizer import SegmentNormalizer
 from dialect_norm.text.words import fold, split_words
 
+MOST_NOTICES = 3  # on which tiers were read, since each file may have its own
 REPORT_MARKER = "dialect_norm_report.json"
 # Parts of the headers of the tables that these analyses and a search write.
 _RESULTS = re.compile(
@@ -111,21 +116,31 @@ def _documents(path: Path, options: ReadOptions, failed: list[Path] | None) -> I
                 f"{path}: tables that are the results of an analysis were left out: {len(found) - len(files)}."
             )
     check_choices(path, formats_of(files, options), options)
-    told = set()
+    told: dict[str, None] = {}
     for document in open_documents(path, options, files=files, failed=failed) if files else ():
         if document.taken and document.taken not in told:
-            told.add(document.taken)
-            notice(f"{document.path}: {document.taken}.")
+            told[document.taken] = None
+            if len(told) <= MOST_NOTICES:
+                notice(f"{document.path}: {document.taken}.")
         yield document
+    if len(told) > MOST_NOTICES:
+        notice(f"In the other files: {listing(list(told)[MOST_NOTICES:], 2)}.")
 
 
 def _is_result(path: Path) -> bool:
-    if path.suffix.lower() not in (".csv", ".tsv"):
-        return False
-    with path.open("rb") as file:
-        header, first = (
-            file.readline(1 << 16).decode("utf-8-sig", "replace").replace("\t", ",") for _ in "12"
-        )
+    """Whether this is a table that an earlier run left in the corpus's folder."""
+    format, lines = EXTENSIONS.get(path.suffix.lower()), []
+    with suppress(DialectNormError, OSError):  # A bad file is named when it is opened.
+        if format in ("csv", "tsv"):
+            with path.open("rb") as file:
+                lines = [
+                    file.readline(1 << 20).decode("utf-8-sig", "replace").replace("\t", ",") for _ in range(2)
+                ]
+        elif format in TABLES:
+            lines = [
+                ",".join(cell_text(row, n) for n in range(len(row))) for row in read_table(path).rows[:2]
+            ]
+    header, first = [*lines, "", ""][:2]
     is_distances = header.startswith(",") and first.split(",")[:2] == [header.split(",")[1], "0"]
     return is_distances or bool(_RESULTS.search(header))
 

@@ -17,7 +17,7 @@ from dialect_norm.dialectometry.profiles import Profiles, profiles
 from dialect_norm.dialectometry.projection import project
 from dialect_norm.dialectometry.reading import REPORT_MARKER
 from dialect_norm.dialectometry.sites import has_points, places_of
-from dialect_norm.dialectometry.spatial import FEWEST_PLACES
+from dialect_norm.dialectometry.spatial import has_places
 from dialect_norm.dialectometry.survey import Survey
 from dialect_norm.dialectometry.tables import Table
 from dialect_norm.dialectometry.topics import COMPONENTS, fit_topics, sweep_topics
@@ -133,7 +133,7 @@ class _Sections:
         )
         yield from (("", note) for note in notes)
         yield "sites.csv", Table.of_sites(by, ["words"], ((site, [site.words]) for site in sites))
-        yield "words.svg", Map(Values(places_of(sites), words, "Words"), "Amount of speech")
+        yield "speech.svg", Map(Values(places_of(sites), words, "Words"), "Amount of speech")
         if any(areas := [site.area for site in sites]):
             yield "areas.svg", Map(Categories(places_of(sites), areas, "Area"), "Traditional areas")
 
@@ -146,7 +146,8 @@ class _Sections:
             "",
             (
                 f"The {'forms of words' if whole_words else 'correspondences'} that pattern most strongly in space. "
-                "The score is Moran's I, times the share of the variance that lies between places, less for rare variants."
+                "The score is Moran's I, times the share of the variance that lies between places, "
+                "less for rare variants."
                 + " In a context, # is a word edge and V a vowel. ∅ is a lost sound."
                 * (not whole_words)
             ),
@@ -180,7 +181,7 @@ class _Sections:
         if has_points(vectors.sites):
             yield f"{name}.svg", projection.map()
         yield f"{name}-components.svg", scatter(projection)
-        if has_points(vectors.sites, FEWEST_PLACES):
+        if has_places(vectors.sites):
             found = geography(vectors)
             yield "", str(found)
             yield f"{name}-geography.svg", distance_plot(found, vectors.name)

@@ -6,12 +6,30 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from dialect_norm.dialectometry.sites import Site, located_rows, places_of
+from dialect_norm.dialectometry.sites import Site, has_points, located_rows, places_of
 from dialect_norm.dialectometry.survey import count_matrix
+from dialect_norm.errors import DialectNormError
 from dialect_norm.maps import coordinates, distances
 
 FEWEST_PLACES = 4
 NEAREST_KM = 1.0  # so that two places at one point weigh a finite amount
+
+
+def has_places(sites: Sequence[Site]) -> bool:
+    """Whether there are enough places to speak of a pattern in space."""
+    return has_points(sites, FEWEST_PLACES) and len(set(filter(None, map(_place, sites)))) >= FEWEST_PLACES
+
+
+def place_names(sites: Sequence[Site], purpose: str) -> list[str]:
+    """Each site's location, or else its point, or "" if it has no coordinates."""
+    located_rows(sites, purpose, FEWEST_PLACES)
+    if not has_places(sites):
+        raise DialectNormError(f"{purpose} needs speakers from {FEWEST_PLACES} locations or more.")
+    return list(map(_place, sites))
+
+
+def _place(site: Site) -> str:
+    return (site.location or f"{site.latitude} {site.longitude}") if site.located else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +41,7 @@ class Neighbourhood:
 
     @classmethod
     def of(cls, sites: Sequence[Site], purpose: str) -> "Neighbourhood":
-        located_rows(sites, purpose, FEWEST_PLACES)
-        keys = [[s.location or f"{s.latitude} {s.longitude}"] * s.located for s in sites]
-        members = count_matrix(keys)[1].T.tocsr()
+        members = count_matrix([name] * bool(name) for name in place_names(sites, purpose))[1].T.tocsr()
         points = members @ np.nan_to_num(coordinates(places_of(sites))) / members.sum(axis=1)[:, None]
         return cls(members, distances(points))
 

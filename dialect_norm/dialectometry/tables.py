@@ -1,6 +1,7 @@
 """A result as rows, for a file or a terminal."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,6 +46,11 @@ class Table(NamedTuple):
         columns = [self.names.index(name) for name in names]
         return Table(list(names), [[row[n] for n in columns] for row in self.rows])
 
+    def filled(self) -> "Table":
+        """Without the columns that are empty throughout."""
+        used = (any(row[n] not in (None, "") for row in self.rows) for n in range(len(self.names)))
+        return self.only(*compress(self.names, used)) if self.rows else self
+
     def write(self, path: str | Path, overwrite: bool = False) -> None:
         write_table(Path(path), self.names, self.rows, overwrite)
 
@@ -58,8 +64,9 @@ class Table(NamedTuple):
         return cells, numeric
 
     def __str__(self) -> str:
-        cells, numeric = self.shown()
-        lines = [self.names, *cells]
+        table = self.filled()
+        cells, numeric = table.shown()
+        lines = [table.names, *cells]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         pad = [str.rjust if right else str.ljust for right in numeric]
         return "\n".join(

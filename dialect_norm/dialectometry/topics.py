@@ -10,8 +10,8 @@ import numpy as np
 from dialect_norm.dialectometry.agreement import Agreement, agreement
 from dialect_norm.dialectometry.items import ITEMS, count_items
 from dialect_norm.dialectometry.lda import fit_lda
-from dialect_norm.dialectometry.sites import Site, has_points, places_of
-from dialect_norm.dialectometry.spatial import FEWEST_PLACES, Neighbourhood
+from dialect_norm.dialectometry.sites import Site, places_of
+from dialect_norm.dialectometry.spatial import Neighbourhood, has_places
 from dialect_norm.dialectometry.survey import Survey, commonest
 from dialect_norm.dialectometry.tables import Table
 from dialect_norm.dialectometry.vectors import Vectors, unit_rows
@@ -106,7 +106,7 @@ def sweep_topics(
     """A row for each setting. `overlap` needs nothing, `moran` coordinates, and the other two dialect areas."""
     components, methods, items = components or COMPONENTS, methods or METHODS, items or ITEMS
     _check(survey, [min(components)], methods)
-    around = Neighbourhood.of(survey.sites, "") if has_points(survey.sites, FEWEST_PLACES) else None
+    around = Neighbourhood.of(survey.sites, "") if has_places(survey.sites) else None
     rows, documents = [], None
     settings = list(product(items, [k for k in components if k <= len(survey.sites)]))
     for kind, k in progress(settings, "Sweeping", "settings"):

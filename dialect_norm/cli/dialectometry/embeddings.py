@@ -34,8 +34,7 @@ def embeddings(
     from dialect_norm.dialectometry import fact_effects, geography, project
     from dialect_norm.dialectometry.charts import scatter
     from dialect_norm.dialectometry.output import MAPPED, PICTURED, TABULAR
-    from dialect_norm.dialectometry.sites import has_points
-    from dialect_norm.dialectometry.spatial import FEWEST_PLACES
+    from dialect_norm.dialectometry.spatial import has_places
     from dialect_norm.progress import notice
 
     outputs, paths = run.outputs(corpus), output or ()
@@ -51,7 +50,7 @@ def embeddings(
     print(
         f"{len(found.sites):,} vectors of {found.values.shape[1]:,} dimensions, by {found.by}. {projection}"
     )
-    if has_points(found.sites, FEWEST_PLACES):
+    if has_places(found.sites):
         print(geography(found))
     else:
         notice("For the correlation with geography, give the coordinates: the model's CORPUS, or --speakers.")
