@@ -1,6 +1,6 @@
 """CPU seconds of the analyses: `python benchmarks/dialectometry_speed.py DATASET [peers] [growth]`.
 
-`peers` times all of NDC beside plain scikit-learn, and `growth` times SKN beside ten times as much.
+`peers` times all of NDC beside plain scikit-learn, and `growth` times SKN's test split beside ten times as much.
 """
 
 import resource
@@ -129,7 +129,7 @@ def tenfold(corpus: Corpus) -> Corpus:
 
 
 def growth(dataset: str) -> None:
-    corpus, columns = dm.read_speech(dataset, config="skn1a"), []
+    corpus, columns = dm.read_speech(dataset, config="skn1a", split="test"), []
     for sized in (corpus, tenfold(corpus)):
         counting, survey = timed(lambda sized=sized: dm.Survey.of(sized))
         column = {"Counting": counting, "Aligning": timed(lambda survey=survey: survey.aligned)[0]}

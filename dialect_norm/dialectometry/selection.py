@@ -15,7 +15,12 @@ from dialect_norm.progress import notice
 from dialect_norm.text.words import fold
 
 _CONDITION = re.compile(r"\s*([^<>=!]+?)\s*(<=|>=|!=|==|=|<|>)\s*(\S.*?)\s*", re.DOTALL)
-_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_ORDERS: dict[str, Callable[..., bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
 def select(corpus: Corpus, where: str | Sequence[str]) -> Corpus:

@@ -16,6 +16,8 @@ from dialect_norm.maps import Place
 from dialect_norm.progress import notice
 from dialect_norm.text.words import fold
 
+MOST_SITES = 10_000  # the analyses hold a table of every two
+
 
 @dataclass(frozen=True)
 class Site:
@@ -70,6 +72,11 @@ def group_sites(utterances: Sequence[Utterance], by: str) -> tuple[str, list[Sit
             named[", ".join(map(str, values))] += members
     if not named:
         raise DialectNormError(f"no speaker has all of: {', '.join(names)}. Group by fewer facts.")
+    if len(named) > MOST_SITES:
+        raise DialectNormError(
+            f"grouping by {by} gives {len(named):,} rows, and the limit is {MOST_SITES:,}. "
+            "Pass --by location, or pick speakers with --where."
+        )
     if lacking:
         notice(f"Utterances with no {' or '.join(names)} were left out: {lacking:,}.")
     order = sorted(named)
@@ -143,4 +150,4 @@ def _site(name: str, members: list[Utterance]) -> Site:
     middle = (
         np.mean(sorted(point[1:] for point in points), axis=0).round(6).tolist() if points else (None, None)
     )
-    return Site(name, *middle, words=sum(len(u.dialect) for u in members), facts=facts)
+    return Site(name, middle[0], middle[1], sum(len(u.dialect) for u in members), facts)

@@ -70,5 +70,5 @@ def load_summary(path: str | Path) -> Survey:
 
 def _site(name: str, latitude: float | None, longitude: float | None, words: int, *place: str | None) -> Site:
     facts = {fact: str(value) for fact, value in zip(("location", "area"), place, strict=True) if value}
-    point = (None if degrees is None else float(degrees) for degrees in (latitude, longitude))
-    return Site(str(name), *point, words=int(words), facts=facts)  # type: ignore[misc]
+    north, east = (None if degrees is None else float(degrees) for degrees in (latitude, longitude))
+    return Site(str(name), north, east, int(words), facts)

@@ -116,9 +116,10 @@ class Variants:
             f"95% interval {low[s]:.2f} to {high[s]:.2f}\n{self._examples(s, v)}".strip() if total else ""
             for s, total in enumerate(self.totals)
         ]
+        limits = 0, np.ceil(10 * np.nanmax(self.probabilities[:, v])) / 10  # so that a rare variant shows too
         label = f"p({self.variants[v]} | {self.standard})"
         values = Values(
-            places_of(self.sites, notes), self.probabilities[:, v], label, (0, 1), counts=self.totals
+            places_of(self.sites, notes), self.probabilities[:, v], label, limits, counts=self.totals
         )
         return Map(values, f"{self.variants[v]} for {self.name}", caption)
 

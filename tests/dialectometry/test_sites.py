@@ -48,3 +48,8 @@ def test_one_code_at_two_places_is_two_speakers_and_a_nameless_file_is_one():
         [Utterance(["no"], speaker=who, file=file, location=place) for who, file, place in voices]
     )
     assert Survey.of(corpus).names == ["A (Oulu)", "A (Turku)", "B", "anna"]
+
+
+def test_too_many_sites_are_refused():
+    with pytest.raises(DialectNormError, match="10,001 rows"):
+        Survey.of(Corpus([Utterance(["no"], speaker=str(n)) for n in range(10_001)]))
