@@ -59,8 +59,8 @@ class AtlasAgreement:
     def table(self) -> Table:
         names, rows = self.atlas.variants, []
         for site in self.compared:
-            own, theirs = self.counts[site, :-1], self.expected[site].argmax()
-            cells = [names[own.argmax()], names[theirs], own.sum(), own[theirs] / own.sum()]
+            own, theirs = self.counts[site, :-1], int(self.expected[site].argmax())
+            cells = [names[int(own.argmax())], names[theirs], own.sum(), own[theirs] / own.sum()]
             rows.append((self.variants.sites[site], cells))
         return Table.of_sites(
             self.variants.by, ["variant", "atlas_variant", "total", "atlas_variant_share"], rows

@@ -94,7 +94,9 @@ def discover(survey: Survey, top: int = 30, whole_words: bool = False) -> Discov
         common = pairs[np.argsort(-frequencies[pairs], kind="stable")[:EXAMPLES]]
         examples = "; ".join(f"{survey.pairs[pair][1]} → {survey.pairs[pair][0]}" for pair in common)
         numbers = scores[n], moran[n], between[n], tokens[n], tokens[n] / chances[n]
-        features.append(Feature(*keys[n][:2], keys[n][2] or NOTHING, *(x.item() for x in numbers), examples))  # type: ignore[call-arg]
+        standard, context, variant = keys[n]
+        figures = [number.item() for number in numbers]
+        features.append(Feature._make([standard, context, variant or NOTHING, *figures, examples]))
     if not features:
         raise DialectNormError(
             f"{survey.origin.name}: no variant patterns in space, among those said {FEWEST_TOKENS} times or more. "
@@ -184,7 +186,8 @@ class _Letters:
 def _windows(aligned: Aligned) -> tuple[np.ndarray, list[tuple[str, ...]]]:
     """The spans that `Aligned.find` would find, each with its letters and the character on either side."""
     text, vowels = aligned.standard, aligned.vowels
-    spans, windows = [], []
+    spans: list[int] = []
+    windows: list[tuple[str, ...]] = []
     for length in range(1, LONGEST + 1):
         pattern = rf"(?V1)(?:[{vowels}]{{{length}}}|[\p{{L}}--[{vowels}]]{{{length}}})(?!\p{{M}})"
         for match in regex.finditer(pattern, text, overlapped=True):

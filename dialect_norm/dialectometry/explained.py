@@ -68,7 +68,8 @@ def fact_effects(vectors: Vectors, facts: Sequence[str] = ()) -> Table:
     if not facts:
         columns |= {name: [getattr(site, name) for site in sites] for name in ("latitude", "longitude")}
     components = principal_components(vectors.values)[0]
-    areas, rows = [site.area for site in sites], []
+    areas = [site.area for site in sites]
+    rows: list[list[Any]] = []
     for name, values in columns.items():
         known = np.flatnonzero([value is not None for value in values])
         kept = [values[n] for n in known]

@@ -95,7 +95,7 @@ class Variants:
                     counts[v],
                     counts[v] / counts.sum(),
                     sites[v],
-                    self._examples(self.counts[:, v].argmax(), v),
+                    self._examples(int(self.counts[:, v].argmax()), v),
                 ]
                 for v, name in enumerate(self.variants)
             ),
