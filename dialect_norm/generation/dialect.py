@@ -46,7 +46,8 @@ class Dialect:
         self.place, self._rules, self._matcher, self._beam = place, rules, matcher, beam
         self._weights = rules.survey.weights(place)
         self.silent: list[Rule] = []  # the rules met so far whose atlas has no site within reach
-        self._variants, self._choices = cache(self._rule_variants), cache(self._chain_choices)
+        self._variants = cache(self._rule_variants)
+        self._choices = lru_cache(CACHED_WORDS)(self._chain_choices)
         self.forms = lru_cache(CACHED_WORDS)(self._forms)
 
     def _forms(self, words: tuple[tuple[str, Tags], ...]) -> list[Form]:

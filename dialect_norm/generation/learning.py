@@ -12,9 +12,12 @@ from dialect_norm.errors import DialectNormError
 from dialect_norm.generation.places import Survey
 from dialect_norm.generation.rules import Rule, RuleSet, word_key
 from dialect_norm.generation.sound_learning import learn_sounds, ranked
+from dialect_norm.maps.geometry import coordinates
+from dialect_norm.maps.interpolation import MANY_PLACES, spacing
 from dialect_norm.text.variants import variant_spelling
 
 BACKOFF = 0.2
+BANDWIDTH = 1.5  # in spacings; it predicts left-out places best where there are many
 LARGE_CORPUS = 100_000  # words; there the sound rules do as well for a word that was seen once
 LONGEST_PHRASE = 4
 # Signs that a rule file gives a meaning. A form with one of them is a transcriber's note, and not speech.
@@ -35,7 +38,9 @@ def learn_rules(corpus: Corpus, min_count: int | None = None, name: str = "the l
             f"{corpus.origin.name}: holds no word with a standard form to learn rules from."
         )
     if survey.located:
-        survey = replace(survey, bandwidth=round(survey.bandwidth_km, 1), reach=round(survey.reach_km))
+        dense = len(survey.located) >= MANY_PLACES
+        bandwidth = BANDWIDTH * spacing(coordinates(survey.located)) if dense else survey.bandwidth_km
+        survey = replace(survey, bandwidth=round(bandwidth, 1), reach=round(survey.reach_km))
     min_count = min_count or 1 + (corpus.token_count > LARGE_CORPUS)
     words = [
         Rule(standard, counts=ranked(forms), final=True)

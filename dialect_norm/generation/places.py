@@ -22,6 +22,7 @@ UNKNOWN = "unknown"  # the survey point of the utterances that name no place
 NAMESAKE_KM = 100  # speakers of one location who live further apart are of two places with one name
 _LISTS = (15_000, 500)  # of GeoNames, by least population; the second takes seconds to load
 _MARGIN = (5, 10)  # degrees around the data, in which every town is known by all its names
+_ON_THE_SPOT, _SPOT = 4, 0.1  # the further weight of data from the very place, and its radius in bandwidths
 _FAINT = 1e-3  # the weight of a point whose distance is not known
 _COORDINATES = re.compile(
     r"\(?\s*([-+−]?[\d.,]*\d)°?\s*([NS]?)(?:\s*[,;/]\s*|\s+)([-+−]?[\d.,]*\d)°?\s*([EW]?)\s*\)?"
@@ -84,7 +85,10 @@ class Survey:
         weights = np.array([1.0 if other == place else _FAINT for other in self.places])
         if place.located and self.located:
             known = [other.located for other in self.places]
-            weights[known] = kernel(_kilometres(place, self.located), self.bandwidth_km)
+            away = _kilometres(place, self.located)
+            # The width that suits the gaps between the places would drown a place's own speech in its neighbours'.
+            on_the_spot = _ON_THE_SPOT * np.exp(-((away / (_SPOT * self.bandwidth_km)) ** 2))
+            weights[known] = kernel(away, self.bandwidth_km) + on_the_spot
         return list(weights.tolist())
 
 
@@ -167,7 +171,7 @@ class Gazetteer:
         points, towns = coordinates(self._located), list[Place]()
         box = (*(points.min(axis=0) - _MARGIN).tolist(), *(points.max(axis=0) + _MARGIN).tolist())
         for least in _LISTS:
-            towns += [Place(*town) for _, _, *town in sorted(_towns(least, box).get(_bare(name), ()))]
+            towns += [Place(*town[2:]) for town in sorted(_towns(least, box).get(_bare(name), ()))]
             near = [town for town in towns if self._within_reach(town)]
             if len(near) > 1 and _kilometres(near[0], near).max() > 10:
                 notice(

@@ -1,6 +1,6 @@
 """Rules that derive the dialect of any place from the standard language."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -57,7 +57,7 @@ class Rule:
     @cached_property
     def evidence(self) -> dict[str, list[tuple[int, float]]]:
         """Each variant's share at each point, scaled down where the point has few observations."""
-        totals: dict[int, float] = Counter()
+        totals: dict[int, float] = defaultdict(float)
         for counts in self.counts.values():
             for point, count in counts.items():
                 totals[point] += count

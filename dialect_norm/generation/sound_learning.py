@@ -67,7 +67,7 @@ def learn_sounds(counts: Mapping[str, Forms]) -> tuple[list[SoundClass], list[Ru
             start += len(sound)
     symbols: list[str | SoundClass] = [EDGE, *letters, *classes]
     class_of = np.array([0, *(len(symbols) - 1 - (letter in vowels) for letter in letters)])
-    rules = []
+    rules: list[Rule] = []
     for sound in progress(sorted(heard), "Learning sound rules", "sounds"):
         rules += _Tree(sound, heard[sound], symbols, class_of).rules()
     return [group for group in classes if group.members], rules

@@ -24,7 +24,7 @@ class Token(NamedTuple):
 
 def tag_set(tags: Iterable[str]) -> Tags:
     """`Degree=Pos` is also the tag `Pos`, and `Case=Acc,Nom` is both cases."""
-    found = set()
+    found: set[str] = set()
     for tag in tags:
         name, sign, values = fold(tag).rpartition("=")
         found.update(spelling for value in values.split(",") for spelling in (value, name + sign + value))

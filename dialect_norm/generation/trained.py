@@ -51,7 +51,9 @@ class TrainedDialectalizer(Dialectalizer):
         return place
 
     def _generate(self, texts: Iterable[Tagged], place: Place | None, forms: int) -> Iterator[Generated]:
-        label = place and (self._labels.get(place) or self._labels[self._gazetteer.nearest(place)[0]])
+        label = (
+            (self._labels.get(place) or self._labels[self._gazetteer.nearest(place)[0]]) if place else None
+        )
         given, read = tee(text for text, _ in texts)
         for text, result in zip(given, self._normalizer.stream(read, label), strict=True):
             words = [

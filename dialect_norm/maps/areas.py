@@ -1,5 +1,7 @@
 """A surface as areas with isoglosses between them."""
 
+from typing import Any
+
 import numpy as np
 
 from dialect_norm.maps.colours import tint
@@ -34,7 +36,8 @@ def areas(surface: Surface, frame: Frame, keys: Keys) -> list[Group]:
         key = keys.key(name)
         for least, strength, words in BANDS:
             height = np.minimum(np.minimum(lead, inside), share - least)
-            outlines, offsets = contour_generator(x, y, height, fill_type="OuterOffset").filled(0, np.inf)
+            contours: Any = contour_generator(x, y, height, fill_type="OuterOffset")
+            outlines, offsets = contours.filled(0, np.inf)
             rings = [
                 ring
                 for line, cuts in zip(outlines, offsets, strict=True)

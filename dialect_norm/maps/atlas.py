@@ -19,7 +19,7 @@ from dialect_norm.text.words import fold
 
 _COLUMNS = {
     "variant": "variant variante variants answer form value",
-    "count": "count counts n frequency freq",
+    "count": "count counts n frequency freq total",
     "share": "probability share proportion percent weight",
     "x": "x point_x east easting e zkx",
     "y": "y point_y north northing zky",
@@ -83,13 +83,13 @@ class _Table:
                 "Add them, or name a table of the sites with --sites."
             )
         (north, east), name, code = self.axes, self.column("location", "code"), self.column("code")
-        places = []
+        places, distinct = [], dict[object, Place]()
         for address, cells in self.rows:
             latitude, longitude = _point(address, cells[north], cells[east])
             label = f"{latitude}, {longitude}" if name is None else cells[name]
-            places.append(
-                Place(label, latitude, longitude, "" if code is None or code == name else cells[code])
-            )
+            note = "" if code is None or code == name else cells[code]
+            key = fold(label), latitude, longitude, fold(note)
+            places.append(distinct.setdefault(key, Place(label, latitude, longitude, note)))
         return places
 
 

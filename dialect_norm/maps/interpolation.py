@@ -11,7 +11,7 @@ from dialect_norm.maps.geometry import EARTH_KM, coordinates, distances, unit_ve
 from dialect_norm.maps.layers import Shares
 
 BANDWIDTHS = (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5)  # to choose from, in spacings
-USUAL_BANDWIDTH, _FEWEST_TO_CHOOSE = 0.75, 20  # among fewer places, chance would choose
+USUAL_BANDWIDTH, MANY_PLACES = 0.75, 20  # among fewer places, chance would choose
 REACH, MIN_REACH_KM = 3, 25.0  # beyond so many spacings from every survey point, nothing is known
 HALF_TRUST = 2  # a place with so many observations counts half
 _LONE_SPACING_KM = 15.0
@@ -62,7 +62,7 @@ class Interpolator:
         if bandwidth:
             return cls(layer, bandwidth, reach)
         step = spacing(points)
-        if len(points) < _FEWEST_TO_CHOOSE:
+        if len(points) < MANY_PLACES:
             return cls(layer, USUAL_BANDWIDTH * step, reach)
         # A sample of a large survey chooses as well as all of it.
         rows = np.flatnonzero(usable)[:: 1 + len(points) // 1000]

@@ -83,7 +83,8 @@ def _path(shape: Path | Disc, origin: tuple[float, float]) -> Any:
     from matplotlib.path import Path as Curve
 
     if isinstance(shape, Disc):
-        unit = Curve.wedge(*(360 * turn - 90 for turn in shape.turn)) if shape.turn else Curve.unit_circle()
+        angles = [360 * turn - 90 for turn in shape.turn or ()]
+        unit = Curve.wedge(angles[0], angles[1]) if angles else Curve.unit_circle()
         return Curve(np.asarray(unit.vertices) * shape.radius + (shape.x, shape.y) + origin, unit.codes)
     curves = (
         Curve(np.vstack([line, line[: shape.closed]]) + origin, closed=shape.closed) for line in shape.lines

@@ -85,7 +85,7 @@ def category_symbol(key: int, keys: Keys, radius: float, stroke: str = INK) -> S
 
 def symbols(layer: Layer, keys: Keys, radius: float, stroke: str = INK) -> list[list[Shape]]:
     """A symbol around the origin for each place."""
-    known = np.flatnonzero(layer.known)
+    known = np.flatnonzero(layer.known).tolist()
     drawn: list[list[Shape]]
     if isinstance(layer, Shares):
         columns = np.array([keys.key(name) for name in layer.variants], dtype=int)
@@ -98,7 +98,7 @@ def symbols(layer: Layer, keys: Keys, radius: float, stroke: str = INK) -> list[
         drawn = [[Disc(0, 0, radius, fill, stroke)] for fill in fills]
     else:
         drawn = [[Disc(0, 0, radius, to_hex(layer.rgb[n]), stroke)] for n in known]
-    found, missing = dict(zip(known.tolist(), drawn, strict=True)), no_data(radius)
+    found, missing = dict(zip(known, drawn, strict=True)), no_data(radius)
     return [found.get(n, missing) for n in range(len(layer.places))]
 
 
