@@ -78,6 +78,13 @@ def fetch(files: Sequence[PinnedFile], allow_unofficial: bool = False) -> Fetche
     return Fetched({file.name: path for file, (path, _) in zip(files, found, strict=True)}, unofficial)
 
 
+def is_local(file: PinnedFile) -> bool:
+    """Whether the mirror or the cache has the file already."""
+    if mirror := os.environ.get("DIALECT_NORM_SOURCES"):
+        return (Path(mirror).expanduser() / file.name).is_file()
+    return (cache_folder() / "downloads" / file.repository / file.commit / file.path).is_file()
+
+
 def _from_mirror(files: Sequence[PinnedFile], mirror: Path) -> list[tuple[Path, bool]]:
     found = []
     for file in progress(files, "Checking", "files"):

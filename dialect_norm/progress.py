@@ -1,8 +1,12 @@
 """Progress for long work."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
+
+_collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 
 
 def progress(items: Iterable[Any] | None, description: str, unit: str, total: float | None = None) -> Any:
@@ -17,6 +21,7 @@ def progress(items: Iterable[Any] | None, description: str, unit: str, total: fl
         total=total,
         unit_scale=True,
         leave=False,
+        disable=_collected.get() is not None,
         delay=2 if terminal else 10,
         mininterval=0.2 if terminal else 30,
         maxinterval=60,
@@ -25,4 +30,18 @@ def progress(items: Iterable[Any] | None, description: str, unit: str, total: fl
 
 def notice(message: str) -> None:
     """Tell the user something, on standard error, where it cannot mix with the output."""
-    print(message, file=sys.stderr)
+    if (collected := _collected.get()) is None:
+        print(message, file=sys.stderr)
+    else:
+        collected.append(message)
+
+
+@contextmanager
+def collected_notices() -> Iterator[list[str]]:
+    """Keep this thread's notices in a list, and hide its bars, for a user who is not at the terminal."""
+    notices: list[str] = []
+    token = _collected.set(notices)
+    try:
+        yield notices
+    finally:
+        _collected.reset(token)
