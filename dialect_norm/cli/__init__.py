@@ -9,6 +9,7 @@ import typer
 from dialect_norm.cli import (
     align,
     benchmark,
+    demo,
     dialectometry,
     evaluate,
     generation,
@@ -41,6 +42,7 @@ for command in (
     align.align,
     *dialectometry.COMMANDS,
     *generation.COMMANDS,
+    demo.demo,
     publish.publish,
 ):
     app.command()(command)

@@ -7,7 +7,8 @@ from typer import Argument, Option, echo
 
 def publish(
     source: Annotated[
-        str, Argument(metavar="SOURCE", help="A model's folder, fin, nor, gsw, slv, or a built benchmark.")
+        str,
+        Argument(metavar="SOURCE", help="A model's folder, fin, nor, gsw, slv, a built benchmark, or space."),
     ],
     repo: Annotated[str, Argument(metavar="OWNER/NAME", help="The repository on the Hub.")],
     public: Annotated[
@@ -16,7 +17,7 @@ def publish(
     dry_run: Annotated[bool, Option("--dry-run", help="List what would be sent, and send nothing.")] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Upload to a repository that exists.")] = False,
 ) -> None:
-    """Upload a model or the benchmark to the Hugging Face Hub."""
+    """Upload a model, the benchmark or the demo's Space to the Hugging Face Hub."""
     from dialect_norm.hub.publish import prepare_upload
 
     with prepare_upload(source, repo, public) as upload:

@@ -1,4 +1,4 @@
-"""Uploading a model or the benchmark to the Hugging Face Hub."""
+"""Uploading a model, the benchmark or the Space to the Hugging Face Hub."""
 
 import re
 import shutil
@@ -16,6 +16,7 @@ from dialect_norm.benchmark.corpora import LICENSE_NAMES
 from dialect_norm.errors import DialectNormError
 from dialect_norm.formats.dataset import MANIFEST, is_dataset, read_manifest, split_path
 from dialect_norm.hub.cards import HOLDS_WORDS, model_card, model_license
+from dialect_norm.hub.space import SDK, SPACE, WARNING, is_space, stage_space
 from dialect_norm.models.folder import BUNDLED, INFO_FILE, model_path
 from dialect_norm.normalizer import Normalizer
 
@@ -69,7 +70,8 @@ class Upload:
 
     def _create(self, api: HfApi, overwrite: bool) -> None:
         try:
-            api.create_repo(self.repo_id, private=not self.public, repo_type=self.repo_type)
+            sdk = SDK if self.repo_type == "space" else None
+            api.create_repo(self.repo_id, private=not self.public, repo_type=self.repo_type, space_sdk=sdk)
             return
         except HfHubHTTPError as error:
             if error.response.status_code != 409:
@@ -93,7 +95,7 @@ class Upload:
 
 @contextmanager
 def prepare_upload(source: str | Path, repo_id: str, public: bool = False) -> Iterator[Upload]:
-    """The upload of a model or a built benchmark. Other files that lie in its folder are no part of it."""
+    """The upload of a model, a built benchmark or the Space. Other files that lie in its folder are no part of it."""
     try:
         validate_repo_id(repo_id)
         if "/" not in repo_id:
@@ -106,10 +108,13 @@ def prepare_upload(source: str | Path, repo_id: str, public: bool = False) -> It
     elif (folder / INFO_FILE).is_file():
         with TemporaryDirectory() as scratch:
             yield Upload(repo_id, "model", public, *_model_files(folder, Path(scratch, "model"), repo_id))
+    elif is_space(folder) or source == SPACE:
+        with TemporaryDirectory() as scratch:
+            yield Upload(repo_id, "space", public, stage_space(folder, Path(scratch)), [WARNING])
     else:
         raise DialectNormError(
             f"{source}: neither a model nor a dataset. Give a folder from `train` or `benchmark build`, "
-            f"or one of {', '.join(BUNDLED)}."
+            f"one of {', '.join(BUNDLED)}, or {SPACE}."
         )
 
 

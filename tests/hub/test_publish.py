@@ -1,8 +1,12 @@
 import base64
+import io
 import json
 import shutil
 import threading
+import tomllib
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from huggingface_hub import ModelCard, constants
@@ -35,6 +39,7 @@ class Hub(BaseHTTPRequestHandler):
             self.answer(409, {"error": "exists"})
         elif self.path == "/api/repos/create":
             request = json.loads(body)
+            hub.created = request
             hub.private = request.get("private") or request.get("visibility") == "private"
             self.answer(200, {"url": f"{hub.url}/me/x"})
         elif "/preupload/" in self.path:
@@ -125,6 +130,25 @@ def test_the_benchmark(hub, toy_corpus, tmp_path):
     assert "CC BY 4.0" in publish(tmp_path)
     assert set(hub.files) == {"README.md", MANIFEST, "toy/train.parquet"}
     assert hub.private and hub.paths[-1] == "/api/datasets/me/x/commit/main"
+
+
+def test_the_space_goes_up_with_the_package_and_its_requirements(hub, monkeypatch, tmp_path):
+    project = Path(__file__).parents[2]
+    monkeypatch.chdir(project)
+    assert "non-commercial" in publish("space")
+    assert hub.private and (hub.created["type"], hub.created["sdk"]) == ("space", "gradio")
+    assert set(hub.files) == {"README.md", "app.py", "requirements.txt", "dialect_norm.whl"}
+    assert ModelCard(hub.files["README.md"].decode()).data["app_file"] == "app.py"
+    needed = tomllib.loads((project / "pyproject.toml").read_text())["project"]["dependencies"]
+    listed = [line for line in hub.files["requirements.txt"].decode().splitlines() if line[0] != "#"]
+    assert set(needed) < set(listed) and not any("dialect" in line for line in listed)
+    wheel = ZipFile(io.BytesIO(hub.files["dialect_norm.whl"]))
+    assert wheel.read("dialect_norm/demo/results.md") == (project / "docs/results.md").read_bytes()
+    for name in ("bundled/fin/model.safetensors", "demo/summaries/nor.json.xz", "demo/style.css"):
+        assert f"dialect_norm/{name}" in wheel.namelist()
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(DialectNormError, match="Run this in the project's folder"):
+        publish("space")
 
 
 @pytest.mark.parametrize(

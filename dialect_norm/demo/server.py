@@ -1,0 +1,143 @@
+"""Putting the tabs together, and serving them."""
+
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from html import escape
+from pathlib import Path
+from threading import Thread
+from typing import NamedTuple
+
+import gradio as gr
+from fastapi import Depends
+from starlette.middleware import Middleware
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from dialect_norm.demo.page import Page, pane
+from dialect_norm.demo.tabs import dialect, dictionary, embeddings, maps, normalize, results
+from dialect_norm.demo.tabs.translation import Translations
+from dialect_norm.demo.uploads import MAX_BYTES, Uploads, private_uploads
+from dialect_norm.demo.variety import OWN, Variety, bundled_varieties
+from dialect_norm.errors import DialectNormError
+from dialect_norm.progress import collected_notices, notice
+
+LOOPBACK = "127.0.0.1"
+MOST_WAITING = 500  # requests
+_HEADER = (
+    "<h1>dialect-norm</h1><p>From dialect transcripts to the standard language, to dialect maps, and back. "
+    "It runs offline on a laptop, and learns your dialect in minutes.</p>"
+)
+
+
+class Server(NamedTuple):
+    url: str
+    uploads: Uploads
+
+
+def build_page(varieties: dict[str, Variety], translations: Translations, uploads: Uploads) -> gr.Blocks:
+    tabs: dict[str, Callable[[Page, gr.Tab], None]] = {
+        "Normalize": normalize.lay_out,
+        "Embeddings": embeddings.lay_out,
+        "Maps": maps.lay_out,
+        "To dialect": dialect.lay_out,
+        "Dictionary": partial(dictionary.lay_out, translations=translations),
+        "Results": results.lay_out,
+    }
+    with gr.Blocks(title="dialect-norm", analytics_enabled=False, fill_width=True) as blocks:
+        with gr.Row(elem_id="top"):
+            pane("header", _HEADER)
+            page = Page(blocks, varieties, uploads)
+        with gr.Tabs(overflow_behavior="wrap", elem_id="tabs"):
+            for title, lay_out in tabs.items():
+                with gr.Tab(title, id=title) as tab:
+                    lay_out(page, tab)
+        credits = " ".join(f"{v.title}: {v.credit}" for v in varieties.values() if v.credit)
+        pane("credits", f"<p>The models and counts come from these corpora. {escape(credits)}</p>")
+    return blocks.queue(api_open=False, max_size=MOST_WAITING)
+
+
+@contextmanager
+def running(
+    varieties: dict[str, Variety],
+    translations: Translations,
+    host: str | None = LOOPBACK,
+    port: int | None = None,
+) -> Iterator[Server]:
+    """Serve in the background. A `host` of None is Gradio's: loopback, unless a Space's environment names one."""
+    with private_uploads() as uploads:
+        blocks = build_page(varieties, translations, uploads)
+        try:
+            _, url, _ = blocks.launch(
+                server_name=host,
+                server_port=port,
+                share=False,
+                ssr_mode=False,
+                mcp_server=False,
+                run_history=False,  # It would keep a visitor's text in the browser, and offer to send it away.
+                enable_monitoring=False,
+                max_file_size=MAX_BYTES,
+                app_kwargs={
+                    "dependencies": [Depends(uploads.guard)],
+                    "middleware": [Middleware(RequestBodyLimitMiddleware, max_body_size=2 * MAX_BYTES)],
+                },
+                theme=_theme(),
+                css_paths=Path(__file__).with_name("style.css"),
+                footer_links=["api"],
+                prevent_thread_lock=True,
+                inline=False,
+                quiet=True,
+            )
+        except OSError as error:
+            raise DialectNormError(
+                f"{host or LOOPBACK}: cannot listen on {f'port {port}' if port else 'any port'}. "
+                "Choose another with --port, or another --host."
+            ) from error
+        try:
+            yield Server(url, uploads)
+        finally:
+            blocks.close(verbose=False)
+
+
+def serve(
+    own: Variety | None = None,
+    dictionaries: Sequence[Path] = (),
+    host: str | None = LOOPBACK,
+    port: int | None = None,
+) -> None:
+    """Serve until interrupted. The user's `own` variety comes first, before the four bundled ones."""
+    varieties = ({OWN: own} if own else {}) | bundled_varieties()
+    # A Space is stopped by this signal, and the uploads must go then too.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    with suppress(KeyboardInterrupt), running(varieties, Translations(dictionaries), host, port) as server:
+        notice(f"The demo is at {server.url} until you press Ctrl-C.")
+        Thread(target=warm_up, args=(list(varieties.values()),), daemon=True).start()
+        while True:
+            time.sleep(1)
+
+
+def warm_up(varieties: Sequence[Variety]) -> None:
+    """Do the slow work before a visitor asks for it, the first tab's first."""
+    for tab in (normalize, maps, dialect, dictionary, embeddings):
+        for variety in varieties:
+            # What a user's variety lacks is told to whoever asks for it.
+            with collected_notices(), suppress(DialectNormError):
+                tab.warm_up(variety)
+
+
+def _theme() -> gr.themes.Base:
+    """Its fonts come with Gradio, so the page fetches nothing."""
+    # Gradio's semibold face lacks most letters.
+    font = [gr.themes.LocalFont("IBM Plex Sans", weights=(400, 700)), "system-ui", "sans-serif"]
+    return gr.themes.Default(primary_hue="sky", neutral_hue="slate", font=font).set(
+        body_text_color_subdued="*neutral_500",
+        body_text_color_subdued_dark="*neutral_400",
+        button_primary_text_color_dark="white",
+        button_primary_background_fill="#0072b2",
+        button_primary_background_fill_hover="#005d91",
+        button_primary_background_fill_dark="#0072b2",
+        button_primary_border_color="#0072b2",
+        color_accent="#0072b2",
+    )

@@ -1,0 +1,85 @@
+"""To dialect: a standard text as it is said at one place, and one word at all of them."""
+
+from contextlib import suppress
+
+import gradio as gr
+
+from dialect_norm.demo import views
+from dialect_norm.demo.messages import MAX_CHARACTERS, typed
+from dialect_norm.demo.page import Page, first_example, offered, open_list, pane
+from dialect_norm.demo.variety import Variety, dialectalizer_of
+from dialect_norm.demo.views import Answer, Word
+from dialect_norm.dialectometry import Table
+from dialect_norm.errors import DialectNormError
+from dialect_norm.maps import to_table
+
+COMPARED_CHARACTERS = 300  # a longer text is not shown for other places too
+
+
+def dialectalize(variety: Variety, text: str, place: str | None = None) -> Answer:
+    """Standard text in the dialect of a place: a town, or coordinates such as 46.95,7.45."""
+    dialectalizer = dialectalizer_of(variety)
+    text = typed(text, "some standard text", MAX_CHARACTERS)
+    said = dialectalizer(text, typed(place) or None)
+    words = [Word(word.standard, [(f.text, f.probability) for f in word.forms]) for word in said.words]
+    name = said.place.name if said.place else None
+
+    def panes() -> list[str]:
+        others = [other for other in _examples(variety) if other != name and len(text) <= COMPARED_CHARACTERS]
+        table = Table(["place", "text"], [[other, dialectalizer(text, other).text] for other in others])
+        return [
+            views.heading(f"In {name}" if name else "Over all places")
+            + views.words_html(said.text, words, "Probability there")
+            + views.table_html(table, "Elsewhere") * bool(others)
+        ]
+
+    records = [word.record("standard", "dialect") for word in words]
+    return Answer({"text": said.text, "place": name, "words": records}, panes)
+
+
+def word_map(variety: Variety, word: str) -> Answer:
+    """The generated forms of a standard word or short phrase at every place."""
+    drawn = dialectalizer_of(variety).word_map(typed(word, "a word"))
+    return Answer(Table.of(*to_table(drawn)).records(), lambda: [views.map_html(lambda: drawn)])
+
+
+def _examples(variety: Variety) -> list[str]:
+    return list(variety.examples.places) or [place.name for place in dialectalizer_of(variety).places[:6]]
+
+
+def _start(variety: Variety) -> tuple[object, ...]:
+    examples = _examples(variety)
+    places = sorted({*examples, *(place.name for place in dialectalizer_of(variety).places)})
+    return (
+        *first_example(variety.examples.standard),
+        offered(places, next(iter(examples), None)),
+        *first_example(variety.examples.words),
+    )
+
+
+def warm_up(variety: Variety) -> None:
+    for word in variety.examples.words[:1]:
+        word_map(variety, word)
+    with suppress(DialectNormError):  # An unknown name loads both lists of towns.
+        dialectalizer_of(variety).locate("?")
+
+
+def lay_out(page: Page, tab: gr.Tab) -> None:
+    with gr.Row():
+        with gr.Column(scale=1):
+            text = gr.Textbox(label="Standard text", lines=2, max_lines=8, elem_id="standard-text")
+            examples, picked = page.chips("Example sentences", text)
+            with gr.Row(elem_classes="dn-controls"):
+                place = open_list("Place: pick one, or type any town", "dialect-place")
+                button = gr.Button("Say it there", variant="primary")
+            said = pane("dialect-words")
+        with gr.Column(scale=1):
+            word = gr.Textbox(label="One word across the map", submit_btn="Map", elem_id="mapped-word")
+            words, word_picked = page.chips("Example words", word)
+            drawn = pane("word-map")
+    pane("dialect-command", views.command("rules transcripts/ --speakers speakers.csv -o my.rules"))
+    started = page.follow(tab, _start, [text, examples, place, word, words])
+    page.action(
+        dialectalize, [started, picked, button.click, text.submit, place.select], [text, place], [said]
+    )
+    page.action(word_map, [started, word_picked, word.submit], [word], [drawn])

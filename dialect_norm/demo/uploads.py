@@ -1,0 +1,105 @@
+"""Visitors' files: a private folder, what may be read from it, and its sweeping."""
+
+import json
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event, Thread
+from typing import Any, TypeVar
+
+from fastapi import HTTPException, Request
+from gradio_client.utils import is_file_obj, traverse
+
+from dialect_norm.errors import DialectNormError
+
+MAX_BYTES = 5_000_000  # of a file, and of the dictionaries together
+KEPT_MINUTES = 10
+SWEEP_SECONDS = 10
+REMEMBERED = 4  # things made from uploads
+PROMISE = (
+    f"Files can be up to {MAX_BYTES / 1e6:g} MB. No other visitor can see them, "
+    f"and they are deleted after {KEPT_MINUTES} minutes."
+)
+
+Made = TypeVar("Made")
+
+
+class Uploads:
+    """Gradio stores an upload under a salted hash, which only its sender is told. Results get a random name."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.results = folder, folder / "results"
+        self.results.mkdir()
+        self._remembered: dict[tuple[Path, ...], Any] = {}
+
+    def paths(self, names: Sequence[str]) -> list[Path]:
+        paths = [Path(name) for name in names]
+        if not all(path.is_file() for path in paths):
+            raise DialectNormError(f"Uploads are deleted after {KEPT_MINUTES} minutes. Upload it again.")
+        if sum(path.stat().st_size for path in paths) > MAX_BYTES:
+            raise DialectNormError(f"The files are over the limit of {MAX_BYTES / 1e6:g} MB together.")
+        return paths
+
+    def result_folder(self) -> Path:
+        folder = self.results / secrets.token_hex(20)
+        folder.mkdir()
+        return folder
+
+    def remember(self, paths: Sequence[Path], make: Callable[[Sequence[Path]], Made]) -> Made:
+        """What is made from these files, for as long as they are kept."""
+        made = self._remembered.get(tuple(paths)) or make(paths)
+        self._remembered = dict([*self._remembered.items(), (tuple(paths), made)][-REMEMBERED:])
+        return made
+
+    def sweep(self, seconds: float = 60 * KEPT_MINUTES) -> None:
+        """Delete what is older than that, whether it was ever used or not."""
+        for path in (*self.folder.iterdir(), *self.results.iterdir()):
+            with suppress(OSError):  # Windows deletes no open file. The next sweep gets it.
+                if path != self.results and time.time() - path.stat().st_mtime >= seconds:
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+        self._remembered = {
+            paths: made for paths, made in self._remembered.items() if all(map(Path.exists, paths))
+        }
+
+    async def guard(self, request: Request) -> None:
+        """Runs before every route. Left alone, Gradio would serve uploads, and fetch any address it is given."""
+        wanted = request.path_params.get("path_or_url")
+        if wanted is not None and not _within(wanted, self.results):
+            raise HTTPException(403, "Only results can be downloaded.")
+        if request.method == "POST" and not request.url.path.endswith("/upload"):
+            with suppress(ValueError):  # What is not JSON names no file, and Gradio refuses it.
+                traverse(json.loads(await request.body()), self._check_input, is_file_obj)
+
+    def _check_input(self, file: dict[str, Any]) -> None:
+        if not _within(file["path"], self.folder):
+            raise HTTPException(403, "A file must be uploaded. Paths and addresses are not opened.")
+
+
+def _within(name: str, folder: Path) -> bool:
+    return "\0" not in name and Path(os.path.normpath(name)).is_relative_to(folder)
+
+
+@contextmanager
+def private_uploads() -> Iterator[Uploads]:
+    """A folder that only this user can read and that goes when the server stops, in place of Gradio's shared one."""
+    before, stopped = os.environ.get("GRADIO_TEMP_DIR"), Event()
+    with TemporaryDirectory(prefix="dialect-norm-demo-", ignore_cleanup_errors=True) as folder:
+        uploads = Uploads(Path(folder).resolve())
+
+        def keep_sweeping() -> None:
+            while not stopped.wait(SWEEP_SECONDS):
+                uploads.sweep()
+
+        os.environ["GRADIO_TEMP_DIR"] = str(uploads.folder)
+        Thread(target=keep_sweeping, daemon=True).start()
+        try:
+            yield uploads
+        finally:
+            stopped.set()
+            del os.environ["GRADIO_TEMP_DIR"]
+            os.environ.update({"GRADIO_TEMP_DIR": before} if before else {})

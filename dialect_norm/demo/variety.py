@@ -1,0 +1,156 @@
+"""A language of the demo: its model, its counts and its rules, each made once, when it is first needed."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial, wraps
+from threading import Lock
+from typing import Any, TypeVar, cast
+
+from dialect_norm.benchmark.corpora import CORPORA
+from dialect_norm.corpus import Corpus, Utterance
+from dialect_norm.demo.counting import bundled_summary
+from dialect_norm.demo.examples import EXAMPLES, Examples
+from dialect_norm.dialectometry import Site, Survey
+from dialect_norm.dialectometry.correspondences import Aligned
+from dialect_norm.dialectometry.sites import group_sites
+from dialect_norm.dialectometry.survey import count_matrix
+from dialect_norm.errors import DialectNormError
+from dialect_norm.generation import Dialectalizer
+from dialect_norm.generation.dialectalizer import RuleDialectalizer
+from dialect_norm.generation.learning import learn_rules
+from dialect_norm.normalizer import Normalizer
+
+OWN = "own"  # the name of the user's variety, beside fin, nor, gsw and slv
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(eq=False)
+class Variety:
+    """A source is None where the user gave only a model, or only a corpus."""
+
+    title: str
+    model_source: Callable[[], Normalizer] | None
+    survey_source: Callable[[], Survey] | None
+    rules_source: Callable[[], Dialectalizer] | None
+    examples: Examples = field(default_factory=Examples)
+    credit: str = ""
+    made: dict[tuple[Any, ...], Any] = field(default_factory=dict, repr=False)
+    locks: dict[tuple[Any, ...], Lock] = field(default_factory=dict, repr=False)
+
+
+def kept(function: Function) -> Function:
+    """Keep the result with the variety. Visitors who ask at once wait for one computation.
+
+    The other arguments must come from a short list of choices, and never from a visitor's text.
+    """
+
+    @wraps(function)
+    def once(variety: Variety, *choices: Any) -> Any:
+        key = (function, *choices)
+        with variety.locks.setdefault(key, Lock()):
+            if key not in variety.made:
+                variety.made[key] = function(variety, *choices)
+        return variety.made[key]
+
+    return cast(Function, once)
+
+
+def bundled_varieties() -> dict[str, Variety]:
+    return {
+        corpus.language: Variety(
+            corpus.language_name,
+            partial(Normalizer.from_pretrained, corpus.language),
+            partial(bundled_summary, corpus.language),
+            partial(Dialectalizer.from_pretrained, corpus.language),
+            EXAMPLES[corpus.language],
+            f"{corpus.credit} ({corpus.license_name}).",
+        )
+        for corpus in CORPORA.values()
+    }
+
+
+def own_variety(normalizer: Normalizer | None, corpus: Corpus | None) -> Variety:
+    model = (lambda: normalizer) if normalizer else None
+    if corpus is None:
+        return Variety(normalizer.name if normalizer else OWN, model, None, None)
+    survey = Survey.of(corpus)  # now, so that a fault shows at the command line
+    totals: dict[str, int] = defaultdict(int)
+    for (word, form), count in zip(survey.pairs, survey.counts.sum(axis=0).tolist(), strict=True):
+        totals[form] += count * (form.isalpha() and form != word)
+    changed = sorted(filter(totals.get, totals), key=lambda form: -totals[form])[:6]
+    examples = Examples(standard=[" ".join(changed)] * bool(changed), words=changed)
+    return Variety(
+        corpus.origin.name, model, lambda: survey, lambda: RuleDialectalizer(learn_rules(corpus)), examples
+    )
+
+
+@kept
+def _loaded(variety: Variety) -> Normalizer:
+    if variety.model_source is None:
+        raise DialectNormError(f"{variety.title} has no model. Start the demo with --model to give it one.")
+    return variety.model_source()
+
+
+def normalizer_of(variety: Variety) -> Normalizer:
+    """A new one over the shared weights, since a normalizer remembers the words and characters that it reads."""
+    shared = _loaded(variety)
+    return Normalizer(shared.model, name=shared.name)
+
+
+@kept
+def dialectalizer_of(variety: Variety) -> Dialectalizer:
+    if variety.rules_source is None:
+        raise _no_corpus(variety)
+    return variety.rules_source()
+
+
+@kept
+def by_speaker(variety: Variety) -> Survey:
+    if variety.survey_source is None:
+        raise _no_corpus(variety)
+    return variety.survey_source()
+
+
+@kept
+def by_place(variety: Variety) -> Survey:
+    """The speakers of each location together. One who has no location stands for a place alone."""
+    speakers = by_speaker(variety)
+    if len({site.location for site in speakers.sites}) < 2:
+        return speakers
+    placed = [
+        replace(stand_in(site), id=str(n), location=site.location or site.name)
+        for n, site in enumerate(speakers.sites)
+    ]
+    by, sites, groups = group_sites(placed, "location")
+    members = count_matrix([int(utterance.id or 0) for utterance in group] for group in groups)[1]
+    return _Pooled(speakers.origin, by, sites, speakers.pairs, members @ speakers.counts, speakers=speakers)
+
+
+@dataclass(frozen=True, eq=False)
+class _Pooled(Survey):
+    """It has the words of `speakers`, which need not be aligned a second time."""
+
+    speakers: Survey = field(kw_only=True)
+
+    @cached_property
+    def aligned(self) -> Aligned:
+        return self.speakers.aligned
+
+
+def stand_in(speaker: Site) -> Utterance:
+    """An utterance without words that says what is known of the speaker."""
+    return Utterance(
+        [],
+        speaker=speaker.facts.get("speaker", speaker.name),
+        location=speaker.location,
+        dialect_area=speaker.area,
+        latitude=speaker.latitude,
+        longitude=speaker.longitude,
+        facts=speaker.facts,
+    )
+
+
+def _no_corpus(variety: Variety) -> DialectNormError:
+    return DialectNormError(f"{variety.title} has no corpus. Start the demo with --corpus to give it one.")

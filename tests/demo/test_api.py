@@ -1,0 +1,172 @@
+"""The endpoints, through Gradio's own client, on loopback."""
+
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+import pytest
+import requests
+from gradio_client import handle_file
+from gradio_client.exceptions import AppError
+from openpyxl import load_workbook
+
+from dialect_norm import Normalizer
+from dialect_norm.demo.messages import MAX_CHARACTERS
+from dialect_norm.demo.tabs import transcript
+from dialect_norm.demo.uploads import KEPT_MINUTES, MAX_BYTES
+from dialect_norm.review import apply_sheet
+
+ENDPOINTS = {
+    *("normalize", "locate", "normalize_file", "embeddings", "variants", "discovered", "topics"),
+    *("dialectalize", "word_map", "dictionary", "translate", "results"),
+}
+
+
+@pytest.fixture
+def client(server, visit):
+    return visit(server)
+
+
+@pytest.fixture
+def talk(tmp_path):
+    (tmp_path / "talk.csv").write_text(
+        "speaker,text\nA,mer händ es huus\nB,das isch es gnuuschigs züüg\n", "utf-8"
+    )
+    return tmp_path / "talk.csv"
+
+
+def upload(server, name, content):
+    return requests.post(f"{server.url}gradio_api/upload", files={"files": (name, content)}, timeout=60)
+
+
+def download(server, path):
+    return requests.get(f"{server.url}gradio_api/file={quote(str(path))}", timeout=60)
+
+
+def test_it_is_on_loopback_with_no_analytics_and_a_name_for_each_action(server, client):
+    assert urlsplit(server.url).hostname == "127.0.0.1" and client.config["analytics_enabled"] is False
+    listed = client.view_api(return_format="dict")
+    assert {name.strip("/") for name in listed["named_endpoints"]} == ENDPOINTS
+    assert not listed["unnamed_endpoints"]
+
+
+def test_the_endpoints_give_data(client, dictionaries):
+    def ask(name, *given, **named):
+        return client.predict(*given, **named, api_name=f"/{name}")
+
+    expected = Normalizer.from_pretrained("gsw")("Mer händ es huus.", "Stans")
+    answer = ask("normalize", language="gsw", text="Mer händ es huus.", place="Stans")
+    assert answer["text"] == expected.text
+    assert [word["confidence"] for word in answer["words"]] == [
+        round(t.confidence, 4) for t in expected.tokens
+    ]
+    assert ask("locate", "gsw", "mir hei viu gäud gha")[0]["area"] == "Bern"
+    speakers = ask("embeddings", "gsw", "counts", "mds", "transcriber", 4)
+    assert len(speakers) == 43 and {speaker["cluster"] for speaker in speakers} == {1, 2, 3, 4}
+    assert len({speaker["transcriber"] for speaker in speakers}) == 6
+    shares = {
+        row["location"]: row["probability"]
+        for row in ask("variants", "gsw", "l / _C")
+        if row["variant"] == "u"
+    }
+    assert shares["Köniz"] > 0.25 and shares["Zürich"] < 0.05
+    assert "nöd" in {row["variant"] for row in ask("variants", "gsw", '"nicht"')}
+    assert len(ask("discovered", "gsw", 2)["features"]) == 20
+    assert {row["topic"] for row in ask("topics", "gsw", 3)["topics"]} == {1, 2, 3}
+    assert ask("dialectalize", "gsw", "Kinder", "46.95,7.45")["text"] == "Ching"
+    assert "ching" in {row["variant"] for row in ask("word_map", "gsw", "kinder")}
+    assert "hei" in ask("dictionary", "gsw", "Haben")["places"]["Köniz"]
+    [found] = ask("translate", "dog", "en", "fr", list(map(handle_file, dictionaries)))
+    assert (found["target"], found["evidence"]) == ("chien", "spa:perro")
+    assert ask("results") == (Path(__file__).parents[2] / "docs/results.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "message"),
+    [
+        ("normalize", ["gsw", " "], r"^Type some dialect first\.$"),
+        ("normalize", ["gsw", "a" * (MAX_CHARACTERS + 1)], r"the limit here is 5,000\.$"),
+        ("normalize", ["gsw", "huus", "Stanz"], r'^Unknown dialect "Stanz"\. The nearest .*Stans[^`]*\.$'),
+        ("variants", ["gsw", "qqq"], r'o standard word has "qqq"\.$'),
+        ("embeddings", ["gsw", "model", "pca", "transcriber"], "do not differ"),
+        ("dialectalize", ["gsw", "Haus", "60,25"], "Pick a place nearer"),
+        ("dictionary", ["gsw", "kindder"], "The nearest are: kinder"),
+        ("translate", ["dog", "eng"], "^Upload dictionaries first"),
+        ("normalize_file", ["gsw", None], "^Upload a transcript first"),
+    ],
+)
+def test_a_fault_is_a_plain_sentence(client, name, given, message):
+    with pytest.raises(AppError, match=message):
+        client.predict(*given, api_name=f"/{name}")
+
+
+def test_the_review_sheet_corrects_the_downloaded_file(client, talk, tmp_path, capfd):
+    (layered, sheet), notes = client.predict("gsw", handle_file(talk), api_name="/normalize_file")
+    assert Path(layered).name == "talk-standard.csv" and "Words to review" in notes[-1]
+    book = load_workbook(sheet)
+    assert book.active["E1"].value == "correction"
+    book.active["E2"] = "berichtigt"
+    book.save(sheet)
+    assert not apply_sheet(sheet, layered).faults
+    assert "berichtigt" in Path(layered).read_text("utf-8")
+    assert "Words to review" not in capfd.readouterr().err
+
+
+def test_a_bad_or_long_transcript_is_named_without_its_folder(client, talk, tmp_path, monkeypatch):
+    (tmp_path / "broken.eaf").write_text("<ANNOTATION_DOCUMENT>")
+    with pytest.raises(AppError, match=r"^broken\.eaf"):
+        client.predict("gsw", handle_file(tmp_path / "broken.eaf"), api_name="/normalize_file")
+    with pytest.raises(AppError, match=r'^talk\.csv: no column "words".*“Tier or column”'):
+        client.predict("gsw", handle_file(talk), None, "words", api_name="/normalize_file")
+    monkeypatch.setattr(transcript, "MAX_WORDS", 8)
+    with pytest.raises(AppError, match=r"^talk\.csv: has 9 words, and the limit here is 8"):
+        client.predict("gsw", handle_file(talk), api_name="/normalize_file")
+
+
+def test_uploads_are_limited_never_served_and_deleted(server, visit, talk):
+    assert upload(server, "large.txt", b"a" * (MAX_BYTES + 1)).status_code == 413
+    [unused] = map(Path, upload(server, "unused.txt", "mer händ").json())
+    assert unused.is_file() and download(server, unused).status_code == 403
+    client = visit(server, download_files=False)
+    first, second = (client.predict("gsw", handle_file(talk), api_name="/normalize_file")[0][0] for _ in "12")
+    assert first["path"] != second["path"] and "haben" in download(server, first["path"]).text
+    assert download(server, server.uploads.results).status_code == 403
+    server.uploads.sweep()
+    assert unused.is_file()
+    for path in server.uploads.folder.rglob("*"):
+        os.utime(path, (0, time.time() - 60 * KEPT_MINUTES - 1))
+    server.uploads.sweep()
+    assert list(server.uploads.folder.rglob("*")) == [server.uploads.results]
+
+
+def test_a_visitor_names_no_path_address_or_model(server, client, talk, lookup_folder):
+    for path in (talk, server.uploads.results / ".." / ".." / talk.name, f"{server.url}robots.txt"):
+        assert download(server, path).status_code == 403
+        file = {"path": str(path), "meta": {"_type": "gradio.FileData"}}
+        data = {"data": ["gsw", file, None, "", ""]}
+        refusal = requests.post(f"{server.url}gradio_api/call/normalize_file", json=data, timeout=60)
+        assert refusal.status_code == 403 and "must be uploaded" in refusal.text
+    with pytest.raises(AppError, match="not in the list of choices"):
+        client.predict(str(lookup_folder), "sua", api_name="/normalize")
+
+
+def test_visitors_at_once_get_their_own_answers(server, visit, varieties, tmp_path):
+    normalizers = {name: Normalizer.from_pretrained(name) for name in ("gsw", "slv")}
+
+    def visitor(number):
+        language, client = list(normalizers)[number % 2], visit(server)
+        text = f"{varieties[language].examples.dialect[number % 3]} {number}"
+        (tmp_path / str(number)).mkdir()
+        (file := tmp_path / str(number) / "talk.txt").write_text(text, "utf-8")
+        (layered, _), _ = client.predict(language, handle_file(file), api_name="/normalize_file")
+        answers = (
+            client.predict(language, text, api_name="/normalize")["text"],
+            Path(layered).read_text("utf-8"),
+        )
+        return answers, (normalizers[language](text).text,) * 2
+
+    with ThreadPoolExecutor(6) as pool:
+        answers, expected = zip(*pool.map(visitor, range(6)), strict=True)
+    assert answers == expected and len(set(answers)) == 6
