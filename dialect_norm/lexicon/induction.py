@@ -176,13 +176,18 @@ class Inducer:
             found = heuristics.by_path(graph, sources, b, search.length)
         else:
             found = getattr(heuristics, f"by_{search.method}")(graph, sources, b)
-        found = _rounded(found)
-        kept = found.where(found.confidences >= (found.threshold if least is None else least))
-        return Lexicon(source, target, kept.entries(graph), threshold=found.threshold)
+        least = found.threshold if least is None else least
+        entries = {
+            entry[:3]: entry for entry in _rounded(found).where(found.confidences >= least).entries(graph)
+        }
+        for entry in self.ranker.cognates(graph, sources, b, found) if search.method == "ranker" else ():
+            rival = entries.setdefault(entry[:3], entry)
+            entries[entry[:3]] = rival._replace(confidence=max(rival.confidence, entry.confidence))
+        return Lexicon(source, target, list(entries.values()), threshold=found.threshold)
 
     def _neural(self, source: str, target: str, search: Search, words: list[str] | None) -> Lexicon:
         assert self.model is not None
-        asked = self.listed(source)
+        asked = self.listed(source, needed=words is None)
         if words is not None:
             spellings = {fold(word): word for word in map(tidy, words)}
             asked = {(word, pos) for word, pos in asked if fold(word) in spellings}
@@ -190,13 +195,13 @@ class Inducer:
             asked |= {(spellings[spelling], "") for spelling in unlisted}
         return self.model.translate(asked, source, target, self.listed(target), search.n_best)
 
-    def listed(self, language: str) -> set[tuple[str, str]]:
+    def listed(self, language: str, needed: bool = True) -> set[tuple[str, str]]:
         """The language's words in the graph and the lemma lists, each with its part of speech."""
         found = set(self.lemmas.get(language, ()))
         if language in self.graph.languages:
             nodes, vocabulary = self.graph.nodes(self.graph.language(language)), self.graph.vocabulary
             found.update(zip(vocabulary.words[nodes], vocabulary.pos_of(nodes), strict=True))
-        if not found:
+        if needed and not found:
             raise DialectNormError(
                 f"no dictionary has words of {language}. Give a list of them with --lemmas."
             )

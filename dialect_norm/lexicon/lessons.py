@@ -1,7 +1,8 @@
 """What the ranker learns from: the graph's own dictionaries, each hidden in turn and inferred from the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -23,7 +24,10 @@ class Lesson:
     evidence: Evidence
     right: np.ndarray  # [rows]
     gold: np.ndarray  # the source word of each hidden entry, found or not
+    answers: np.ndarray  # and its target word
+    target: int
     distance: int  # between the two languages
+    graph: Callable[[], Graph]  # what the evidence is from, made again on demand as it is large
 
 
 def lessons(graph: Graph) -> list[Lesson]:
@@ -58,7 +62,8 @@ def both_ways(
         asked = np.isin(starts, sources)
         evidence = gather(rest, sources, source, target)
         right = np.isin(evidence.sources * size + evidence.targets, starts[asked] * size + ends[asked])
-        yield Lesson(evidence, right, starts[asked], int(rest.distances[source, target]))
+        distance, again = int(rest.distances[source, target]), partial(graph.only, np.argwhere(rest.sizes))
+        yield Lesson(evidence, right, starts[asked], ends[asked], target, distance, again)
 
 
 def _spare_pairs(rest: Graph, pair: Pair, linked: list[Pair], random: np.random.Generator) -> list[Pair]:

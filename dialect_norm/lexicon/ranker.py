@@ -10,7 +10,9 @@ import numpy as np
 
 from dialect_norm.lexicon import prior
 from dialect_norm.lexicon.candidates import Candidates
-from dialect_norm.lexicon.evidence import Evidence, gather, kinship
+from dialect_norm.lexicon.cognates import CognateFinder, Cognates
+from dialect_norm.lexicon.dictionary import Entry
+from dialect_norm.lexicon.evidence import gather, kinship
 from dialect_norm.lexicon.graph import Graph
 from dialect_norm.lexicon.lessons import Lesson, lessons
 
@@ -18,45 +20,42 @@ FEWEST_EXAMPLES = 200  # right ones, and wrong ones
 HELD_BACK = 8  # one word in so many chooses the threshold
 UNRELATED = 0.6  # a lower kinship makes spelling a poor witness
 PIVOT_VOTE = 0.75  # of the threshold
+ANSWERED = 0.6  # no cognate is sought for a word that has so likely a candidate
 BLOCK = 20_000  # words whose evidence is in memory at once
 
 
 @dataclass
 class Ranker:
-    """Without trees, it ranks by the prior."""
+    """Without trees, it ranks by the prior and proposes no cognates."""
 
     trees: Any = None
     threshold: float = prior.THRESHOLD
     distances: frozenset[int] = frozenset()  # between the languages of its lessons
+    finder: CognateFinder | None = None
+    cognate_trees: Any = None
 
     @classmethod
     def train(cls, graph: Graph) -> "Ranker":
         """One ranker serves all pairs of the graph."""
         taught = lessons(graph)
-        right = np.concatenate([np.zeros(0, bool), *(lesson.right for lesson in taught)])
-        if min(right.sum(), (~right).sum()) < FEWEST_EXAMPLES:
+        if not taught:
             return cls()
-
-        from sklearn.ensemble import HistGradientBoostingClassifier
-
         features = np.vstack([lesson.evidence.features for lesson in taught])
+        right = np.concatenate([lesson.right for lesson in taught])
         held, gold = _held_back(taught)
-        trees = HistGradientBoostingClassifier(
-            learning_rate=0.13,
-            max_iter=100,
-            max_leaf_nodes=int(np.clip(len(right) // 1000, 4, 31)),
-            min_samples_leaf=40,
-            l2_regularization=5,
-            max_bins=63,
-            early_stopping=False,
-            random_state=0,
-        ).fit(features[~held], right[~held])
-        ranked = right[held][np.argsort(-trees.predict_proba(features[held])[:, 1])]
+        trees = _fit(features[~held], right[~held])
+        if trees is None:
+            return cls()
+        confidences = _predict(trees, features)
+        ranked = right[held][np.argsort(-confidences[held])]
         best_f1 = np.max(2 * np.cumsum(ranked) / (np.arange(len(ranked)) + 1 + gold))
-        # For calibrated probabilities the best threshold is half the best F1, which is far less noisy than
-        # the peak of a flat curve (Lipton, Elkan and Narayanaswamy 2014).
         distances = frozenset(lesson.distance for lesson in taught if lesson.right.any())
-        return cls(trees, round(float(best_f1) / 2, 2), distances)
+        # For calibrated probabilities the best threshold is half the best F1, which is far less noisy than
+        # the peak of a flat curve.
+        ranker = cls(trees, round(float(best_f1) / 2, 2), distances, CognateFinder(graph))
+        ends = np.cumsum([len(lesson.right) for lesson in taught])
+        ranker._learn_cognates(taught, np.split(confidences, ends[:-1]))
+        return ranker
 
     def candidates(self, graph: Graph, sources: np.ndarray, source: int, target: int) -> Candidates:
         """`graph` has no dictionary between the two languages."""
@@ -69,14 +68,76 @@ class Ranker:
         parts = []
         for start in range(0, max(1, len(sources)), BLOCK):
             evidence = gather(graph, sources[start : start + BLOCK], source, target)
-            confidences = self._confidences(evidence) if learned else prior.prior_confidences(evidence)
+            confidences = (
+                _predict(self.trees, evidence.features) if learned else prior.prior_confidences(evidence)
+            )
             confidences += alone * PIVOT_VOTE * threshold * evidence["direct"] * (1 - confidences)
             parts.append((evidence.sources, evidence.targets, confidences, evidence.via))
         words, translations, confidences, via = map(np.concatenate, zip(*parts, strict=True))
         return Candidates(words, translations, confidences, via, threshold)
 
-    def _confidences(self, evidence: Evidence) -> np.ndarray:
-        return self.trees.predict_proba(evidence.features)[:, 1] if len(evidence.features) else np.zeros(0)
+    def cognates(self, graph: Graph, sources: np.ndarray, target: int, found: Candidates) -> list[Entry]:
+        """At most one entry for each of the words that `found` leaves without a good answer."""
+        if self.cognate_trees is None:
+            return []
+        new = self._cognates(graph, sources, target, found.sources, found.confidences)
+        vocabulary, confidences = (
+            graph.vocabulary,
+            _predict(self.cognate_trees, new.features).round(4).tolist(),
+        )
+        evidence = [(f"spelling of {label}",) for label in vocabulary.labels(np.array(new.models, np.int64))]
+        return list(
+            map(
+                Entry,
+                vocabulary.words[new.sources],
+                new.words,
+                vocabulary.pos_of(new.sources),
+                confidences,
+                evidence,
+            )
+        )
+
+    def _cognates(
+        self, graph: Graph, sources: np.ndarray, target: int, owners: np.ndarray, confidences: np.ndarray
+    ) -> Cognates:
+        assert self.finder is not None
+        best = np.zeros(len(sources))
+        np.maximum.at(best, np.searchsorted(sources, owners), confidences)
+        return self.finder.find(graph, sources[best < ANSWERED], best[best < ANSWERED], target)
+
+    def _learn_cognates(self, taught: list[Lesson], confidences: list[np.ndarray]) -> None:
+        features, right = [], []
+        for lesson, scores in zip(taught, confidences, strict=True):
+            graph, words = lesson.graph(), np.unique(lesson.gold)
+            new = self._cognates(graph, words, lesson.target, lesson.evidence.sources, scores)
+            hidden = set(zip(lesson.gold.tolist(), graph.vocabulary.words[lesson.answers], strict=True))
+            features.append(new.features)
+            right += [pair in hidden for pair in zip(new.sources.tolist(), new.words, strict=True)]
+        self.cognate_trees = _fit(np.vstack(features), np.array(right, bool))
+
+
+def _fit(features: np.ndarray, right: np.ndarray) -> Any:
+    """None if there is too little to learn from."""
+    if min(right.sum(), (~right).sum()) < FEWEST_EXAMPLES:
+        return None
+
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    return HistGradientBoostingClassifier(
+        learning_rate=0.12,
+        max_iter=120,
+        max_leaf_nodes=int(np.clip(len(right) // 1000, 4, 31)),
+        min_samples_leaf=int(np.clip(len(right) // 1000, 20, 150)),
+        max_features=0.2,
+        l2_regularization=30,
+        max_bins=63,
+        early_stopping=False,
+        random_state=0,
+    ).fit(features, right)
+
+
+def _predict(trees: Any, features: np.ndarray) -> np.ndarray:
+    return trees.predict_proba(features)[:, 1] if len(features) else np.zeros(0)
 
 
 def _held_back(taught: list[Lesson]) -> tuple[np.ndarray, int]:

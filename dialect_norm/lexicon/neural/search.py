@@ -54,7 +54,7 @@ def beam_search(
             encoder_outputs=(encoded[rows],),
             attention_mask=mask[rows],
             decoder_input_ids=torch.from_numpy(tokens[:, None]).to(device),
-            past_key_values=cache,
+            cache=cache,
             use_cache=True,
         )
         logs = output.logits[:, -1].float().log_softmax(-1).cpu().numpy()  # [beams, vocabulary]
@@ -72,6 +72,6 @@ def beam_search(
         kept = kept[complete < 0]
         owners, scores = owners[parents[kept]], totals[kept]
         states, tokens = trie.next[arcs[kept]], trie.tokens[arcs[kept]]
-        cache = output.past_key_values
+        cache = output.cache
         cache.reorder_cache(torch.from_numpy(parents[kept]).to(device))
     return [sorted(best, key=lambda pair: -pair[1])[:width] for best in found]
