@@ -51,7 +51,7 @@ def test_a_file_name_gives_the_pair(name):
         ("es-fr.csv", "POS,Target,Source\nn,chien,perro\nVERB,ajouter,añadir\n", TAGGED),
         ("es-fr.tsv", "perro\tchien\n\nañadir\tajouter\n", PLAIN),
         ("es-fr.csv", "fr,es\nchien,perro\najouter,añadir\n", PLAIN),
-        ("words.csv", "Words\n\nfra;spa\nchien;perro\nchien;perro\najouter;añadir\n", PLAIN),
+        ("words.csv", "My list\n\nfra;spa\nchien;perro\nchien;perro\najouter;añadir\n", PLAIN),
         ("es-fr.tsv", "de\tde\nel\tle\n", {("de", "de", ""), ("el", "le", "")}),
         ("es-fr.txt", "# A list\nperro {m} (pet) :: chien {m}\nañadir {v} /a/ :: ajouter\n", TAGGED),
     ],
@@ -105,6 +105,12 @@ def test_lemma_lists(tmp_path):
         ("es-fr.tsv", "perro\ngato\n", "one column"),
         ("es-fr.csv", "perro,chien\ngato,chat,matou\ncasa,maison\nsol,soleil\n", "row 2: has 3 cells"),
         ("es-fr.dix", "<dictionary><section>", "line 1: is not readable XML"),
+        ("es-fr.csv", "target,pos\nchien,noun\nchat,noun\n", "unclear which columns"),
+        (
+            "es-fr.tsv",
+            "".join(f"spa\t{w}\tfra\t{w}e\n" for w in ("sol", "luz", "mesa", "pan")),
+            "unclear which",
+        ),
         ("es-fr.dix", "<dictionary/>", "no translations"),
         (
             "es-fr.dix",

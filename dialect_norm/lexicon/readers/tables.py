@@ -15,6 +15,7 @@ from dialect_norm.lexicon.pos import known_pos, pos_of
 Layout = dict[str, int]  # the column of each role
 Numbered = list[tuple[int, list[str]]]
 
+SIDES = ("source", "target")
 GRAPH = ("source", "pos", "source_language", "target", "target_pos", "target_language")
 _HEADINGS = {
     "source": "source sourceword word word1 headword lemma src writtenrepa sourcewrittenrepresentation",
@@ -111,11 +112,20 @@ def _find_layout(rows: Numbered, path: Path) -> tuple[Layout, tuple[str, str], i
     start = next(number for number, (_, row) in enumerate(rows) if len(row) > 1)
     for number, (_, row) in enumerate(rows[:HEADER_ROWS]):
         layout, pair = _header(row, named, first=number == start)
-        if "source" in layout and "target" in layout:
+        # Two columns of codes are each row's languages, and no header.
+        others = [other for _, other in rows[max(0, number - 1) : number + 2] if other is not row]
+        repeated = any(all(other[c : c + 1] == [row[c]] for c in layout.values()) for other in others)
+        if "source" in layout and "target" in layout and not repeated:
             start = number + 1
             break
     else:
-        layout, pair = _by_content([row for _, row in rows[start : start + 200] if len(row) == width]), named
+        sample = [row for _, row in rows[start : start + 200] if len(row) == width]
+        layout, pair = _by_content(sample), named
+        constant = len(sample) > 3 and any(len({row[layout[role]] for row in sample}) == 1 for role in SIDES)
+        if constant or sum(map(bool, map(_role, sample[0]))) > 1:
+            raise DialectNormError(
+                f"{path}: it is unclear which columns hold the words. Head them source and target."
+            )
     if not pair and not {"source_language", "target_language"} <= set(layout):
         raise UnknownLanguages(path)
     return layout, pair or ("", ""), start
@@ -127,7 +137,7 @@ def _header(
     """What the row says if it is the header. Many short words are also codes, so the file's name has a say."""
     layout: Layout = {}
     for column, cell in enumerate(row):
-        role = _ROLES.get(re.sub(r"[\W_]", "", cell.lower()), "")
+        role = _role(cell)
         # The second `word`, `pos` or `language` is the target's.
         again = {"source": "target", "pos": "target_pos", "source_language": "target_language"}
         layout.setdefault(again.get(role, role) if role in layout else role, column)
@@ -141,13 +151,17 @@ def _header(
     return {}, None
 
 
+def _role(heading: str) -> str:
+    return _ROLES.get(re.sub(r"[\W_]", "", heading.lower()), "")
+
+
 def _is_graph_row(row: Sequence[str]) -> bool:
     return len(row) >= 6 and bool(as_code(row[2]) and as_code(row[5]))
 
 
 def _by_content(rows: list[list[str]]) -> Layout:
     """The layout of a table without a header."""
-    if all(map(_is_graph_row, rows)):
+    if 2 * sum(map(_is_graph_row, rows)) > len(rows):
         return {role: column for column, role in enumerate(GRAPH)}
     columns = list(zip(*rows, strict=True))
     tags = [c for c in range(1, len(columns)) if 2 * sum(map(bool, map(known_pos, columns[c]))) > len(rows)]
