@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -31,7 +32,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (
+_COMMANDS: tuple[Callable[..., None], ...] = (
     normalize.normalize,
     labels.labels,
     review.review,
@@ -44,7 +45,8 @@ for command in (
     *generation.COMMANDS,
     demo.demo,
     publish.publish,
-):
+)
+for command in _COMMANDS:
     app.command()(command)
 app.add_typer(benchmark.app, name="benchmark")
 app.add_typer(lexicon.app, name="lexicon")

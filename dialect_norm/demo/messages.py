@@ -15,7 +15,7 @@ _UPLOAD_FOLDER = re.compile(r"\S*dialect-norm-demo-[^\s/\\]*(?:[/\\]results)?[/\
 
 def sentence(message: str) -> str:
     """Without the server's folders, and without the advice that only a command line can follow."""
-    message = _UPLOAD_FOLDER.sub("", message)
+    message = _UPLOAD_FOLDER.sub("", message).replace("--encoding cp", "cp")
     for option, name in _FIELDS.items():
         message = re.sub(rf"(?<!\S){option}\b", name, message)
     first, *others = re.split(r"(?<=\.) (?=[A-Z`-])", message)

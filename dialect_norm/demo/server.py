@@ -1,5 +1,7 @@
 """Putting the tabs together, and serving them."""
 
+import gc
+import os
 import signal
 import sys
 import time
@@ -9,7 +11,7 @@ from functools import partial
 from html import escape
 from pathlib import Path
 from threading import Thread
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import gradio as gr
 from fastapi import Depends
@@ -67,7 +69,7 @@ def running(
     port: int | None = None,
 ) -> Iterator[Server]:
     """Serve in the background. A `host` of None is Gradio's: loopback, unless a Space's environment names one."""
-    with private_uploads() as uploads:
+    with private_uploads() as uploads, _gradio_settings(uploads):
         blocks = build_page(varieties, translations, uploads)
         try:
             _, url, _ = blocks.launch(
@@ -101,6 +103,25 @@ def running(
             blocks.close(verbose=False)
 
 
+@contextmanager
+def _gradio_settings(uploads: Uploads) -> Iterator[None]:
+    """Those that it takes from the environment only."""
+    settings = {
+        "GRADIO_TEMP_DIR": str(uploads.folder),
+        "GRADIO_ANALYTICS_ENABLED": "False",
+        # Or it would tabulate all requests after each one, for a page that is turned off.
+        "GRADIO_ANALYTICS_CACHE_FREQUENCY": str(sys.maxsize),
+    }
+    before = {name: os.environ[name] for name in settings if name in os.environ}
+    os.environ.update(settings)
+    try:
+        yield
+    finally:
+        for name in settings:
+            del os.environ[name]
+        os.environ.update(before)
+
+
 def serve(
     own: Variety | None = None,
     dictionaries: Sequence[Path] = (),
@@ -125,12 +146,14 @@ def warm_up(varieties: Sequence[Variety]) -> None:
             # What a user's variety lacks is told to whoever asks for it.
             with collected_notices(), suppress(DialectNormError):
                 tab.warm_up(variety)
+    gc.collect()
+    gc.freeze()  # Walking all that has been loaded would hold a request up for half a second.
 
 
 def _theme() -> gr.themes.Base:
     """Its fonts come with Gradio, so the page fetches nothing."""
     # Gradio's semibold face lacks most letters.
-    font = [gr.themes.LocalFont("IBM Plex Sans", weights=(400, 700)), "system-ui", "sans-serif"]
+    font: list[Any] = [gr.themes.LocalFont("IBM Plex Sans", weights=(400, 700)), "system-ui", "sans-serif"]
     return gr.themes.Default(primary_hue="sky", neutral_hue="slate", font=font).set(
         body_text_color_subdued="*neutral_500",
         body_text_color_subdued_dark="*neutral_400",

@@ -11,13 +11,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
 from typing import Any, TypeVar
+from zipfile import BadZipFile, ZipFile
 
 from fastapi import HTTPException, Request
 from gradio_client.utils import is_file_obj, traverse
+from pyarrow import ArrowException
+from pyarrow.parquet import read_metadata
 
 from dialect_norm.errors import DialectNormError
 
 MAX_BYTES = 5_000_000  # of a file, and of the dictionaries together
+MAX_UNPACKED = 50_000_000  # of a workbook or a Parquet file
+BYTES_A_CELL = 8  # once read, though a run of one value takes no room in the file
 KEPT_MINUTES = 10
 SWEEP_SECONDS = 10
 REMEMBERED = 4  # things made from uploads
@@ -43,6 +48,8 @@ class Uploads:
             raise DialectNormError(f"Uploads are deleted after {KEPT_MINUTES} minutes. Upload it again.")
         if sum(path.stat().st_size for path in paths) > MAX_BYTES:
             raise DialectNormError(f"The files are over the limit of {MAX_BYTES / 1e6:g} MB together.")
+        if sum(map(_unpacked_size, paths)) > MAX_UNPACKED:
+            raise DialectNormError(f"Unpacked, the upload is over the limit of {MAX_UNPACKED / 1e6:g} MB.")
         return paths
 
     def result_folder(self) -> Path:
@@ -80,6 +87,17 @@ class Uploads:
             raise HTTPException(403, "A file must be uploaded. Paths and addresses are not opened.")
 
 
+def _unpacked_size(path: Path) -> int:
+    """The readers' own limits are for a user's own machine. A damaged file is theirs to refuse."""
+    with suppress(BadZipFile, OSError, ValueError), ZipFile(path) as archive:
+        return sum(part.file_size for part in archive.infolist())
+    with suppress(ArrowException, OSError, ValueError):
+        told = read_metadata(path)
+        stored = sum(told.row_group(n).total_byte_size for n in range(told.num_row_groups))
+        return max(stored, BYTES_A_CELL * told.num_rows * told.num_columns)
+    return 0
+
+
 def _within(name: str, folder: Path) -> bool:
     return "\0" not in name and Path(os.path.normpath(name)).is_relative_to(folder)
 
@@ -87,7 +105,7 @@ def _within(name: str, folder: Path) -> bool:
 @contextmanager
 def private_uploads() -> Iterator[Uploads]:
     """A folder that only this user can read and that goes when the server stops, in place of Gradio's shared one."""
-    before, stopped = os.environ.get("GRADIO_TEMP_DIR"), Event()
+    stopped = Event()
     with TemporaryDirectory(prefix="dialect-norm-demo-", ignore_cleanup_errors=True) as folder:
         uploads = Uploads(Path(folder).resolve())
 
@@ -95,11 +113,8 @@ def private_uploads() -> Iterator[Uploads]:
             while not stopped.wait(SWEEP_SECONDS):
                 uploads.sweep()
 
-        os.environ["GRADIO_TEMP_DIR"] = str(uploads.folder)
         Thread(target=keep_sweeping, daemon=True).start()
         try:
             yield uploads
         finally:
             stopped.set()
-            del os.environ["GRADIO_TEMP_DIR"]
-            os.environ.update({"GRADIO_TEMP_DIR": before} if before else {})

@@ -1,9 +1,9 @@
 """A language of the demo: its model, its counts and its rules, each made once, when it is first needed."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial, wraps
+from itertools import islice
 from threading import Lock
 from typing import Any, TypeVar, cast
 
@@ -76,14 +76,22 @@ def own_variety(normalizer: Normalizer | None, corpus: Corpus | None) -> Variety
     if corpus is None:
         return Variety(normalizer.name if normalizer else OWN, model, None, None)
     survey = Survey.of(corpus)  # now, so that a fault shows at the command line
-    totals: dict[str, int] = defaultdict(int)
-    for (word, form), count in zip(survey.pairs, survey.counts.sum(axis=0).tolist(), strict=True):
-        totals[form] += count * (form.isalpha() and form != word)
-    changed = sorted(filter(totals.get, totals), key=lambda form: -totals[form])[:6]
-    examples = Examples(standard=[" ".join(changed)] * bool(changed), words=changed)
     return Variety(
-        corpus.origin.name, model, lambda: survey, lambda: RuleDialectalizer(learn_rules(corpus)), examples
+        corpus.origin.name,
+        model,
+        lambda: survey,
+        lambda: RuleDialectalizer(learn_rules(corpus)),
+        _own_examples(survey),
     )
+
+
+def _own_examples(survey: Survey) -> Examples:
+    """The commonest words that differ from the standard. No sentence of the corpus is shown."""
+    pairs = (survey.pairs[n] for n in (-survey.counts.sum(axis=0)).argsort(kind="stable").tolist())
+    changed = dict(islice(((form, word) for word, form in pairs if form.isalpha() and form != word), 6))
+    if not changed:
+        return Examples()
+    return Examples([" ".join(changed.values())], [" ".join(changed)], words=list(changed))
 
 
 @kept

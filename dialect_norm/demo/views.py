@@ -49,7 +49,7 @@ def words_html(text: str, words: Iterable[Word], measure: str) -> str:
     """The whole text, and under it each word above its forms, coloured by the probability of the first."""
     limits = (f"{BANDS[0][0]:.0%} or more", f"{BANDS[1][0]:.0%} to {BANDS[0][0]:.0%}", "less")
     legend = "".join(
-        f'<i class="{band}"></i>{words} ' for (_, band), words in zip(BANDS, limits, strict=True)
+        f'<span><i class="{band}"></i>{words}</span> ' for (_, band), words in zip(BANDS, limits, strict=True)
     )
     return (
         f'<p class="dn-text" dir="auto">{escape(text)}</p><div class="dn-words">{"".join(map(_word, words))}</div>'

@@ -5,17 +5,20 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import quote, urlsplit
+from zipfile import ZIP_DEFLATED, ZipFile
 
+import pyarrow
 import pytest
 import requests
 from gradio_client import handle_file
 from gradio_client.exceptions import AppError
 from openpyxl import load_workbook
+from pyarrow.parquet import write_table
 
 from dialect_norm import Normalizer
 from dialect_norm.demo.messages import MAX_CHARACTERS
 from dialect_norm.demo.tabs import transcript
-from dialect_norm.demo.uploads import KEPT_MINUTES, MAX_BYTES
+from dialect_norm.demo.uploads import KEPT_MINUTES, MAX_BYTES, MAX_UNPACKED
 from dialect_norm.review import apply_sheet
 
 ENDPOINTS = {
@@ -123,6 +126,15 @@ def test_a_bad_or_long_transcript_is_named_without_its_folder(client, talk, tmp_
     monkeypatch.setattr(transcript, "MAX_WORDS", 8)
     with pytest.raises(AppError, match=r"^talk\.csv: has 9 words, and the limit here is 8"):
         client.predict("gsw", handle_file(talk), api_name="/normalize_file")
+
+
+def test_a_small_file_that_unpacks_to_a_large_one_is_refused(client, tmp_path):
+    with ZipFile(tmp_path / "large.xlsx", "w", ZIP_DEFLATED) as book:
+        book.writestr("xl/worksheets/sheet1.xml", b" " * (MAX_UNPACKED + 1))
+    write_table(pyarrow.table({"text": pyarrow.nulls(MAX_UNPACKED // 4)}), tmp_path / "large.parquet")
+    for name in ("large.xlsx", "large.parquet"):
+        with pytest.raises(AppError, match=r"^Unpacked, the upload is over the limit"):
+            client.predict("gsw", handle_file(tmp_path / name), api_name="/normalize_file")
 
 
 def test_uploads_are_limited_never_served_and_deleted(server, visit, talk):

@@ -13,6 +13,7 @@ from dialect_norm.demo.tabs.dialect import dialectalize
 from dialect_norm.demo.tabs.normalize import normalize
 from dialect_norm.demo.tabs.results import results
 from dialect_norm.demo.uploads import MAX_BYTES
+from dialect_norm.demo.variety import normalizer_of
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -92,6 +93,21 @@ def test_normalize(page, varieties):
     assert cards.locator(".dn-other").count() > 0
     expect(page.locator("#like-places tr").nth(1)).to_contain_text("Bern")
     expect(drawn_map(page, "likeness-map", "Most like")).to_have_count(SWISS_PLACES)
+    assert page.locator("#likeness-map iframe").bounding_box()["width"] > 500
+
+
+def test_a_place_reaches_the_model(page, varieties):
+    text = varieties["gsw"].examples.dialect[-1]
+    anywhere, there = (
+        [f"{token.confidence:.0%}" for token in normalizer_of(varieties["gsw"])(text, place).tokens]
+        for place in (None, "area:Glarus")
+    )
+    assert anywhere != there
+    page.get_by_label("Dialect text").fill(text)
+    page.locator("#normalize-place input").click()
+    page.get_by_role("option", name="Glarus (area)").click()
+    page.locator("#normalize-button").click()
+    expect(page.locator("#standard-words .dn-form small")).to_have_text(there)
 
 
 def test_text_stays_text_and_a_fault_is_a_sentence(page):
@@ -168,6 +184,9 @@ def test_to_dialect(page, varieties):
     page.locator("#dialect-place input").click()
     page.get_by_role("option", name="Basel").click()
     expect(said).to_have_text(basel)
+    page.locator("#dialect-place input").fill("46.95, 7.45")
+    page.get_by_role("button", name="Say it there").click()
+    expect(page.locator("#dialect-words h3").first).to_have_text("In 46.95, 7.45")
     pick(page, "kinder")
     expect(drawn_map(page, "word-map", "ching")).to_have_count(SWISS_PLACES)
 

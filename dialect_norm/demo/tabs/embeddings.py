@@ -29,7 +29,8 @@ CLUSTERS = range(2, 11)
 USUAL_CLUSTERS = 6
 ENOUGH_SPEAKERS = 10  # with fewer in the model, the tab opens on the corpus's
 POINTS_SIZE = 12.5, 4.6  # inches, for the width of the page
-MOST_NAMED = 120  # leaves; more names than these take over a second to lay out
+UNNAMED_SIZE, LETTER = (7.0, 7.0), 0.052  # inches, of a dendrogram and of a letter in its names
+MOST_NAMED = 120  # leaves; more names than these take over a second to draw
 
 
 def embeddings(
@@ -95,21 +96,23 @@ def _map(variety: Variety, source: str, method: str) -> str:
 
 @kept
 def _tree(variety: Variety, source: str, k: int) -> str:
-    found = _clusters(variety, source, k)
-    chart = dendrogram(found)
-    return views.chart_html(chart if len(found.labels) <= MOST_NAMED else _without_names(chart))
-
-
-def _without_names(tree: Chart) -> Chart:
+    """With fixed margins, since fitting them to the speakers' names takes as long as drawing."""
     from matplotlib.text import Annotation
 
-    def draw(figure: Any) -> None:
-        tree.draw(figure)
-        for text in list(figure.axes[0].texts):
-            if not isinstance(text, Annotation):  # Those number the clusters.
-                text.remove()
+    found = _clusters(variety, source, k)
+    tree, is_named = dendrogram(found), len(found.labels) <= MOST_NAMED
+    width, height = tree.size if is_named else UNNAMED_SIZE
 
-    return Chart(tree.title, (7, 8), draw)
+    def draw(figure: Any) -> None:
+        figure.set_layout_engine(None)
+        tree.draw(figure)
+        names = [text for text in figure.axes[0].texts if not isinstance(text, Annotation)]
+        for name in () if is_named else names:
+            name.remove()
+        room = 0.2 + is_named * LETTER * max((len(name.get_text()) for name in names), default=0)
+        figure.subplots_adjust(0.2 / width, 0.5 / height, 1 - room / width, 0.98 - 0.25 / height)
+
+    return views.chart_html(Chart(tree.title, (width, height), draw))
 
 
 def _facts(variety: Variety, source: str) -> list[str]:
@@ -153,7 +156,7 @@ def lay_out(page: Page, tab: gr.Tab) -> None:
     pane("embeddings-about", views.note(about))
     with gr.Row():
         sources = [(title, name) for name, title in SOURCES.items()]
-        source = gr.Radio(sources, value="model", label="Vectors", scale=4, min_width=280)
+        source = gr.Radio(sources, value="model", label="Vectors", scale=5, min_width=280)
         methods = [(title, name) for name, title in METHODS.items()]
         method = gr.Radio(methods, value="pca", label="Projection", scale=3, min_width=280)
         colour = open_list("Colour by", "colour-by")

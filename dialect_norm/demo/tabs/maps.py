@@ -24,7 +24,10 @@ from dialect_norm.errors import DialectNormError
 DISCOVERED = 20
 SHOWN_VARIANTS = 10  # as many as a map has colours
 ITEMS = {"words": "Words", "3-grams": "Letter trigrams"}
-_NOTATION = 'Standard letters, such as d. A context follows a slash: "d / V_V", "k / #_". A whole word goes in quotes.'
+_NOTATION = (
+    'Standard letters, or a whole "word" in quotes. A context follows a slash: '
+    "V is a vowel, C a consonant, # a word edge, and _ the letters."
+)
 _QUOTES = "\"'“”„«»"
 
 

@@ -1,5 +1,6 @@
 """The Normalize tab's lower half: an uploaded transcript, its new layer and its review sheet."""
 
+import re
 from pathlib import Path
 
 import gradio as gr
@@ -20,6 +21,7 @@ from dialect_norm.progress import collected_notices
 from dialect_norm.review import find_questions, write_sheet
 
 MAX_WORDS = 100_000
+_WORD = re.compile(r"\w+")
 _ABOUT = (
     "ELAN, Praat, EXMARaLDA, TEI, CoNLL-U, a spreadsheet or plain text. You get it back with a standard layer, "
     f"and a sheet of the words to check. {PROMISE}"
@@ -37,7 +39,9 @@ def add_layer(
         tiers = [name.strip() for name in tier.split(",")] if tier else None
         options = ReadOptions(encoding=encoding or None, tiers=tiers)
     segments = open_document(source, options, "none").segments
-    if (words := sum(len(text.split()) for segment in segments for text in segment.dialect)) > MAX_WORDS:
+    if (
+        words := sum(len(_WORD.findall(text)) for segment in segments for text in segment.dialect)
+    ) > MAX_WORDS:
         raise DialectNormError(
             f"{source.name}: has {words:,} words, and the limit here is {MAX_WORDS:,}. The command has none."
         )

@@ -60,6 +60,9 @@ def add_section(page: Page, translations: Translations) -> None:
             else:
                 inducer = translations.inducer()
             found = Table.of(COLUMNS, lexicon_rows(inducer.look_up(word, source, [target] * bool(target))))
+        found.rows.sort(
+            key=lambda row: (row[COLUMNS.index("target_language")], -row[COLUMNS.index("confidence")])
+        )
         shown = Table(
             ["language", "translation", "part of speech", "confidence", "evidence"],
             found.only("target_language", "target", "pos", "confidence", "evidence").rows,
