@@ -1,12 +1,16 @@
 """Dialect text in, standard text out."""
 
+import gc
 import os
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
-from itertools import repeat
+from itertools import repeat, starmap
 from pathlib import Path
+from types import MethodType
 from typing import TypeVar, overload
 
 from dialect_norm.errors import DialectNormError
@@ -16,27 +20,48 @@ from dialect_norm.models.folder import INFO_FILE, ModelInfo, model_path
 from dialect_norm.models.windows import predict_in_windows
 from dialect_norm.result import Alternative, Result, Token
 from dialect_norm.text.assembly import regroup, replace_words
-from dialect_norm.text.casing import capitalize
+from dialect_norm.text.casing import Casing, capitalize
 from dialect_norm.text.marks import with_marks
 from dialect_norm.text.reading import Reader, Reading, passing
 from dialect_norm.text.word_list import WordList
 from dialect_norm.text.words import chunks
+from dialect_norm.workers import Workers
 
 # Each method's module has `load(folder, info, device)`.
 METHODS = {"tagger": "tagger.storage", "seq2seq": "seq2seq", "csmt": "csmt.storage", "lookup": "baselines"}
-BATCH_WORDS = 50_000  # a word is tagged once per batch, so large batches are faster
+SHARED = (
+    "tagger",
+    "csmt",
+)  # the methods that gain from processes; seq2seq gains as much from torch's threads
+BATCH_WORDS = 50_000  # a word is looked up once per batch, so large batches are faster
+WORD_LENGTH = 6  # about so many characters, with the space
 ALTERNATIVES = 4
 
 Dialects = str | Iterable[str | None] | None
 Line = list[tuple[int, Reading]]  # each word with the start of its chunk
 Item = TypeVar("Item")
+Read = Callable[["Normalizer", Item], tuple[str, list[Line]]]
+Case = Callable[[Casing, str, str], str]
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes many objects and no cycles, and walking them again and again takes a tenth of the time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 class Normalizer:
     """Turns dialect text into the standard language.
 
     `character_table` respells another transcription convention before the model reads it, and `word_list` gives
-    words or phrases a standard form that overrules the model's.
+    words or phrases a standard form that overrules the model's. A long input is shared among `workers`
+    processes: by default one for each of torch's threads, up to four.
     """
 
     def __init__(
@@ -46,6 +71,7 @@ class Normalizer:
         name: str = "model",
         character_table: Mapping[str, str] | None = None,
         word_list: Mapping[str, str] | None = None,
+        workers: int | None = None,
     ) -> None:
         if isinstance(model, str | Path):
             raise TypeError("to load a model by name or folder, call Normalizer.from_pretrained")
@@ -55,6 +81,8 @@ class Normalizer:
         self.unknown_characters: Counter[str] = Counter()  # met so far, and in need of a character table
         self._reader = Reader(model.info.characters, model.known_words, character_table or {})
         self._word_list = WordList(word_list or {}, self._reader)
+        copy = partial(Normalizer, model, character_table=character_table, word_list=word_list, workers=1)
+        self._workers = Workers(workers if model.info.method in SHARED else 1, copy)
 
     @property
     def info(self) -> ModelInfo:
@@ -68,6 +96,7 @@ class Normalizer:
         device: str = "cpu",
         character_table: Mapping[str, str] | None = None,
         word_list: Mapping[str, str] | None = None,
+        workers: int | None = None,
     ) -> "Normalizer":
         """Load `fin`, `nor`, `gsw`, `slv`, a folder or a Hub id. No code of the checkpoint's is run."""
         from safetensors import SafetensorError
@@ -88,7 +117,8 @@ class Normalizer:
             ) from error
         # The name goes into users' files, which have no business knowing where the model lay.
         name = Path(os.path.abspath(folder)).name if folder == Path(model).expanduser() else str(model)  # noqa: PTH100
-        return cls(loaded, name=name, character_table=character_table, word_list=word_list)
+        workers = workers if device == "cpu" else 1
+        return cls(loaded, name=name, character_table=character_table, word_list=word_list, workers=workers)
 
     def save_pretrained(self, folder: str | Path, overwrite: bool = False) -> None:
         """Write the model, its card, and what `transformers.pipeline` needs to run it."""
@@ -118,8 +148,7 @@ class Normalizer:
 
     def stream(self, texts: Iterable[str], dialect: Dialects = None) -> Iterator[Result]:
         """Normalize any number of texts in constant memory. Each line of a text is an utterance."""
-        labelled = self._labelled(texts, dialect)
-        found = self._normalize(labelled, self._read_text, self.info.casing.as_text)
+        found = self._normalize(self._labelled(texts, dialect), Normalizer._read_text, Casing.as_text)
         return (Result(replace_words(text, tokens), tokens) for text, tokens in found)
 
     def stream_tokens(
@@ -132,10 +161,9 @@ class Normalizer:
         labelled = self._labelled(utterances, dialect)
         if as_corpus:
             return (
-                tokens
-                for _, tokens in self._normalize(labelled, self._read_tokens, self.info.casing.as_corpus)
+                tokens for _, tokens in self._normalize(labelled, Normalizer._read_tokens, Casing.as_corpus)
             )
-        found = self._normalize(labelled, self._read_joined, self.info.casing.as_text)
+        found = self._normalize(labelled, Normalizer._read_joined, Casing.as_text)
         return (regroup(given, tokens) for given, tokens in found)
 
     def _labelled(self, items: Iterable[Item], dialect: Dialects) -> Iterable[tuple[Item, str | None]]:
@@ -179,48 +207,62 @@ class Normalizer:
         return _spaced(tokens), [line]
 
     def _normalize(
-        self,
-        items: Iterable[tuple[Item, str | None]],
-        read: Callable[[Item], tuple[str, list[Line]]],
-        case: Callable[[str, str], str],
+        self, items: Iterable[tuple[Item, str | None]], read: Read[Item], case: Case
     ) -> Iterator[tuple[Item, list[Token]]]:
-        """Each item with its tokens. Items wait until they make a batch that is worth the model's while."""
-        items = iter(items)
+        """Each item with its tokens. Items wait until they make a batch that is worth the workers' while."""
+        items, task = iter(items), partial(Normalizer._answer, read=read, case=case)
         while True:
-            batch, utterances, dialects, size = [], [], [], 0
+            batch, sizes, room = [], [], BATCH_WORDS * WORD_LENGTH * self._workers.count
             for item, dialect in items:
-                text, lines = read(item)
-                batch.append((item, text, lines))
-                utterances += [[r.model_input for _, r in line if r.model_input] for line in lines]
-                dialects += [dialect] * len(lines)
-                size += 1 + sum(map(len, lines))
-                if size >= BATCH_WORDS:
+                batch.append((item, dialect))
+                sizes.append(_size(item))
+                if (room := room - sizes[-1]) <= 0:
                     break
             if not batch:
                 return
-            answers = predict_in_windows(self.model, utterances, dialects, BATCH_WORDS)
-            for item, text, lines in batch:
-                yield item, [token for line in lines for token in self._tokens(text, line, answers, case)]
+            rows = []
+            for part, unknown in self._workers.share(self, task, batch, sizes):
+                rows += part
+                self.unknown_characters.update(unknown)
+            yield from zip((item for item, _ in batch), rows, strict=True)
+
+    @_collector_paused()
+    def _answer(
+        self, batch: list[tuple[Item, str | None]], read: Read[Item], case: Case
+    ) -> tuple[list[list[Token]], str]:
+        """Each item's tokens, and the letters in them that the model never saw."""
+        texts = [read(self, item) for item, _ in batch]
+        lines = [line for _, its_lines in texts for line in its_lines]
+        utterances = [[reading.model_input for _, reading in line if reading.model_input] for line in lines]
+        dialects = [
+            dialect for (_, dialect), (_, its_lines) in zip(batch, texts, strict=True) for _ in its_lines
+        ]
+        answers = predict_in_windows(self.model, utterances, dialects, BATCH_WORDS)
+        cased = MethodType(case, self.info.casing)
+        rows = [
+            [token for line in its_lines for token in self._tokens(text, line, answers, cased)]
+            for text, its_lines in texts
+        ]
+        return rows, "".join([reading.unknown for line in lines for _, reading in line])
 
     def _tokens(
         self, text: str, line: Line, answers: Iterator[Readings], case: Callable[[str, str], str]
     ) -> list[Token]:
         tokens = []
-        for offset, (word, _, model_input, unknown) in line:
-            start, end = offset + word.start, offset + word.end
+        for offset, ((start, end, letters, marks, cut_off, _), _, model_input, _) in line:
+            start, end = offset + start, offset + end
             source = text[start:end]
-            if unknown:
-                self.unknown_characters.update(unknown)
             if not model_input:
                 tokens.append(Token(source, source, 1.0, (), start, end))
                 continue
             forms: dict[str, float] = {}
             for form, probability in next(answers)[: ALTERNATIVES + 1]:
-                form = case(word.letters, form.rstrip("-|") if word.cut_off else form)
-                form = with_marks(word.letters, form, word.marks) if word.marks else form
+                form = case(letters, form.rstrip("-|") if cut_off else form)
+                form = with_marks(letters, form, marks) if marks else form
                 forms[form] = forms.get(form, 0.0) + probability
-            best, *others = forms.items()
-            tokens.append(Token(source, *best, tuple(map(Alternative._make, others)), start, end))
+            (form, probability), *others = forms.items()
+            alternatives = tuple(starmap(Alternative, others)) if others else ()
+            tokens.append(Token(source, form, probability, alternatives, start, end))
         if self._word_list:
             for position, form in self._word_list.matches([reading.listed for _, reading in line]):
                 word, token = line[position][1].word, tokens[position]
@@ -230,6 +272,12 @@ class Normalizer:
                 token.standard = with_marks(word.letters, form, word.marks)
                 token.confidence, token.alternatives = 1.0, ()
         return tokens
+
+
+def _size(item: object) -> int:
+    """The characters of a text, or about as many for a list of tokens. Reading refuses anything else."""
+    length = len(item) if isinstance(item, Sized) else 0
+    return WORD_LENGTH + length * (1 if isinstance(item, str) else WORD_LENGTH)
 
 
 def _spaced(tokens: Sequence[str]) -> str:

@@ -22,6 +22,10 @@ class Token:
     start: int = 0
     end: int = 0
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        # Worker processes send tokens back, and the usual way with slots takes three times as long.
+        return Token, (self.dialect, self.standard, self.confidence, self.alternatives, self.start, self.end)
+
 
 @dataclass(slots=True)
 class Result:

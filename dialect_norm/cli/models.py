@@ -8,11 +8,17 @@ from dialect_norm.normalizer import Normalizer
 
 
 def load_normalizer(
-    model: str, device: str, word_list: Path | None, characters: Path | None, encoding: str | None
+    model: str,
+    device: str,
+    word_list: Path | None,
+    characters: Path | None,
+    encoding: str | None,
+    workers: int | None = None,
 ) -> Normalizer:
     normalizer = Normalizer.from_pretrained(
         model,
         device=device,
+        workers=workers,
         word_list=read_word_list(word_list, encoding) if word_list else None,
         character_table=read_character_table(characters, encoding) if characters else None,
     )

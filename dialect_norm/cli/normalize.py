@@ -37,6 +37,10 @@ def normalize(
     ] = False,
     overwrite: options.Overwrite = False,
     device: options.Device = "cpu",
+    workers: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="Processes for a long input. By default one a core, up to 4."),
+    ] = None,
 ) -> None:
     """Normalize text, or give transcripts a standard layer."""
     from functools import partial
@@ -48,7 +52,7 @@ def normalize(
 
     if dialect:  # The labels are known without the weights.
         ModelInfo.load(model_path(model)).labels.resolve(dialect)
-    load = partial(load_normalizer, model, device, word_list, characters, encoding)
+    load = partial(load_normalizer, model, device, word_list, characters, encoding, workers)
     reading = ReadOptions(format, encoding, tiers, column, speakers=speakers)
     annotator = Annotator(load, reading, dialect, file_labels, again, overwrite)
     if annotator.annotate(*(None if str(path) == "-" else path for path in (source, output))):

@@ -14,7 +14,7 @@ from dialect_norm.errors import DialectNormError
 
 MAX_BYTES = 200_000_000
 MAX_LINES = 5_000_000
-_BLOCK_BYTES = 1 << 18
+_BLOCK_BYTES = 1 << 20
 # `str.splitlines` also breaks at form feeds and the like, which no transcript format does.
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 

@@ -1,0 +1,54 @@
+import multiprocessing
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from dialect_norm import DialectNormError, Normalizer, workers
+
+TEXTS = ["Mä oon talos.", "", "kuaþri piäni\nmä ollaan", "12 tuales"] * 10
+LABELS = [None, "s1", "North", None, "Ala"] * 8
+
+
+@pytest.fixture(autouse=True)
+def small_shares(monkeypatch):
+    monkeypatch.setattr(workers, "WORTH_STARTING", 100)
+    monkeypatch.setattr(workers, "LEAST_SHARE", 50)
+
+
+def started_by(work):
+    before = set(multiprocessing.active_children())
+    return work(), set(multiprocessing.active_children()) - before
+
+
+@pytest.mark.parametrize("forks", [workers.FORKS, False])
+def test_processes_give_what_one_gives(tagger_folder, monkeypatch, forks):
+    monkeypatch.setattr(workers, "FORKS", forks)
+    one, two = (
+        Normalizer.from_pretrained(tagger_folder, word_list={"tuales": "X"}, workers=n) for n in (1, 2)
+    )
+    expected, none = started_by(lambda: one(TEXTS, LABELS))
+    results, children = started_by(lambda: two(TEXTS, LABELS))
+    assert (len(none), len(children)) == (0, 1)
+    assert [result.text for result in results] == [result.text for result in expected]
+    assert [(t.start, t.end, pytest.approx(t.confidence, abs=1e-4)) for t in results[-2].tokens] == [
+        (t.start, t.end, t.confidence) for t in expected[-2].tokens
+    ]
+    assert two.unknown_characters == one.unknown_characters == {"þ": 10}
+
+
+def test_a_short_text_and_a_servers_thread_start_no_process(tagger_folder):
+    normalizer = Normalizer.from_pretrained(tagger_folder, workers=2)
+    assert not started_by(lambda: normalizer(TEXTS[:2]))[1]
+    with ThreadPoolExecutor() as threads:
+        assert not started_by(lambda: threads.submit(normalizer, TEXTS).result())[1]
+
+
+def test_a_worker_that_is_killed_is_an_error_and_then_replaced(tagger_folder):
+    normalizer = Normalizer.from_pretrained(tagger_folder, workers=2)
+    _, (child,) = started_by(lambda: normalizer(TEXTS))
+    os.kill(child.pid, signal.SIGTERM)
+    with pytest.raises(DialectNormError, match="--workers 1"):
+        normalizer(TEXTS)
+    assert len(normalizer(TEXTS)) == len(TEXTS)
