@@ -9,7 +9,7 @@ from dialect_norm.errors import DialectNormError
 from dialect_norm.formats.dataset import is_dataset, read_dataset, read_manifest
 from dialect_norm.formats.document import Document
 from dialect_norm.formats.extensions import EXTENSIONS
-from dialect_norm.formats.opening import find_files, open_documents
+from dialect_norm.formats.opening import check_choices, find_files, formats_of, open_documents
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.speakers import Speakers
 from dialect_norm.progress import notice
@@ -48,6 +48,7 @@ def read_corpus(
     path = path / config if config else path
     speakers = Speakers(options)
     files, picked = _pick(path, find_files(path, options), split) if path.is_dir() else ([path], None)
+    check_choices(path, formats_of(files, options), options)
     utterances = word_pairs(_with_layer(open_documents(path, options, "any", files), path), speakers)
     speakers.report_unlisted()
     if not utterances:

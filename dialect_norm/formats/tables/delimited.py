@@ -127,9 +127,10 @@ class TabbedFile(DelimitedFile):
 
 
 def delimited_bytes(rows: Iterable[Row], separator: str) -> bytes:
-    """A new table. CSV has a byte-order mark, without which Excel misreads its letters."""
+    """A new table. CSV with letters beyond ASCII has a byte-order mark, without which Excel misreads them."""
     cells = ([_written(cell_text(row, n), separator, True) for n in range(len(row))] for row in rows)
-    return BOM * (separator == ",") + "".join(separator.join(row) + "\n" for row in cells).encode()
+    data = "".join(separator.join(row) + "\n" for row in cells).encode()
+    return BOM * (separator == "," and not data.isascii()) + data
 
 
 def _reader(lines: Iterable[str], separator: str, quoting: bool) -> Any:
