@@ -1,85 +1,73 @@
-"""Measuring a released model on its config's test split, and the results page's tables."""
+"""The results page's tables, from what `running.run_benchmark` has measured."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
 
-from dialect_norm.corpus import Corpus
-from dialect_norm.formats import read_corpus
-from dialect_norm.hub.cards import markdown_table
-from dialect_norm.metrics import score_normalizer
-from dialect_norm.metrics.leakage import check_held_out
-from dialect_norm.models.folder import ModelInfo
-from dialect_norm.normalizer import Normalizer
-from dialect_norm.text.assembly import regroup
-from dialect_norm.text.casing import capitalize
-from dialect_norm.text.words import fold
+from dialect_norm.benchmark.running import Result
+from dialect_norm.hub.cards import BASELINES, markdown_table
 
 
-def score_on_test(normalizer: Normalizer, dataset: str) -> list[dict[str, Any]]:
-    """The reports without and with labels, as `ModelInfo.scores` holds them."""
-    info = normalizer.info
-    config = info.trained_on[-1].config
-    train, test = (read_corpus(dataset, config=config, split=split) for split in ("train", "test"))
-    check_held_out(test, normalizer.name, info.trained_on, info.fingerprints)
-    reports = [score_normalizer(normalizer, test, train, labels=labels) for labels in (False, True)]
-    plain, labelled = (report.to_dict(breakdown=False) for report in reports)
-    return [plain | {"case_folded": case_folded_accuracies(normalizer, test)}, labelled]
-
-
-def case_folded_accuracies(normalizer: Normalizer, corpus: Corpus) -> dict[str, float]:
-    """Word accuracy on the corpus's own tokens, and on its sentences as capitalised, punctuated text."""
-    ends = [["," * (n % 5 == 0) for n in range(1, len(u.dialect))] + ["."] for u in corpus]
-    dressed = [
-        [(word if n else capitalize(word)) + row[n] for n, word in enumerate(utterance.dialect)]
-        for utterance, row in zip(corpus, ends, strict=True)
+def benchmark_table(results: Sequence[Result]) -> str:
+    """A row for each config and run, with the config's baselines."""
+    header = [
+        "Config",
+        *BASELINES.values(),
+        "Method",
+        "Accuracy",
+        "95% interval",
+        "With labels",
+        "CER",
+        "WER",
     ]
-    results = normalizer.stream(map(" ".join, dressed))
-    as_text = [
-        token.standard.removesuffix(end)
-        for given, row, result in zip(dressed, ends, results, strict=True)
-        for token, end in zip(regroup(given, result.tokens), row, strict=True)
-    ]
-    rows = normalizer.stream_tokens((utterance.dialect for utterance in corpus), as_corpus=True)
-    as_tokens = [token.standard for row in rows for token in row]
-    right = [fold(form) for _, form in corpus.pairs()]
-    return {
-        name: 100 * sum(fold(form) == answer for form, answer in zip(forms, right, strict=True)) / len(right)
-        for name, forms in (("tokens", as_tokens), ("text", as_text))
-    }
+    rows = []
+    for result in sorted(results, key=lambda result: result["config"]):
+        plain, *labelled = result["reports"]
+        rows.append([
+            _config(result),
+            *(f"{plain['baselines'][key]['accuracy']:.2f}" for key in BASELINES),
+            result["name"],
+            f"**{plain['scores']['accuracy']:.2f}**",
+            _interval(plain),
+            f"{labelled[0]['scores']['accuracy']:.2f}" if labelled else "",
+            *(f"{plain['scores'][key]:.2f}" for key in ("cer", "wer")),
+            f"{result['cpu_minutes']:.1f}",
+            f"{result['words_per_cpu_second']:,}",
+        ])  # fmt: skip
+    return markdown_table([*header, "Training, CPU min", "Words per CPU s"], rows)
 
 
-def results_table(models: Mapping[str, ModelInfo]) -> str:
-    """A column for each model, from the scores that `score_on_test` gave it."""
-    columns = [_column(info) for info in models.values()]
+def models_table(results: Mapping[str, Result]) -> str:
+    """A column for each named model, with all its figures."""
+    columns = [_column(result) for result in results.values()]
     rows = [[title, *(column[title] for column in columns)] for title in columns[0]]
-    return markdown_table(["", *(f"`{name}`" for name in models)], rows)
+    return markdown_table(["", *(f"`{name}`" for name in results)], rows)
 
 
-def _column(info: ModelInfo) -> dict[str, str]:
-    plain, labelled = info.scores
-    scores, words, origin = plain["scores"], plain["breakdown"]["vocabulary"], info.trained_on[-1]
+def _config(result: Result) -> str:
+    return f"{result['config']}{'' if result['official_train'] else ' (rebuilt train)'}"
+
+
+def _interval(report: Result) -> str:
+    interval = report["intervals"]["accuracy"]
+    return "{:.2f} to {:.2f}".format(*interval) if interval else ""
+
+
+def _column(result: Result) -> dict[str, str]:
+    plain = result["reports"][0]
+    scores, words = plain["scores"], plain["breakdown"]["vocabulary"]
     figures = {
-        "Accuracy, leave as is": plain["baselines"]["leave_as_is"]["accuracy"],
-        "Accuracy, most frequent replacement": plain["baselines"]["most_frequent"]["accuracy"],
-        "**Accuracy, no label**": scores["accuracy"],
-        "95% interval": "{:.2f} to {:.2f}".format(*plain["intervals"]["accuracy"]),
-        "Accuracy, with speaker labels": labelled["scores"]["accuracy"],
         "Accuracy on seen words": words["seen"]["accuracy"],
         "Accuracy on unseen words": words["unseen"]["accuracy"],
         "Share of unseen words": 100 * words["unseen"]["words"] / plain["words"],
         "Error reduction over leave as is": scores["error_reduction"],
-        "CER": scores["cer"],
-        "WER": scores["wer"],
         "chrF": scores["chrf"],
         "Character BLEU": scores["char_bleu"],
-        "Case-folded accuracy, as tokens": plain["case_folded"]["tokens"],
-        "Case-folded accuracy, as running text": plain["case_folded"]["text"],
-        "Expected calibration error (0 to 1)": f"{plain['confidence']['ece']:.3f}",
+        "Case-folded accuracy, as tokens": result["case_folded"]["tokens"],
+        "Case-folded accuracy, as running text": result["case_folded"]["text"],
         "Errors in the least confident 15%": plain["confidence"]["errors_in_least_confident"],
-        "Training, CPU minutes": f"{info.training['cpu_minutes']:.0f}",
     }
     return {
-        "Config": f"{origin.config}{'' if origin.official else ' (rebuilt train)'}",
+        "Config": result["config"],
         "Test words": f"{plain['words']:,}",
-        **{title: value if isinstance(value, str) else f"{value:.2f}" for title, value in figures.items()},
+        **{title: f"{value:.2f}" for title, value in figures.items()},
+        "Expected calibration error (0 to 1)": f"{plain['confidence']['ece']:.3f}",
     }

@@ -10,7 +10,7 @@ app = typer.Typer(no_args_is_help=True)
 
 @app.callback()
 def benchmark() -> None:
-    """Build the four-language benchmark as a dataset."""
+    """Build the four-language benchmark as a dataset, and run a method on it."""
 
 
 @app.command()
@@ -39,3 +39,40 @@ def build(
 
     built = build_benchmark(folder, configs, allow_unofficial=allow_unofficial, overwrite=overwrite)
     typer.echo(summary(built))
+
+
+@app.command()
+def run(
+    dataset: Annotated[str, typer.Argument(metavar="DATASET", help="A built benchmark.")],
+    out: Annotated[str, typer.Option("--out", "-o", metavar="DIR", help="For the models and their results.")],
+    method: Annotated[
+        str | None, typer.Option(metavar="NAME", help="tagger (default), seq2seq or csmt.")
+    ] = None,
+    configs: Annotated[
+        list[str] | None,
+        typer.Option("--config", metavar="NAME", help="Run only this config, such as skn1a. Repeatable."),
+    ] = None,
+    base: Annotated[
+        str | None, typer.Option("--base", metavar="MODEL", help="A model to go on from.")
+    ] = None,
+    recipe: Annotated[
+        Path | None, typer.Option(metavar="YAML", help="A recipe, whose corpus and config are not used.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="A setting of the method. Repeatable."),
+    ] = None,
+) -> None:
+    """Train on each config's train split, score its test split, and print the table.
+
+    By default: fold a of all eight settings, and all three folds of ArchiMob and GOS. Run it again to resume.
+    """
+    from dataclasses import replace
+
+    from dialect_norm.benchmark.results import benchmark_table
+    from dialect_norm.benchmark.running import run_benchmark
+    from dialect_norm.training.recipe import Recipe
+
+    given = {"corpus": dataset, "out": out, "method": method, "base": base}
+    chosen = replace(Recipe.read(recipe, given, settings or ()), config=configs)
+    typer.echo(benchmark_table(list(run_benchmark(chosen))))
