@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from dialect_norm import Corpus, Normalizer, model_path
-from dialect_norm.benchmark.results import case_folded_accuracies, results_table
+from dialect_norm.benchmark.results import benchmark_table, models_table
+from dialect_norm.benchmark.running import case_folded_accuracies, read_results
 from dialect_norm.formats import read_corpus
 from dialect_norm.hub.cards import model_card
 from dialect_norm.metrics import score_normalizer
@@ -19,7 +20,7 @@ EXAMPLES = {
     "gsw": ("Mer händ es huus.", "Wir haben ein haus."),
     "slv": ("Jst sm biv doma.", "Jaz sem bil doma."),
 }
-LEAST_ACCURACY = {"gsw": 91.5, "slv": 88.5, "fin": 93.5, "nor": 94.5}
+LEAST_ACCURACY = {"gsw": 93.4, "slv": 90.4, "fin": 94.5, "nor": 95.3}
 
 
 @pytest.fixture(scope="module", params=BUNDLED)
@@ -44,8 +45,13 @@ def test_a_model_is_small_and_has_its_recipe_and_card(normalizer):
 
 def test_the_results_page_and_the_readme_give_the_models_scores():
     infos = {name: ModelInfo.load(model_path(name)) for name in BUNDLED}
-    assert results_table(infos) in (ROOT / "docs/results.md").read_text("utf-8")
+    results = read_results(sorted((ROOT / "benchmarks/results").iterdir(), reverse=True))
+    default = {result["config"]: result for result in results if result["name"] == "tagger"}
+    bundled = {name: default[info.trained_on[0].config] for name, info in infos.items()}
+    page = (ROOT / "docs/results.md").read_text("utf-8")
+    assert benchmark_table(results) in page and models_table(bundled) in page
     for name, info in infos.items():
+        assert info.scores == bundled[name]["reports"]
         accuracy = f"{info.scores[0]['scores']['accuracy']:.2f}"
         assert re.search(rf"^\| `{name}`.*{accuracy}", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
 

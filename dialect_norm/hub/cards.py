@@ -171,6 +171,8 @@ def _limits(info: ModelInfo) -> Iterator[str]:
     if any(origin.config for origin in info.trained_on):
         yield "The configs of a benchmark corpus overlap, so score this model on its own config only."
     yield HOLDS_WORDS
+    if info.method == "tagger" and info.labels.trained:
+        yield "It also holds how often each speaker said each word."
 
 
 def _credit(info: ModelInfo, corpora: Sequence[CorpusFacts]) -> Iterator[str]:

@@ -24,7 +24,7 @@ from dialect_norm.training.examples import Example, examples_of, folds_of
 from dialect_norm.training.loop import fit
 from dialect_norm.training.settings import LoopSettings, RunSettings
 from dialect_norm.training.tagger import WORDFREQ
-from dialect_norm.training.tagger_batches import RANKER_EPOCHS, RANKER_RATE, RankerBatches
+from dialect_norm.training.tagger_batches import RANKER_DECAY, RANKER_EPOCHS, RANKER_RATE, RankerBatches
 
 RANKER_WORDS = 80_000  # held-out words that are enough for the ranker
 TUNING_WORDS = 4_000  # with less dev than this, held-out folds make up the rest
@@ -127,7 +127,7 @@ def _fit_ranker(trials: Sequence[Trial], seed: int, run: RunSettings | None) -> 
     fit(
         ranker,
         batches,
-        LoopSettings(RANKER_EPOCHS, RANKER_RATE, weight_decay=0.1, seed=seed),
+        LoopSettings(RANKER_EPOCHS, RANKER_RATE, RANKER_DECAY, seed=seed),
         "ranker",
         run=run,
     )

@@ -28,7 +28,7 @@ def vocabulary_model(lexicon: Lexicon) -> np.ndarray:
 
 def count_speller(lexicon: Lexicon, vocabulary: np.ndarray, settings: CsmtSettings) -> Speller:
     """An untuned speller. Each distinct pair counts once: it is there for rare words, which common ones mislead."""
-    pairs = [(word, form) for word, forms in lexicon.pairs.items() for form in forms]
+    pairs = list(lexicon.all_pairs())
     pieces = CharacterAligner.fit(pairs).pieces(pairs)
     longest = settings.longest_phrase
     table = extract_phrases(

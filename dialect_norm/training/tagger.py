@@ -4,8 +4,10 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import cache
 from itertools import islice
 
+import numpy as np
 import torch
 
 from dialect_norm.alignment.characters import CharacterAligner
@@ -13,11 +15,13 @@ from dialect_norm.corpus import Corpus
 from dialect_norm.errors import DialectNormError
 from dialect_norm.models.folder import ModelInfo
 from dialect_norm.models.tagger.evidence import PRIOR, Witnesses
-from dialect_norm.models.tagger.layers import PROFILE_SIZE
+from dialect_norm.models.tagger.layers import PROFILE_SIZE, likeness
 from dialect_norm.models.tagger.lexicon import Lexicon, vocabulary_language
 from dialect_norm.models.tagger.model import TaggerModel
 from dialect_norm.models.tagger.ranker import Evidence, Ranker
+from dialect_norm.models.tagger.search import Prefixes
 from dialect_norm.models.tagger.storage import pack, unpack
+from dialect_norm.models.tagger.usage import Usage
 from dialect_norm.training.adaptation import adapt
 from dialect_norm.training.csmt_settings import CsmtSettings
 from dialect_norm.training.csmt_tables import count_speller, vocabulary_model
@@ -26,13 +30,14 @@ from dialect_norm.training.examples import Example, examples_of, folds_of
 from dialect_norm.training.profiles import variant_profiles
 from dialect_norm.training.settings import RunSettings
 from dialect_norm.training.tagger_batches import (
+    RANKER_DECAY,
     RANKER_EPOCHS,
     RANKER_RATE,
     CharacterBatches,
     RankerBatches,
 )
 from dialect_norm.training.tagger_settings import TaggerSettings
-from dialect_norm.training.tagger_stage import Trainer, said_by
+from dialect_norm.training.tagger_stage import Trainer, count_said, said_by
 
 WORDFREQ = {"name": "wordfreq 3 (Robyn Speer), word frequencies read at run time", "license": "CC BY-SA 4.0"}
 
@@ -89,7 +94,7 @@ def _from_scratch(trainer: Trainer, examples: list[Example], empty: Lexicon) -> 
 
     batches = RankerBatches.of([part for witnesses, held in rounds for part in _hear(witnesses, held)])
     ranker = batches.new_ranker(PRIOR, effort.seed)
-    trainer.fit(ranker, batches, "ranker", RANKER_EPOCHS, RANKER_RATE)
+    trainer.fit(ranker, batches, "ranker", RANKER_EPOCHS, RANKER_RATE, RANKER_DECAY)
     return last, ranker
 
 
@@ -113,7 +118,9 @@ def _stage(
     trainer.fit(tagger, characters, f"{name}, tagger", effort.tagger_epochs, effort.learning_rate)
     utterances = trainer.context_batches(context, examples, lexicon, tagger)
     trainer.fit(context, utterances, f"{name}, context", effort.context_epochs, effort.learning_rate)
-    return Witnesses(lexicon, tagger, context)
+    tagger.prefixes = Prefixes.of([*lexicon.forms, *lexicon.vocabulary])
+    usage = Usage.count(lexicon, context.dialects.profiles.numpy(), count_said(examples))
+    return Witnesses(lexicon, usage, tagger, context)
 
 
 def _add_spellers(rounds: list[tuple[Witnesses, list[Example]]], last: Witnesses) -> None:
@@ -126,11 +133,21 @@ def _add_spellers(rounds: list[tuple[Witnesses, list[Example]]], last: Witnesses
 
 
 def _hear(witnesses: Witnesses, examples: Sequence[Example]) -> list[tuple[Evidence, list[str]]]:
-    """The evidence for held-out examples, every other one with its label."""
+    """The evidence for held-out examples, as they come in use: from a named, an unnamed or a new speaker."""
+    profiles = witnesses.usage.profiles
+
+    @cache
+    def allowed(row: int, way: int) -> tuple[int, ...]:
+        if not row or way > 2:
+            return ()
+        nearest = np.argsort(-likeness(profiles[[row]], profiles, 1)[0])[: 1 + len(profiles) // 100]
+        strangers = set(range(len(profiles))) - {row, *(nearest.tolist() if way == 2 else ())}
+        return tuple(strangers) if way else (row,)
+
     heard = []
     for start in range(0, len(examples), 1000):
         part = examples[start : start + 1000]
-        dialects = [(example.dialect,) if example.dialect and n % 2 else () for n, example in enumerate(part)]
+        dialects = [allowed(example.dialect, n % 6) for n, example in enumerate(part)]
         evidence = witnesses.hear([example.words for example in part], dialects)
         heard.append((evidence, [form for example in part for form in example.forms]))
     return heard

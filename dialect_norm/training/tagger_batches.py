@@ -10,22 +10,36 @@ import numpy as np
 import torch
 
 from dialect_norm.models.tagger.characters import COPY, IGNORED, MARKER, UNKNOWN, CharacterTagger
-from dialect_norm.models.tagger.context import ContextNetwork, change_traits, form_traits, word_traits
+from dialect_norm.models.tagger.context import ContextNetwork
 from dialect_norm.models.tagger.evidence import batches_by_length
-from dialect_norm.models.tagger.layers import padded, spread
+from dialect_norm.models.tagger.layers import DialectVectors, likeness, padded, quantiles, spread
 from dialect_norm.models.tagger.lexicon import Lexicon
 from dialect_norm.models.tagger.ranker import Evidence, Ranker
+from dialect_norm.models.tagger.traits import WHOLE, change_traits, form_traits, word_traits
 from dialect_norm.training.examples import Example, Pair
 
-LABEL_DROPOUT = 0.5
+LABEL_DROPOUT = 0.1
+DRAWS, NEIGHBOURS, NEIGHBOUR_SHARPNESS = 4, 32, 4.0
 MASKED_CHARACTERS = 0.02
 OPTIONS = 8
-RANKER_EPOCHS, RANKER_RATE = 8, 0.005
+RANKER_EPOCHS, RANKER_RATE, RANKER_DECAY = 16, 0.01, 0.5
 
 
-def _some_labels(rows: np.ndarray) -> torch.Tensor:
-    """Labels dropped at random, so that the model also works without one: [n, 1]."""
-    return (torch.from_numpy(rows) * (torch.rand(len(rows)) >= LABEL_DROPOUT))[:, None]
+class BlurredLabels:
+    """Labels as they come in use, where they are mostly inferred: right, mixed with similar ones, or wrong."""
+
+    def __init__(self, vectors: DialectVectors) -> None:
+        weights = likeness(vectors.profiles.numpy(), vectors.profiles.numpy(), NEIGHBOUR_SHARPNESS)
+        np.fill_diagonal(weights, 1e-9)
+        weights[0, 1:] = weights[1:, 0] = 0
+        self.neighbours = torch.from_numpy(quantiles(weights, NEIGHBOURS))
+
+    def __call__(self, labels: np.ndarray) -> torch.Tensor:
+        """[labels, DRAWS] rows. A third of the labels stay whole, and a sixth are all neighbours."""
+        rows, shape = torch.from_numpy(labels)[:, None], (len(labels), DRAWS)
+        kept = torch.rand(shape) < 2 * torch.rand(len(labels), 1) - 0.3
+        draws = torch.where(kept, rows, self.neighbours[rows, torch.randint(NEIGHBOURS, shape)])
+        return draws * (torch.rand(len(labels), 1) >= LABEL_DROPOUT)
 
 
 class CharacterBatches:
@@ -39,7 +53,7 @@ class CharacterBatches:
         speakers: dict[Pair, list[int]],
         size: int,
     ) -> None:
-        self.size = size
+        self.size, self.blurred = size, BlurredLabels(tagger.dialects)
         labels = {rewrite: number for number, rewrite in enumerate(tagger.rewrites, COPY + 1)}
         self.lengths = np.array([len(word) + 1 for word, _ in pairs])
         self.characters = padded([[MARKER, *(tagger.ids.get(c, UNKNOWN) for c in word)] for word, _ in pairs])
@@ -69,7 +83,7 @@ class CharacterBatches:
         pick = torch.randint(1 << 30, (len(batch),)).numpy() % self.speaker_counts[batch]
         return {
             "characters": characters.masked_fill(masked, UNKNOWN),
-            "dialects": _some_labels(self.speakers[self.speaker_starts[batch] + pick]),
+            "dialects": self.blurred(self.speakers[self.speaker_starts[batch] + pick]),
             "targets": torch.from_numpy(self.targets[batch, :length]),
             "weight": torch.tensor(min(1.0, characters.numel() / self.size)),
         }
@@ -80,13 +94,15 @@ def common_traits(examples: Sequence[Example], most: int) -> list[str]:
     counts: Counter[str] = Counter()
     pairs = Counter(pair for example in examples for pair in example.pairs())
     owners: dict[str, set[str]] = defaultdict(set)
-    for (word, form), count in pairs.items():
-        for trait in (*word_traits(word), *form_traits(form), *change_traits(word, form)):
+    words, forms = zip(*pairs, strict=True)
+    traits = word_traits(words) | form_traits(forms) | change_traits(words, forms)
+    for ((word, form), count), *bag in zip(pairs.items(), *traits.values(), strict=True):
+        for trait in map(str.__add__, traits, bag):
             counts[trait] += count
             if len(owners[trait]) < 3:
                 owners[trait].add(form if trait[0].isupper() else word)
     # An ending that only one or two words have says no more than those words' own vectors.
-    useful = (t for t, count in counts.most_common() if count >= 3 and (t[0] in "wWp" or len(owners[t]) > 2))
+    useful = (t for t, count in counts.most_common() if count >= 3 and (t[0] in WHOLE or len(owners[t]) > 2))
     return list(islice(useful, most))
 
 
@@ -101,7 +117,7 @@ class ContextBatches:
         tagger: CharacterTagger,
         size: int,
     ) -> None:
-        self.size = size
+        self.size, self.blurred = size, BlurredLabels(context.dialects)
         words = list(dict.fromkeys(word for example in examples for word in example.words))
         proposals = tagger.propose(words, np.zeros((len(words), 1), np.int64), beam=OPTIONS)
         word_ids = {word: number for number, word in enumerate(words)}
@@ -114,9 +130,9 @@ class ContextBatches:
         form_ids: dict[str, int] = {}
         self.options = padded(options) - 1
         self.pair_forms = np.array([form_ids.setdefault(form, len(form_ids)) for _, form in pair_ids])
-        self.word_bags = context.encode(map(word_traits, words))
-        self.form_bags = context.encode(map(form_traits, form_ids))
-        self.change_bags = context.encode(change_traits(*pair) for pair in pair_ids)
+        self.word_bags = context.encode(word_traits(words))
+        self.form_bags = context.encode(form_traits(list(form_ids)))
+        self.change_bags = context.encode(change_traits(*zip(*pair_ids, strict=True)))
         self.words = np.array([word_ids[word] for example in examples for word in example.words])
         self.right = np.array([pair_ids[pair] for example in examples for pair in example.pairs()])
         self.lengths = np.array([len(example.words) for example in examples])
@@ -147,7 +163,7 @@ class ContextBatches:
             "answers": answers,
         }
         tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
-        return tensors | {"dialects": _some_labels(self.dialects[batch])}
+        return tensors | {"dialects": self.blurred(self.dialects[batch])}
 
 
 @dataclass

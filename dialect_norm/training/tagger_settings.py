@@ -16,10 +16,11 @@ class TaggerSettings:
 
     tagger_epochs: float | None = None  # of each stage
     tagger_width: int | None = None
+    grams: int | None = None  # rows of the tagger's table of hashed n-grams
     context_epochs: float | None = None
-    context_width: int = 128
+    context_width: int | None = None
     trait_size: int = 64
-    traits: int = 40_000
+    traits: int = 28_000
     dropout: float | None = None
     learning_rate: float = 0.01
     batch: int | None = None  # characters for the tagger, words for the context network
@@ -52,10 +53,11 @@ class Effort:
     rounds: int
     tagger_epochs: float
     tagger_width: int
+    grams: int
     context_epochs: float
+    context_width: int
     dropout: float
     batch: int
-    context_width: int = 0
     trait_size: int = 0
     traits: int = 0
     learning_rate: float = 0
@@ -64,9 +66,9 @@ class Effort:
 
 
 USUAL = (
-    (3_000, Effort(5, 5, 20, 48, 8, 0.3, 256, speller=True)),
-    (25_000, Effort(4, 3, 12, 80, 6, 0.3, 384, speller=True)),
-    (150_000, Effort(4, 3, 12, 128, 8, 0.3, 512)),
-    (700_000, Effort(8, 1, 4, 128, 4, 0.15, 1024)),
-    (float("inf"), Effort(12, 1, 4, 128, 2, 0.1, 1024)),
+    (3_000, Effort(5, 5, 16, 48, 2039, 8, 128, 0.3, 256, speller=True)),
+    (25_000, Effort(4, 3, 10, 64, 8191, 6, 128, 0.3, 384, speller=True)),
+    (150_000, Effort(4, 3, 8, 80, 16381, 6, 128, 0.25, 512)),
+    (700_000, Effort(8, 1, 4, 96, 16381, 3, 128, 0.12, 1024)),
+    (float("inf"), Effort(12, 1, 3, 96, 16381, 2.5, 160, 0.1, 1024)),
 )

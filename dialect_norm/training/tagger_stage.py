@@ -15,7 +15,7 @@ from dialect_norm.training.settings import LoopSettings, RunSettings
 from dialect_norm.training.tagger_batches import ContextBatches, common_traits
 from dialect_norm.training.tagger_settings import Effort
 
-REWRITES = 500
+REWRITES = 350
 
 
 def said_by(examples: list[Example]) -> dict[Pair, list[int]]:
@@ -25,6 +25,11 @@ def said_by(examples: list[Example]) -> dict[Pair, list[int]]:
         for pair in example.pairs():
             rows[pair][example.dialect] = None
     return {pair: list(found) for pair, found in rows.items()}
+
+
+def count_said(examples: list[Example]) -> Counter[tuple[str, str, int]]:
+    """How often each word pair occurs under each label's row."""
+    return Counter((*pair, example.dialect) for example in examples for pair in example.pairs())
 
 
 @dataclass
@@ -49,7 +54,7 @@ class Trainer:
             "".join(dict.fromkeys([*(old.characters if old else ""), *letters])),
             list(dict.fromkeys([*(old.rewrites if old else []), *common])),
             self.labels,
-            old.width if old else self.effort.tagger_width,
+            *((old.width, len(old.grams)) if old else (self.effort.tagger_width, self.effort.grams)),
         )
         if old:
             torch.nn.init.constant_(tagger.output.bias, -5.0)  # a new rewrite starts out unlikely

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from dialect_norm import DialectNormError, Normalizer
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.evidence import batches_by_length
-from dialect_norm.models.tagger.lexicon import Lexicon, vocabulary_language
+from dialect_norm.models.tagger.lexicon import Lexicon, numbers_of, vocabulary_language
 
 TEXTS = ["mä oon talos", "mä ollaan", "kuari piäni nuaris kivi siäni vene", "tuales"]
 
@@ -64,12 +64,14 @@ def test_capitals_and_punctuation_do_not_change_the_reading(normalizer):
     assert [token.confidence for token in words] == confidences(plain)
 
 
-def test_an_areas_vector_is_the_mean_of_its_speakers(normalizer):
-    vectors = normalizer.model.witnesses.context.dialects
-    rows = torch.tensor([normalizer.info.labels.members["area:North"]]) + 1
+def test_a_label_confines_the_inferred_speaker(normalizer):
+    witnesses, members = normalizer.model.witnesses, normalizer.info.labels.members
+    north, words = tuple(n + 1 for n in members["area:North"]), ["mä", "oon", "talos"] * 2
+    voices = witnesses.usage.recognize(
+        numbers_of(words, witnesses.lexicon.words), np.array([3, 3]), [north, (2,)]
+    )
     assert all(label.startswith("speaker:") for label in normalizer.info.labels.trained)
-    assert vectors(rows).abs().sum() > 0
-    assert torch.allclose(vectors(rows)[0], vectors(rows.T).mean(0), atol=1e-5)
+    assert set(voices.members[0]) == set(north) and set(voices.members[1]) == {2}
 
 
 def test_saving_again_changes_nothing(normalizer, tmp_path):
@@ -108,12 +110,15 @@ def test_a_mistyped_model_names_the_bundled_ones():
 
 def test_a_wide_beam_equals_trying_every_label_sequence():
     torch.manual_seed(0)
-    tagger = CharacterTagger("ab", ["", "a", "xy"], labels=0, width=4).eval()
-    shares = tagger.logits(tagger.encode(["ab"]), torch.zeros(1, 1, dtype=torch.long))[0].softmax(-1).tolist()
+    tagger = CharacterTagger("ab", ["", "a", "xy"], labels=0, width=4, grams=31).eval()
+    states = tagger.states(tagger.encode(["ab"]), torch.zeros(1, 1, dtype=torch.long))[0]
     expected = {}
     for labels in itertools.product(range(4), repeat=3):
         form = "".join([own, "", "a", "xy"][label] for own, label in zip(["", "a", "b"], labels, strict=True))
-        expected[form] = expected.get(form, 0) + np.prod([shares[n][label] for n, label in enumerate(labels)])
+        logits = tagger.output(states) + tagger.following(
+            tagger.linked(states, torch.tensor([0, *labels[:2]]))
+        )
+        expected[form] = expected.get(form, 0) + logits.softmax(-1)[range(3), labels].prod().item()
     assert tagger.propose(["ab"], np.zeros((1, 1), np.int64), beam=64)[0] == pytest.approx(expected, rel=1e-4)
 
 

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import log
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from safetensors.numpy import save as serialize
 from dialect_norm.alignment.phrases import END, START
 from dialect_norm.models.csmt.decoder import MODELS, Options, decode
 from dialect_norm.models.csmt.ngrams import checked, code_points
-from dialect_norm.models.tagger.lexicon import Lexicon
+from dialect_norm.models.tagger.lexicon import Lexicon, numbers_of
 
 # The weights before tuning. The first eight features add up over a form's phrases, the next three are the
 # language models, and the last four judge the finished form.
@@ -81,8 +80,8 @@ class Speller:
             text[start:end][::-1].removeprefix(START).removesuffix(END)
             for start, end in zip([0, *ends], ends, strict=False)
         ]
-        known, vocabulary = self.lexicon.forms, self.lexicon.vocabulary
-        counts = np.array([log(1 + known[form][0]) if form in known else 0.0 for form in forms])
+        lexicon, vocabulary = self.lexicon, self.lexicon.vocabulary
+        counts = np.log1p(lexicon.form_counts[numbers_of(forms, lexicon.forms), 0])
         zipf = np.array([vocabulary.get(form, 0.0) for form in forms])
         return Lists(sizes, forms, np.column_stack([features, counts > 0, counts, zipf > 0, zipf]))
 

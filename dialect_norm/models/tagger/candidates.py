@@ -2,21 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, repeat
 from math import log
 from typing import Protocol
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cpdist
 
-from dialect_norm.models.tagger.lexicon import Lexicon
+from dialect_norm.models.tagger.lexicon import Lexicon, numbers_of
 
-FAMILIAR = 5  # a word seen this often is taken to have shown all its forms, and is not tagged
+FAMILIAR = 3  # a word seen this often is taken to have shown all its forms, and is not tagged
 SEEN_FORMS = 10
 BEST_FORMS = 4
-REAL_FORMS = 6
-SIMILAR_FORMS = 4
-LEAST_SHARE = 0.01  # of the best proposal's probability, for a form that is no known word
+REAL_FORMS = 4
+SIMILAR_FORMS = 3
+LEAST_SHARE = 0.03  # of the best proposal's probability, for a form that is no known word
 LEAST = 1e-8
 
 EVIDENCE = (
@@ -55,6 +56,7 @@ class Candidates:
     sizes: np.ndarray
     forms: list[str]
     evidence: np.ndarray  # [candidates, EVIDENCE]
+    numbers: np.ndarray  # [2, candidates]: of the word and of the pair in the lexicon, or -1
 
     @property
     def starts(self) -> np.ndarray:
@@ -72,23 +74,40 @@ def find_candidates(
     similar = lexicon.similar_words(words[number] for number in rare if not totals[number])
 
     sizes, all_forms, rows = [], [], []
+    nothing: dict[str, float] = {}
     for number, word in enumerate(words):
-        counts, total = seen[number], totals[number]
-        forms = [form for form in islice(counts, SEEN_FORMS) if counts[form] * 2000 > total]
-        votes: dict[str, float] = {}
-        for neighbour, edits in similar.get(word, ()):
-            for form, count in lexicon.pairs[neighbour].items():
-                votes[form] = votes.get(form, 0.0) + log(1 + count) / edits**3
-        votes.pop("", None)
-        if number in proposals:
-            forms += _shortlist(word, proposals[number], lexicon)
-            forms += sorted(votes, key=votes.__getitem__, reverse=True)[:SIMILAR_FORMS]
-            forms.append(word)
-        forms = list(dict.fromkeys(forms))
-        sizes.append(len(forms))
-        all_forms += forms
-        rows += _evidence(word, forms, total, proposals.get(number), votes, lexicon)
-    return Candidates(np.array(sizes), all_forms, np.array(rows, np.float32))
+        counts, total, proposed = seen[number], totals[number], proposals.get(number, nothing)
+        places = {form: n for n, form in enumerate(islice(counts, SEEN_FORMS)) if counts[form] * 2000 > total}
+        votes = _votes(similar[word], lexicon) if word in similar else nothing
+        if total < FAMILIAR:
+            voted = sorted(votes, key=votes.__getitem__, reverse=True)[:SIMILAR_FORMS]
+            for form in (*_shortlist(word, proposed, lexicon), *voted, word):
+                places.setdefault(form, -1)
+        sizes.append(len(places))
+        all_forms += places
+        all_votes = sum(votes.values())
+        for form, place in places.items():
+            rows += (
+                place,
+                counts.get(form, 0),
+                total,
+                proposed.get(form, 0.0),
+                votes.get(form, 0.0),
+                all_votes,
+            )
+    return _with_evidence(
+        words, np.array(sizes), all_forms, np.array(rows).reshape(len(all_forms), -1), lexicon
+    )
+
+
+def _votes(neighbours: list[tuple[str, int]], lexicon: Lexicon) -> dict[str, float]:
+    """The forms of similar known words. A close or a common one has more say."""
+    votes: dict[str, float] = {}
+    for neighbour, edits in neighbours:
+        for form, count in lexicon.pairs[neighbour].items():
+            votes[form] = votes.get(form, 0.0) + log(1 + count) / edits**3
+    votes.pop("", None)
+    return votes
 
 
 def _shortlist(word: str, proposals: dict[str, float], lexicon: Lexicon) -> list[str]:
@@ -99,52 +118,55 @@ def _shortlist(word: str, proposals: dict[str, float], lexicon: Lexicon) -> list
     best = [
         form for form in ranked[:BEST_FORMS] if proposals[form] >= least and form == " ".join(form.split())
     ]
-    real = [form for form in ranked if form in known or form in vocabulary]
-    return [form for form in best + real[:REAL_FORMS] if form] or [word]
+    real = islice((form for form in ranked if form in known or form in vocabulary), REAL_FORMS)
+    return [form for form in (*best, *real) if form] or [word]
 
 
-def _evidence(
-    word: str,
-    forms: list[str],
-    total: int,
-    proposals: dict[str, float] | None,
-    votes: dict[str, float],
-    lexicon: Lexicon,
-) -> list[tuple[float, ...]]:
-    counts, known, vocabulary = lexicon.pairs.get(word, {}), lexicon.forms, lexicon.vocabulary
-    all_votes = sum(votes.values()) + 0.1
-    rows = []
-    for form in forms:
-        count, vote = counts.get(form, 0), votes.get(form, 0.0)
-        form_count, spellings = known.get(form, (0, 0))
-        zipf = vocabulary.get(form, 0.0)
-        if " " in form:
-            zipf = min(vocabulary.get(part, 0.0) for part in form.split(" "))
-        rows.append((
-            0.0 if proposals is None else log(proposals.get(form, 0.0) + LEAST),
-            proposals is not None,
-            proposals is not None and form in proposals,
-            log(1 + count),
-            log((count + 0.1) / (total + 0.1)),
-            log(1 + total),
-            log(1 + form_count),
-            log(1 + spellings),
-            zipf,
-            zipf > 0,
-            form_count > 0,
-            count > 0,
-            form == word,
-            Levenshtein.normalized_distance(word, form),
-            min(Levenshtein.distance(forms[0], form), 5),
-            max(-5, min(len(form) - len(word), 5)),
-            log(1 + len(word)),
-            " " in form,
-            not form,
-            log(1 + vote),
-            vote / all_votes,
-            *((0, 0, 0) if zipf or form_count else _known_parts(form, lexicon)),
-        ))  # fmt: skip
-    return rows
+def _with_evidence(
+    words: Sequence[str], sizes: np.ndarray, forms: list[str], rows: np.ndarray, lexicon: Lexicon
+) -> Candidates:
+    place, count, total, probability, vote, all_votes = rows.T
+    owners = np.repeat(np.array(words, object), sizes).tolist()
+    guesses = np.repeat(np.array(forms, object)[np.cumsum(sizes) - sizes], sizes).tolist()
+    word_numbers = np.repeat(numbers_of(words, lexicon.words), sizes)
+    pair_numbers = np.where(place < 0, -1, lexicon.pair_ends[word_numbers] + place.astype(np.int64))
+    form_count, spellings = lexicon.form_counts[numbers_of(forms, lexicon.forms)].T
+
+    frequency = lexicon.vocabulary.get
+    zipf = np.fromiter(map(frequency, forms, repeat(0.0)), np.float32)
+    spaces = np.array([" " in form for form in forms])
+    zipf[spaces] = [min(map(frequency, forms[n].split(" "), repeat(0.0))) for n in np.flatnonzero(spaces)]
+    parts, unknown = np.zeros((len(forms), 3)), np.flatnonzero((zipf == 0) & (form_count == 0))
+    parts[unknown] = np.reshape([_known_parts(forms[n], lexicon) for n in unknown.tolist()], (-1, 3))
+
+    edits = cpdist(owners, forms, scorer=Levenshtein.normalized_distance)
+    length, form_length = (np.fromiter(map(len, texts), np.int64) for texts in (owners, forms))
+    columns = {
+        "tagger": np.log(probability + LEAST) * (total < FAMILIAR),
+        "tagged": total < FAMILIAR,
+        "proposed": probability > 0,
+        "pair_count": np.log1p(count),
+        "pair_share": np.log((count + 0.1) / (total + 0.1)),
+        "word_count": np.log1p(total),
+        "form_count": np.log1p(form_count),
+        "spellings": np.log1p(spellings),
+        "zipf": zipf,
+        "is_word": zipf > 0,
+        "seen_form": form_count > 0,
+        "seen_pair": count > 0,
+        "unchanged": edits == 0,
+        "edits": edits,
+        "edits_from_guess": cpdist(guesses, forms, scorer=Levenshtein.distance, score_cutoff=4),
+        "growth": (form_length - length).clip(-5, 5),
+        "length": np.log1p(length),
+        "spaces": spaces,
+        "empty": form_length == 0,
+        "similar_words": np.log1p(vote),
+        "similar_share": vote / (all_votes + 0.1),
+        **dict(zip(("known_start", "known_end", "compound"), parts.T, strict=True)),
+    }
+    evidence = np.stack([columns[name] for name in EVIDENCE], 1, dtype=np.float32)
+    return Candidates(sizes, forms, evidence, np.stack([word_numbers, pair_numbers]))
 
 
 def _known_parts(form: str, lexicon: Lexicon) -> tuple[float, float, bool]:

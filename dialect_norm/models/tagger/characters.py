@@ -8,48 +8,84 @@ import torch
 from torch import nn
 
 from dialect_norm.models.tagger.layers import DialectVectors, drop_channels
+from dialect_norm.models.tagger.search import ANYTHING, Pieces, best_forms
 
 UNKNOWN, MARKER = 0, 1  # character ids; the marker stands before the word and takes what is inserted there
 COPY = 0  # the label that keeps the character, whatever it is
 IGNORED = -100
-BEAM = 48
+BEAM = 24
 LABELS_TRIED = 6
-BEAM_DEPTH = 14.0  # forms this far below the best log probability are not spelled out
-BATCH_CHARACTERS = 4096
+BATCH_CHARACTERS = 2048
+
+SPANS = ((-1, 0), (0, 1), (-1, 1), (-3, 0), (0, 3), (-2, 1))  # the n-grams around a character
+REACH = 3
+GRAM_DROPOUT = 0.3
+LINK_WIDTH = 48
+ALONE_WEIGHT = 0.3  # of the loss; it teaches the scores that pick the labels to try
 
 
 class CharacterTagger(nn.Module):
-    """Reads one word at a time, so a word is tagged once however often it occurs."""
+    """Reads one word at a time. A label is scored by the word's characters and by the label before it."""
 
-    def __init__(self, characters: str, rewrites: Sequence[str], labels: int, width: int) -> None:
+    def __init__(self, characters: str, rewrites: Sequence[str], labels: int, width: int, grams: int) -> None:
         super().__init__()
         self.characters, self.rewrites, self.width = characters, list(rewrites), width
         self.ids = {character: number for number, character in enumerate(characters, MARKER + 1)}
-        self.dropout = 0.0
+        self.dropout, self.prefixes = 0.0, ANYTHING
         self.embedding = nn.Embedding(len(characters) + 2, width // 2)
+        # Hashed n-grams remember stems and endings, which an LSTM would need more width and epochs for.
+        self.grams = nn.Parameter(torch.empty(grams, width // 2).normal_(std=0.03))
         self.dialects = DialectVectors(labels, width // 2)
         self.lower = nn.LSTM(width // 2, width, batch_first=True, bidirectional=True)
         self.upper = nn.LSTM(2 * width, width, batch_first=True, bidirectional=True)
+        self.lower_norm, self.upper_norm = nn.LayerNorm(2 * width), nn.LayerNorm(2 * width)
         self.output = nn.Linear(2 * width, len(rewrites) + 1)
+        self.link = nn.Linear(2 * width, LINK_WIDTH)
+        self.previous = nn.Parameter(torch.empty(len(rewrites) + 1, LINK_WIDTH).normal_(std=0.3))
+        self.following = nn.Linear(LINK_WIDTH, len(rewrites) + 1, bias=False)
 
     def encode(self, words: Sequence[str]) -> torch.Tensor:
         """Character ids for words of one length: [words, length + 1]."""
         return torch.tensor([[MARKER, *(self.ids.get(c, UNKNOWN) for c in word)] for word in words])
 
-    def logits(self, characters: torch.Tensor, dialects: torch.Tensor) -> torch.Tensor:
-        states = self.embedding(characters) + self.dialects(dialects)
-        states = self.lower(drop_channels(states, self.dropout / 2, self.training))[0]
-        states = states + self.upper(drop_channels(states, self.dropout, self.training))[0]
-        return self.output(drop_channels(states, self.dropout, self.training))
+    def states(self, characters: torch.Tensor, dialects: torch.Tensor) -> torch.Tensor:
+        """[words, positions, 2 * width]"""
+        states = self.embedding(characters) + self._grams(characters) + self.dialects(dialects)
+        states = self.lower_norm(self.lower(drop_channels(states, self.dropout / 2, self.training))[0])
+        states = states + 2 * self.upper(drop_channels(states, self.dropout, self.training))[0]
+        return drop_channels(self.upper_norm(states) / 2, self.dropout, self.training)
+
+    def _grams(self, characters: torch.Tensor) -> torch.Tensor:
+        around = nn.functional.pad(characters, (REACH, REACH)).unfold(1, 2 * REACH + 1, 1).flatten(0, 1)
+        offsets = range(-REACH, REACH + 1)
+        factors = [
+            [1009 ** (last - at) if first <= at <= last else 0 for at in offsets] for first, last in SPANS
+        ]
+        hashes = (around[:, None] * around.new_tensor(factors)).sum(-1)
+        rows = (hashes + 7919 * torch.arange(len(SPANS), device=around.device)) % len(self.grams)
+        weights = None
+        if self.training:
+            weights = (torch.rand(rows.shape, device=rows.device) >= GRAM_DROPOUT) / (1 - GRAM_DROPOUT)
+        vectors = nn.functional.embedding_bag(rows, self.grams, mode="sum", per_sample_weights=weights)
+        return vectors.unflatten(0, characters.shape)
+
+    def linked(self, states: torch.Tensor, previous: torch.Tensor) -> torch.Tensor:
+        """What the previous label means for the next one, as input to `following`."""
+        return (self.link(states) + nn.functional.embedding(previous, self.previous)).relu()
 
     def forward(
         self, characters: torch.Tensor, dialects: torch.Tensor, targets: torch.Tensor, weight: torch.Tensor
     ) -> torch.Tensor:
         """The loss. `weight` keeps a batch of a few very long words from counting as much as a full one."""
-        logits = self.logits(characters, dialects).flatten(0, 1)
-        return (
-            weight * nn.functional.cross_entropy(logits, targets.flatten(), reduction="sum") / targets.numel()
+        states = self.states(characters, dialects)
+        alone = self.output(states)
+        previous = nn.functional.pad(targets[:, :-1].clamp(min=COPY), (1, 0), value=COPY)
+        after = alone + self.following(self.linked(states, previous))
+        first, second = (
+            nn.functional.cross_entropy(logits.flatten(0, 1), targets.flatten(), reduction="sum")
+            for logits in (alone, after)
         )
+        return weight * (ALONE_WEIGHT * first + (1 - ALONE_WEIGHT) * second) / targets.numel()
 
     @torch.inference_mode()
     def propose(self, words: Sequence[str], dialects: np.ndarray, beam: int = BEAM) -> list[dict[str, float]]:
@@ -59,36 +95,30 @@ class CharacterTagger(nn.Module):
             by_length[len(word)].append(number)
         proposals: list[dict[str, float]] = [{} for _ in words]
         device = self.output.weight.device
+        letters = sorted(set("".join(words)))
+        copies = {letter: number for number, letter in enumerate(letters, 1 + len(self.rewrites))}
+        pieces = Pieces.of(["", *self.rewrites, *letters])
         for length, numbers in by_length.items():
             size = BATCH_CHARACTERS // (length + 1) + 1
             for start in range(0, len(numbers), size):
                 batch = numbers[start : start + size]
                 spellings = [words[number] for number in batch]
                 characters = self.encode(spellings).to(device)
-                logits = self.logits(characters, torch.from_numpy(dialects[batch]).to(device)).float()
-                logits[characters == UNKNOWN, COPY] = 1e4  # a letter that was never seen is never lost
-                for row, form, probability in self._search(spellings, logits.log_softmax(-1).cpu(), beam):
+                labels, scores = self._lattice(characters, torch.from_numpy(dialects[batch]).to(device))
+                own = np.array([[COPY, *map(copies.__getitem__, word)] for word in spellings])
+                choices = np.where(labels == COPY, own[:, :, None], labels)
+                for row, form, probability in best_forms(pieces, choices, scores, self.prefixes, beam):
                     forms = proposals[batch[row]]
                     forms[form] = forms.get(form, 0.0) + probability
         return proposals
 
-    def _search(self, words: list[str], scores: torch.Tensor, beam: int) -> list[tuple[int, str, float]]:
-        """The best label sequences of words of one length, as (word's row, form, probability)."""
-        scores, labels = scores.topk(min(LABELS_TRIED, scores.shape[-1]))  # [words, positions, tried]
-        count, positions, tried = scores.shape
-        totals, steps = torch.zeros(count, 1), []
-        for position in range(positions):
-            extended = (totals[:, :, None] + scores[:, None, position]).flatten(1)
-            totals, step = extended.topk(min(beam, extended.shape[1]))
-            steps.append(step.numpy())
-        pieces = np.array(["", *self.rewrites], object)[labels.numpy()]
-        letters = np.array([["", *word] for word in words], object)
-        pieces = np.where(labels.numpy() == COPY, letters[:, :, None], pieces)
-        rows, ranks = np.nonzero((totals > totals[:, :1] - BEAM_DEPTH).numpy())
-        probabilities = totals.double().exp().numpy()[rows, ranks].tolist()
-        columns = []
-        for position in reversed(range(positions)):
-            ranks, choices = np.divmod(steps[position][rows, ranks], tried)
-            columns.append(pieces[rows, position, choices].tolist())
-        forms = map("".join, zip(*reversed(columns), strict=True))
-        return list(zip(rows.tolist(), forms, probabilities, strict=True))
+    def _lattice(self, characters: torch.Tensor, dialects: torch.Tensor) -> tuple[np.ndarray, np.ndarray]:
+        """The labels worth trying, [words, positions, tried], and their log probabilities after each previous one."""
+        states = self.states(characters, dialects)
+        logits = self.output(states)
+        logits[characters == UNKNOWN, COPY] = 1e4  # a letter that was never seen is never lost
+        alone, labels = logits.topk(min(LABELS_TRIED, logits.shape[-1]))
+        previous = nn.functional.pad(labels[:, :-1], (0, 0, 1, 0), value=COPY)
+        following = nn.functional.embedding(labels, self.following.weight)
+        scores = alone[:, :, None] + self.linked(states[:, :, None], previous) @ following.mT
+        return labels.cpu().numpy(), (scores - scores.logsumexp(-1, keepdim=True)).cpu().numpy()

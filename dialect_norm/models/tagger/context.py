@@ -1,36 +1,17 @@
 """The context network: it reads an utterance word by word, and says how well each candidate fits its place."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain, repeat
+from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 import torch
-from rapidfuzz.distance import Prefix
 from torch import nn
 
 from dialect_norm.models.tagger.layers import DialectVectors, drop_channels
+from dialect_norm.models.tagger.traits import Traits
 
 BATCH_WORDS = 4096
 CLOZE_WEIGHT = 0.3
-
-
-def word_traits(word: str) -> tuple[str, ...]:
-    """A dialect word as a bag of traits, so that an unseen word is read through its parts."""
-    return ("w" + word, "e" + word[-1:], "f" + word[-2:], "g" + word[-3:], "h" + word[-5:], "b" + word[:2],
-            "c" + word[:4])  # fmt: skip
-
-
-def form_traits(form: str) -> tuple[str, ...]:
-    """The same for a standard form."""
-    return ("W" + form, "E" + form[-1:], "F" + form[-2:], "G" + form[-3:], "H" + form[-5:], "B" + form[:2],
-            "C" + form[:5])  # fmt: skip
-
-
-def change_traits(word: str, form: str) -> tuple[str, ...]:
-    """What happens between the two, above all at the word's end."""
-    shared = Prefix.similarity(word, form)
-    return (f"p{word}\t{form}", f"q{word[shared:]}\t{form[shared:]}", f"r{word[-1:]}\t{form[-2:]}",
-            f"s{word[-2:]}\t{form[-3:]}", f"t{word[-3:]}\t{form[-4:]}", f"u{word[:2]}\t{form[:2]}")  # fmt: skip
 
 
 class ContextNetwork(nn.Module):
@@ -43,7 +24,9 @@ class ContextNetwork(nn.Module):
     def __init__(self, traits: Sequence[str], labels: int, size: int, width: int) -> None:
         super().__init__()
         self.traits, self.size, self.width = list(traits), size, width
-        self.ids = {trait: number for number, trait in enumerate(traits, 1)}
+        self.ids: dict[str, dict[str, int]] = {}  # by kind, which is a trait's first letter
+        for number, trait in enumerate(traits, 1):
+            self.ids.setdefault(trait[0], {})[trait[1:]] = number
         self.dropout = 0.0
         self.embedding = nn.Parameter(torch.empty(len(traits) + 1, size).normal_(std=0.05))
         self.dialects = DialectVectors(labels, size)
@@ -55,11 +38,10 @@ class ContextNetwork(nn.Module):
         self.choice = nn.Linear(width, size)
         self.cloze = nn.Linear(2 * width, size)
 
-    def encode(self, bags: Iterable[tuple[str, ...]]) -> np.ndarray:
-        """Trait ids, with 0 for a trait that the network lacks: [bags, traits]."""
-        bags = list(bags)
-        ids = map(self.ids.get, chain.from_iterable(bags), repeat(0))
-        return np.fromiter(ids, np.int64).reshape(len(bags), -1)
+    def encode(self, traits: Traits) -> np.ndarray:
+        """Trait ids, with 0 for a trait that the network lacks: [bags, kinds]."""
+        ids = (map(self.ids.get(kind, {}).get, column, repeat(0)) for kind, column in traits.items())
+        return np.column_stack([np.fromiter(column, np.int64) for column in ids])
 
     def embed(self, bags: torch.Tensor) -> torch.Tensor:
         weights = (bags > 0).to(self.embedding.dtype)
@@ -74,15 +56,16 @@ class ContextNetwork(nn.Module):
         positions = torch.arange(int(lengths.max()), device=words.device)
         present = positions < lengths[:, None]  # [utterances, positions]
         rows = ((lengths.cumsum(0) - lengths)[:, None] + positions) * present
-        mirror = ((lengths[:, None] - 1 - positions) * present)[:, :, None]
+        mirror = (lengths[:, None] - 1 - positions) * present
+        utterances = torch.arange(len(lengths), device=words.device)[:, None]
         dialect = self.dialects(dialects)
         read = self.reading(torch.cat([words, guesses], 1))[rows] + dialect
         read = drop_channels(read, self.dropout, self.training)
         # Each direction starts from an edge and stops one word short, so no state has seen the word that it judges.
         edges = self.edges.expand(-1, len(lengths), -1, -1) + dialect
         before = self.rightward(torch.cat([edges[0], read[:, :-1]], 1))[0]
-        after = self.leftward(torch.cat([edges[1], read.take_along_dim(mirror[:, :-1], 1)], 1))[0]
-        around = torch.cat([before, after.take_along_dim(mirror, 1)], 2)
+        after = self.leftward(torch.cat([edges[1], read[utterances, mirror[:, :-1]]], 1))[0]
+        around = torch.cat([before, after[utterances, mirror]], 2)
         around = drop_channels(around, self.dropout, self.training)[present]
         own = drop_channels(words[rows] + dialect, self.dropout, self.training)[present]
         return self.choice(nn.functional.gelu(self.hidden(torch.cat([around, own], 1)))), self.cloze(around)

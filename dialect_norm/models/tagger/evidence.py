@@ -2,31 +2,43 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
 
-from dialect_norm.models.tagger.candidates import EVIDENCE, Panel, Proposer, find_candidates
-from dialect_norm.models.tagger.characters import CharacterTagger
-from dialect_norm.models.tagger.context import (
-    BATCH_WORDS,
-    ContextNetwork,
-    change_traits,
-    form_traits,
-    word_traits,
+from dialect_norm.models.tagger.candidates import (
+    EVIDENCE,
+    FAMILIAR,
+    Candidates,
+    Panel,
+    Proposer,
+    find_candidates,
 )
-from dialect_norm.models.tagger.layers import padded, spread
-from dialect_norm.models.tagger.lexicon import Lexicon
+from dialect_norm.models.tagger.characters import CharacterTagger
+from dialect_norm.models.tagger.context import BATCH_WORDS, ContextNetwork
+from dialect_norm.models.tagger.layers import spread
+from dialect_norm.models.tagger.lexicon import Lexicon, numbers_of
 from dialect_norm.models.tagger.ranker import Evidence, with_gaps
+from dialect_norm.models.tagger.traits import change_traits, form_traits, word_traits
+from dialect_norm.models.tagger.usage import PREFERENCES, Usage
 
 if TYPE_CHECKING:
     from dialect_norm.models.csmt.speller import Speller
 
-NAMES = (*EVIDENCE, "choice", "choice_share", "cloze", "labelled")
+NAMES = (*EVIDENCE, *PREFERENCES, "choice", "choice_share", "cloze", "labelled", "certainty", "fit")
 FEATURES = 2 * len(NAMES)
 # Where the ranker starts. A small corpus cannot teach it much, and then these weights are most of what it has.
-_START = {"tagger": 0.5, "pair_share": 0.7, "choice": 0.3, "zipf": 0.3, "is_word": 1.5, "seen_form": 1.5}
+_START = {
+    "tagger": 0.5,
+    "pair_share": 0.7,
+    "own_share": 0.3,
+    "choice": 0.3,
+    "zipf": 0.3,
+    "is_word": 1.5,
+    "seen_form": 1.5,
+}
 PRIOR = [0.0] * len(NAMES) + [_START.get(name, 0.0) for name in NAMES]
 
 
@@ -35,38 +47,67 @@ class Witnesses:
     """The sources of evidence, all made from the same training data."""
 
     lexicon: Lexicon
+    usage: Usage
     tagger: CharacterTagger
     context: ContextNetwork
     speller: "Speller | None" = None  # the statistical model's, which needs less data than the tagger
 
-    @torch.inference_mode()
     def hear(self, utterances: Sequence[Sequence[str]], dialects: Sequence[tuple[int, ...]]) -> Evidence:
-        """The evidence for some utterances. A dialect is the rows of its vectors, and empty for no label."""
-        kinds: dict[tuple[int, ...], int] = {}
-        kind_of = np.array([kinds.setdefault(dialect, len(kinds)) for dialect in dialects])
-        members = padded(list(kinds))
+        """The evidence for some utterances. A dialect is the rows that its label stands for, and empty for none."""
+        spoken = list(chain.from_iterable(utterances))
+        lengths = np.array([len(utterance) for utterance in utterances])
+        owners = np.repeat(np.arange(len(lengths)), lengths)
+        voices = self.usage.recognize(numbers_of(spoken, self.lexicon.words), lengths, dialects)
+
+        # Only the tagger reads a word differently by dialect, so a familiar word has one set of candidates.
+        kinds, kind_of = np.unique(voices.members, axis=0, return_inverse=True)
+        pairs = self.lexicon.pairs
+        familiar = {word for word in set(spoken) if word in pairs and sum(pairs[word].values()) >= FAMILIAR}
         distinct: dict[tuple[str, int], int] = {}
         types = np.array([
-            distinct.setdefault((word, kind), len(distinct))
-            for utterance, kind in zip(utterances, kind_of.tolist(), strict=True)
-            for word in utterance
+            distinct.setdefault((word, 0 if word in familiar else kind), len(distinct))
+            for word, kind in zip(spoken, kind_of.ravel()[owners].tolist(), strict=True)
         ])  # fmt: skip
         words = [word for word, _ in distinct]
         proposer: Proposer = Panel([self.tagger, self.speller]) if self.speller else self.tagger
-        candidates = find_candidates(words, members[[kind for _, kind in distinct]], self.lexicon, proposer)
+        candidates = find_candidates(words, kinds[[kind for _, kind in distinct]], self.lexicon, proposer)
 
+        sizes = candidates.sizes[types]
+        rows, owners = spread(candidates.starts[types], sizes), np.repeat(owners, sizes)
+        labelled = np.array([len(dialect) == 1 for dialect in dialects])
+        features = np.concatenate(
+            [
+                candidates.evidence[rows],
+                self.usage.preferences(*candidates.numbers[:, rows], voices.members[owners]),
+                self._in_context(words, candidates, types, lengths, voices.members),
+                np.column_stack([labelled, voices.certainty, voices.fit])[owners],
+            ],
+            axis=1,
+            dtype=np.float32,
+        )
+        return Evidence(sizes, np.array(candidates.forms, object)[rows], with_gaps(features, sizes))
+
+    @torch.inference_mode()
+    def _in_context(
+        self,
+        words: list[str],
+        candidates: Candidates,
+        types: np.ndarray,
+        lengths: np.ndarray,
+        members: np.ndarray,
+    ) -> np.ndarray:
+        """The context network's three figures for each candidate of each running word, whose type is in `words`."""
         context, device = self.context, self.context.embedding.device
 
         def tensor(array: np.ndarray) -> torch.Tensor:
             return torch.from_numpy(array).to(device)
 
         owners = np.repeat(np.array(words, object), candidates.sizes).tolist()
-        word_vectors = context.embed(tensor(context.encode(map(word_traits, words))))
-        form_vectors = context.embed(tensor(context.encode(map(form_traits, candidates.forms))))
-        changes = context.embed(tensor(context.encode(map(change_traits, owners, candidates.forms))))
+        word_vectors = context.embed(tensor(context.encode(word_traits(words))))
+        form_vectors = context.embed(tensor(context.encode(form_traits(candidates.forms))))
+        changes = context.embed(tensor(context.encode(change_traits(owners, candidates.forms))))
         targets = torch.stack([form_vectors + changes, form_vectors], 1)  # [candidates, 2, size]
 
-        lengths = np.array([len(utterance) for utterance in utterances])
         first_words, starts = np.cumsum(lengths) - lengths, candidates.starts
         sizes = candidates.sizes[types]
         rows, first_rows = spread(starts[types], sizes), np.cumsum(sizes) - sizes
@@ -77,7 +118,7 @@ class Witnesses:
                 word_vectors[tensor(types[places])],
                 form_vectors[tensor(starts[types[places]])],
                 tensor(lengths[batch]),
-                tensor(members[kind_of[batch]]),
+                tensor(members[batch]),
             )
             cells = spread(first_rows[places], sizes[places])
             asked = torch.stack(queries, 1).repeat_interleave(tensor(sizes[places]), 0)
@@ -86,10 +127,7 @@ class Witnesses:
             )
 
         choice = scores[:, 0] - np.repeat(np.logaddexp.reduceat(scores[:, 0], first_rows), sizes)
-        labelled = np.repeat(np.repeat(members[kind_of, 0] > 0, lengths), sizes)
-        in_context = np.stack([choice.clip(-20), np.exp(choice), scores[:, 1], labelled], 1, dtype=np.float32)
-        features = np.concatenate([candidates.evidence[rows], in_context], 1)
-        return Evidence(sizes, np.array(candidates.forms, object)[rows], with_gaps(features, sizes))
+        return np.column_stack([choice.clip(-20), np.exp(choice), scores[:, 1]])
 
 
 def batches_by_length(lengths: np.ndarray, budget: int, order: np.ndarray | None = None) -> list[np.ndarray]:

@@ -31,6 +31,18 @@ def padded(rows: Sequence[Sequence[int]]) -> np.ndarray:
     return matrix
 
 
+def likeness(profiles: np.ndarray, others: np.ndarray, sharpness: float) -> np.ndarray:
+    """[profiles, others]: 1 for profiles that point the same way, and quickly less as they part."""
+    first, second = (p / (np.linalg.norm(p, axis=1, keepdims=True) + 1e-9) for p in (profiles, others))
+    return np.exp(sharpness * (first @ second.T - 1))
+
+
+def quantiles(weights: np.ndarray, draws: int) -> np.ndarray:
+    """[rows, draws]: columns drawn in proportion to each row's weights, evenly and so always alike."""
+    sums = weights.cumsum(1)
+    return np.stack([(sums < sums[:, -1:] * ((n + 0.5) / draws)).sum(1) for n in range(draws)], 1)
+
+
 class DialectVectors(nn.Module):
     """A vector for each trained label: its fixed variant profile, and a learned part. Row 0, for no label, is zero."""
 
@@ -44,7 +56,5 @@ class DialectVectors(nn.Module):
         nn.init.zeros_(self.learned.weight)
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
-        """For [n, members] rows, padded with zeros, the mean of each one's members: [n, 1, width]."""
-        members = (rows > 0).sum(1, keepdim=True).clamp(min=1)
-        vectors = torch.cat([self.profiles[rows], self.learned(rows)], 2)
-        return self.widen(vectors.sum(1) / members)[:, None]
+        """For [n, members] rows, the mean of each one's members: [n, 1, width]."""
+        return self.widen(torch.cat([self.profiles[rows], self.learned(rows)], 2).mean(1))[:, None]

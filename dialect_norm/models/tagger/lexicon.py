@@ -1,9 +1,10 @@
 """What is known about words: their forms in training, and the vocabulary of the standard language."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import chain, count, repeat
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -11,6 +12,11 @@ from rapidfuzz.process import cdist
 
 from dialect_norm.errors import DialectNormError
 from dialect_norm.models.baselines import PairCounts, count_pairs
+
+
+def numbers_of(keys: Iterable[str], numbers: dict[str, int]) -> np.ndarray:
+    """Each key's number, and -1 for one that has none."""
+    return np.fromiter(map(numbers.get, keys, repeat(-1)), np.int64)
 
 
 @dataclass
@@ -25,15 +31,31 @@ class Lexicon:
         """This lexicon with more pairs counted in."""
         return Lexicon(count_pairs(pairs, self.pairs), self.text, self.language)
 
+    def all_pairs(self) -> Iterator[tuple[str, str]]:
+        """The pairs, in the order that numbers them."""
+        return ((word, form) for word, forms in self.pairs.items() for form in forms)
+
     @cached_property
-    def forms(self) -> dict[str, tuple[int, int]]:
-        """For each standard form, its count and the number of its dialect spellings."""
-        totals: dict[str, tuple[int, int]] = {}
-        for forms in self.pairs.values():
-            for form, count in forms.items():
-                before, spellings = totals.get(form, (0, 0))
-                totals[form] = before + count, spellings + 1
-        return totals
+    def words(self) -> dict[str, int]:
+        """The number of each dialect word."""
+        return dict(zip(self.pairs, count(), strict=False))
+
+    @cached_property
+    def forms(self) -> dict[str, int]:
+        """The number of each standard form."""
+        return dict(zip(dict.fromkeys(chain.from_iterable(self.pairs.values())), count(), strict=False))
+
+    @cached_property
+    def pair_ends(self) -> np.ndarray:
+        """Word n has the pairs from `pair_ends[n]` up to `pair_ends[n + 1]`."""
+        return np.cumsum([0, *map(len, self.pairs.values())])
+
+    @cached_property
+    def form_counts(self) -> np.ndarray:
+        """[forms + 1, 2]: each form's count and its number of dialect spellings. The last row is for unseen forms."""
+        forms = numbers_of(chain.from_iterable(self.pairs.values()), self.forms)
+        counts = np.fromiter(chain.from_iterable(map(dict.values, self.pairs.values())), np.int64)
+        return np.column_stack([np.bincount(forms, n, len(self.forms) + 1) for n in (counts, None)])
 
     @cached_property
     def vocabulary(self) -> dict[str, float]:
@@ -89,7 +111,8 @@ def vocabulary_language(code: str) -> str | None:
 def _zipf_frequencies(language: str) -> dict[str, float]:
     import wordfreq
 
-    frequencies: dict[str, float] = {}
-    for centibels, words in enumerate(wordfreq.get_frequency_list(language)):
-        frequencies.update(dict.fromkeys(words, 9 - centibels / 100))
-    return frequencies
+    bands = wordfreq.get_frequency_list(language)  # a list of words for each centibel
+    zipf = chain.from_iterable(
+        repeat(9 - centibels / 100, len(words)) for centibels, words in enumerate(bands)
+    )
+    return dict(zip(chain.from_iterable(bands), zipf, strict=True))

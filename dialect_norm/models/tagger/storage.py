@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
@@ -15,8 +16,11 @@ from dialect_norm.models.tagger.evidence import FEATURES, Witnesses
 from dialect_norm.models.tagger.lexicon import Lexicon
 from dialect_norm.models.tagger.model import TaggerModel
 from dialect_norm.models.tagger.ranker import Ranker
+from dialect_norm.models.tagger.search import Prefixes
+from dialect_norm.models.tagger.usage import Usage
 
-LARGE = 20_000  # a matrix with more values is stored as int8, with a scale for each row
+LARGE = 16_000  # a matrix with more values is stored as int8, with a scale for each row
+USAGE = ("sizes", "labels", "counts")
 
 Tensors = dict[str, torch.Tensor]
 
@@ -25,7 +29,7 @@ def pack(weights: Tensors) -> Tensors:
     packed = {}
     for name, weight in weights.items():
         weight = weight.detach().cpu()
-        if weight.ndim == 2 and weight.numel() > LARGE:
+        if weight.ndim == 2 and weight.numel() > LARGE and not name.endswith("profiles"):
             scale = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
             packed[f"{name}.scale"], weight = scale, (weight / scale).round().to(torch.int8)
         packed[name] = weight.contiguous()
@@ -40,12 +44,22 @@ def unpack(packed: Tensors) -> Tensors:
 
 def save(model: TaggerModel, folder: Path) -> None:
     lexicon, tagger, context = model.witnesses.lexicon, model.witnesses.tagger, model.witnesses.context
-    save_file(pack(model.networks.state_dict()), folder / "model.safetensors", metadata={"format": "pt"})
+    tensors = pack(model.networks.state_dict())
+    tensors["prefixes"] = torch.from_numpy(tagger.prefixes.bits)
+    for name in USAGE:
+        array = getattr(model.witnesses.usage, name)
+        tensors[f"usage.{name}"] = torch.from_numpy(array.astype(np.min_scalar_type(array.max())))
+    save_file(tensors, folder / "model.safetensors", metadata={"format": "pt"})
     _write(
         folder / "lexicon.json", {"language": lexicon.language, "pairs": lexicon.pairs, "text": lexicon.text}
     )
     shapes = {
-        "tagger": {"width": tagger.width, "characters": tagger.characters, "rewrites": tagger.rewrites},
+        "tagger": {
+            "width": tagger.width,
+            "grams": len(tagger.grams),
+            "characters": tagger.characters,
+            "rewrites": tagger.rewrites,
+        },
         "context": {"size": context.size, "width": context.width, "traits": context.traits},
     }
     if model.witnesses.speller:
@@ -54,18 +68,24 @@ def save(model: TaggerModel, folder: Path) -> None:
 
 
 def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
-    lexicon, shapes = (json.loads((folder / name).read_bytes()) for name in ("lexicon.json", "networks.json"))
-    labels = len(info.labels.trained)
+    counts, shapes = (json.loads((folder / name).read_bytes()) for name in ("lexicon.json", "networks.json"))
+    lexicon, labels = Lexicon(**counts), len(info.labels.trained)
+    tensors = load_file(folder / "model.safetensors")
+    said = [tensors.pop(f"usage.{name}").numpy() for name in USAGE]
+    prefixes = Prefixes(tensors.pop("prefixes").numpy())
+    weights = unpack(tensors)
+    usage = Usage(lexicon, weights["context.dialects.profiles"].numpy(), *said)
     with torch.random.fork_rng(devices=[]):  # loading a model leaves the caller's random numbers alone
         tagger = CharacterTagger(labels=labels, **shapes["tagger"])
         context = ContextNetwork(labels=labels, **shapes["context"])
-        model = TaggerModel(info, Witnesses(Lexicon(**lexicon), tagger, context), Ranker(FEATURES))
+        model = TaggerModel(info, Witnesses(lexicon, usage, tagger, context), Ranker(FEATURES))
+    tagger.prefixes = prefixes
     if shapes.get("speller"):
         from dialect_norm.models.csmt.speller import Speller  # Only such a model waits for numba to load.
 
-        model.witnesses.speller = Speller.load(folder, model.witnesses.lexicon)
+        model.witnesses.speller = Speller.load(folder, lexicon)
     try:
-        model.networks.load_state_dict(unpack(load_file(folder / "model.safetensors")))
+        model.networks.load_state_dict(weights)
     except RuntimeError as error:
         raise ValueError("model.safetensors does not match networks.json") from error
     try:

@@ -1,0 +1,41 @@
+"""Words as bags of traits, so that the context network reads an unseen word through its parts.
+
+Each function gives a column of traits for each kind, whose name is a letter. Columns are several times as fast as rows.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from operator import getitem, itemgetter
+
+from rapidfuzz.distance import Prefix
+
+Traits = dict[str, Iterable[str]]
+WHOLE = "wWp"  # the kinds that stand for a whole word, form or pair
+
+
+def word_traits(words: Sequence[str]) -> Traits:
+    """A dialect word, its endings and its beginnings."""
+    return {"w": words} | _parts(words, e=-1, f=-2, g=-3, h=-5, b=2, c=4)
+
+
+def form_traits(forms: Sequence[str]) -> Traits:
+    """The same for a standard form."""
+    return {"W": forms} | _parts(forms, E=-1, F=-2, G=-3, H=-5, B=2, C=5)
+
+
+def change_traits(words: Sequence[str], forms: Sequence[str]) -> Traits:
+    """What happens between the two, above all at the word's end."""
+    rests = list(map(slice, map(Prefix.similarity, words, forms), repeat(None)))
+    before, after = (
+        {"p": texts, "q": map(getitem, texts, rests)}
+        | _parts(texts, r=-1 - more, s=-2 - more, t=-3 - more, u=2)
+        for texts, more in ((words, 0), (forms, 1))
+    )
+    return {kind: map("\t".join, zip(before[kind], after[kind], strict=True)) for kind in before}
+
+
+def _parts(texts: Sequence[str], **lengths: int) -> Traits:
+    """The first so many letters, or the last for a negative length."""
+    return {
+        kind: map(itemgetter(slice(n, None) if n < 0 else slice(n)), texts) for kind, n in lengths.items()
+    }
