@@ -180,7 +180,7 @@ class Inducer:
         entries = {
             entry[:3]: entry for entry in _rounded(found).where(found.confidences >= least).entries(graph)
         }
-        for entry in self.ranker.cognates(graph, sources, b, found) if search.method == "ranker" else ():
+        for entry in self.ranker.cognates(graph, sources, a, b, found) if search.method == "ranker" else ():
             rival = entries.setdefault(entry[:3], entry)
             entries[entry[:3]] = rival._replace(confidence=max(rival.confidence, entry.confidence))
         return Lexicon(source, target, list(entries.values()), threshold=found.threshold)

@@ -20,6 +20,7 @@ FEWEST_EXAMPLES = 200  # right ones, and wrong ones
 HELD_BACK = 8  # one word in so many chooses the threshold
 UNRELATED = 0.6  # a lower kinship makes spelling a poor witness
 PIVOT_VOTE = 0.75  # of the threshold
+UNCHECKED = 0.6  # what is left of the confidence of a pair that a lone pivot language does not propose
 ANSWERED = 0.6  # no cognate is sought for a word that has so likely a candidate
 BLOCK = 20_000  # words whose evidence is in memory at once
 
@@ -61,24 +62,25 @@ class Ranker:
         """`graph` has no dictionary between the two languages."""
         learned = graph.distances[source, target] in self.distances
         threshold = self.threshold if learned else prior.THRESHOLD
-        # With one pivot language and no help from spelling, nothing checks the pivot's word. The dictionaries
-        # that taught the ranker then say little of this one, so it drops a pivot's pair only if it is sure.
-        pivot_languages = np.count_nonzero(np.minimum(graph.sizes[source], graph.sizes[target]))
-        alone = pivot_languages <= 1 and kinship(graph, source, target) < UNRELATED
+        alone = _has_one_witness(graph, source, target)
         parts = []
         for start in range(0, max(1, len(sources)), BLOCK):
             evidence = gather(graph, sources[start : start + BLOCK], source, target)
             confidences = (
                 _predict(self.trees, evidence.features) if learned else prior.prior_confidences(evidence)
             )
-            confidences += alone * PIVOT_VOTE * threshold * evidence["direct"] * (1 - confidences)
+            if alone:
+                backed = confidences + PIVOT_VOTE * threshold * (1 - confidences)
+                confidences = np.where(evidence["direct"], backed, UNCHECKED * confidences)
             parts.append((evidence.sources, evidence.targets, confidences, evidence.via))
         words, translations, confidences, via = map(np.concatenate, zip(*parts, strict=True))
         return Candidates(words, translations, confidences, via, threshold)
 
-    def cognates(self, graph: Graph, sources: np.ndarray, target: int, found: Candidates) -> list[Entry]:
+    def cognates(
+        self, graph: Graph, sources: np.ndarray, source: int, target: int, found: Candidates
+    ) -> list[Entry]:
         """At most one entry for each of the words that `found` leaves without a good answer."""
-        if self.cognate_trees is None:
+        if self.cognate_trees is None or _has_one_witness(graph, source, target):
             return []
         new = self._cognates(graph, sources, target, found.sources, found.confidences)
         vocabulary, confidences = (
@@ -114,6 +116,16 @@ class Ranker:
             features.append(new.features)
             right += [pair in hidden for pair in zip(new.sources.tolist(), new.words, strict=True)]
         self.cognate_trees = _fit(np.vstack(features), np.array(right, bool))
+
+
+def _has_one_witness(graph: Graph, source: int, target: int) -> bool:
+    """With one pivot language and no help from spelling, nothing checks the pivot's word.
+
+    The dictionaries that taught the ranker then say little of this one, so it departs from plain pivoting,
+    in either direction, only where it is sure.
+    """
+    pivot_languages = np.count_nonzero(np.minimum(graph.sizes[source], graph.sizes[target]))
+    return bool(pivot_languages <= 1) and kinship(graph, source, target) < UNRELATED
 
 
 def _fit(features: np.ndarray, right: np.ndarray) -> Any:

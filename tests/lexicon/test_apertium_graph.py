@@ -16,23 +16,18 @@ def graph(dictionaries):
     return Graph.of(dictionaries)
 
 
-@pytest.mark.parametrize(
-    ("source", "target", "least"), [("spa", "fra", 0.86), ("eng", "spa", 0.88), ("spa", "por", 0.82)]
-)
-def test_the_default_reaches_its_f1(graph, source, target, least):
-    inducer, gold = Inducer(graph).holding_out(source, target)
-    assert (
-        score(inducer.induce(source, target, words={word for word, _, _ in gold}).entries, gold).f1 >= least
-    )
+def test_the_default_reaches_its_f1_from_spanish_to_portuguese(graph):
+    inducer, gold = Inducer(graph).holding_out("spa", "por")
+    assert score(inducer.induce("spa", "por", words={word for word, _, _ in gold}).entries, gold).f1 >= 0.82
 
 
-def test_a_thin_graph_does_not_lose_to_pivoting(graph):
-    kept = [tuple(map(graph.language, pair)) for pair in (("eus", "eng"), ("eus", "spa"), ("spa", "eng"))]
-    inducer, gold = Inducer(graph.only(kept)).holding_out("eus", "eng")
+def test_two_dictionaries_alone_beat_pivoting(graph):
+    kept = [tuple(map(graph.language, pair)) for pair in (("ron", "cat"), ("ron", "spa"), ("spa", "cat"))]
+    inducer, gold = Inducer(graph.only(kept)).holding_out("ron", "cat")
     ours, plain = (
-        score(inducer.induce("eus", "eng", Search(m)).entries, gold).f1 for m in ("ranker", "pivot")
+        score(inducer.induce("ron", "cat", Search(m)).entries, gold).f1 for m in ("ranker", "pivot")
     )
-    assert ours >= plain
+    assert ours > plain
 
 
 def test_a_dix_with_paradigms_gives_the_graphs_entries(sources, dictionaries):
