@@ -28,6 +28,15 @@ def as_code(text: str) -> str | None:
     return f"{code}_{match[2]}" if match[2] else code
 
 
+def code_of_name(text: str) -> str | None:
+    """`spa` for `Spanish` or `español`. Only languages with a two-letter code count: `agua` too names a language."""
+    try:
+        code = langcodes.find(text.strip()).language or ""
+    except LookupError:
+        return None
+    return as_code(code) if len(code) == 2 else None
+
+
 def language_of(text: str) -> str:
     """The code, or else the name as it stands: a dialect may have no code."""
     return as_code(text) or text.strip().lower()

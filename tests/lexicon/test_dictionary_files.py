@@ -51,6 +51,8 @@ def test_a_file_name_gives_the_pair(name):
         ("es-fr.csv", "POS,Target,Source\nn,chien,perro\nVERB,ajouter,añadir\n", TAGGED),
         ("es-fr.tsv", "perro\tchien\n\nañadir\tajouter\n", PLAIN),
         ("es-fr.csv", "fr,es\nchien,perro\najouter,añadir\n", PLAIN),
+        ("es-fr.csv", "French,Spanish\nchien,perro\najouter,añadir\n", PLAIN),
+        ("words.csv", "Español,Français\nperro,chien\nañadir,ajouter\n", PLAIN),
         ("words.csv", "My list\n\nfra;spa\nchien;perro\nchien;perro\najouter;añadir\n", PLAIN),
         ("es-fr.tsv", "de\tde\nel\tle\n", {("de", "de", ""), ("el", "le", "")}),
         ("es-fr.txt", "# A list\nperro {m} (pet) :: chien {m}\nañadir {v} /a/ :: ajouter\n", TAGGED),

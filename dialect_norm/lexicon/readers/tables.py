@@ -9,7 +9,7 @@ from dialect_norm.errors import DialectNormError
 from dialect_norm.formats.tables.files import read_table
 from dialect_norm.formats.tables.sheet import HEADER_ROWS, Sheet, cell_text
 from dialect_norm.lexicon.dictionary import Dictionary, tidy
-from dialect_norm.lexicon.languages import as_code, language_of, pair_in_name
+from dialect_norm.lexicon.languages import as_code, code_of_name, language_of, pair_in_name
 from dialect_norm.lexicon.pos import known_pos, pos_of
 
 Layout = dict[str, int]  # the column of each role
@@ -144,8 +144,15 @@ def _header(
     layout.pop("", None)
     if "source" in layout and "target" in layout:
         return layout, named
-    codes = {c: code for c, cell in enumerate(row) if c not in layout.values() and (code := as_code(cell))}
-    if len(codes) == 2 and (set(codes.values()) == set(named) if named else first) and not _is_graph_row(row):
+    cells = {column: cell for column, cell in enumerate(row) if column not in layout.values()}
+    codes = {
+        c: code for c, cell in cells.items() if (code := as_code(cell) or (first and code_of_name(cell)))
+    }
+    if (
+        len(set(codes.values())) == len(codes) == 2
+        and (set(codes.values()) == set(named) if named else first)
+        and not _is_graph_row(row)
+    ):
         (source, a), (target, b) = codes.items()
         return layout | {"source": source, "target": target}, (a, b)
     return {}, None
