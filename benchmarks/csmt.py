@@ -8,9 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from speed import byt5_speed, our_speed
+from speed import byt5_speed
 
 from dialect_norm import Normalizer
+from dialect_norm.benchmark.running import words_per_cpu_second
 from dialect_norm.formats import read_corpus
 from dialect_norm.metrics import score_normalizer
 from dialect_norm.models.csmt import model as utterances
@@ -23,7 +24,7 @@ def main(dataset: str, *models: str) -> None:
         normalizer = Normalizer.from_pretrained(name)
         model, config = normalizer.model, normalizer.info.trained_on[0].config
         test = read_corpus(dataset, config=config, split="test")
-        ours = our_speed(normalizer, [" ".join(utterance.dialect) for utterance in test])
+        ours = words_per_cpu_second(model, [" ".join(utterance.dialect) for utterance in test])
         minutes = model.info.training["cpu_minutes"]
         print(f"{config}: trained in {minutes:.2f} CPU minutes, {ours:,.0f} words per CPU second")
         untuned = model.decoder.weighted(

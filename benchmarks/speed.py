@@ -1,7 +1,8 @@
-"""Words per CPU second beside ByT5-small, cold start, and memory: `python benchmarks/speed.py DATASET [MODEL ...]`.
+"""Speed beside ByT5-small, on two cores and from a cold start: `python benchmarks/speed.py DATASET [MODEL ...]`.
 
 ByT5-small is that shape with random weights: fp32, one thread, greedy `generate`, 64 test sentences sorted by length
 in batches of 16, with the output forced to the reference's length. Ours reads the whole test split as plain text.
+The two cores and the memory are measured on that split repeated.
 """
 
 import os
@@ -10,13 +11,17 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 import torch
 from transformers import T5Config, T5ForConditionalGeneration
 
 from dialect_norm import Corpus, Normalizer
+from dialect_norm.benchmark.running import words_per_cpu_second
 from dialect_norm.formats import read_corpus
 from dialect_norm.models.folder import BUNDLED
+
+LONG = 160_000  # words
 
 
 def byt5_speed(test: Corpus) -> float:
@@ -43,12 +48,15 @@ def byt5_speed(test: Corpus) -> float:
     return Corpus(sample).token_count / (time.process_time() - started)
 
 
-def our_speed(normalizer: Normalizer, lines: list[str]) -> float:
-    normalizer("warming up")  # start-up is left out on both sides
-    started = time.process_time()
-    for _ in normalizer.stream(lines):
-        pass
-    return sum(len(line.split()) for line in lines) / (time.process_time() - started)
+def two_core_gain(normalizer: Normalizer, lines: list[str]) -> float:
+    """How many times as fast two processes are as one, by the clock and with their start included."""
+    seconds = []
+    for workers in (1, 2):
+        shared, started = Normalizer(normalizer.model, workers=workers), time.perf_counter()
+        for _ in shared.stream(lines):
+            pass
+        seconds.append(time.perf_counter() - started)
+    return seconds[0] / seconds[1]
 
 
 def command(arguments: list[str], lines: list[str]) -> tuple[float, float]:
@@ -71,18 +79,19 @@ def main(dataset: str, *models: str) -> None:
     torch.set_num_threads(1)
     os.environ["OMP_NUM_THREADS"] = "1"  # for the commands
     print(f"--help: {command(['--help'], [])[0]:.2f} s")
-    print(
-        "| Model | Words/CPU s | ByT5-small | Ratio | One sentence | A million words |\n|---|---|---|---|---|---|"
-    )
+    print("| Model | Words/CPU s | ByT5-small | Ratio | Two cores | One sentence | Peak memory |")
     for model in models or BUNDLED:
         normalizer = Normalizer.from_pretrained(model)
         test = read_corpus(dataset, config=normalizer.info.trained_on[0].config, split="test")
         lines = [" ".join(utterance.dialect) for utterance in test]
-        ours, theirs = our_speed(normalizer, lines), byt5_speed(test)
-        cold = command(["normalize", "--model", model], [max(lines[:20], key=len)])[0]
-        seconds, peak = command(["normalize", "--model", model], lines * -(-1_000_000 // test.token_count))
-        cells = [f"{ours:,.0f}", f"{theirs:.1f}", f"{ours / theirs:,.0f}", f"{cold:.1f} s"]
-        print("|", " | ".join([Path(model).name, *cells, f"{seconds:.0f} s, {peak:.2f} GB"]), "|", flush=True)
+        ours, theirs = words_per_cpu_second(normalizer.model, lines), byt5_speed(test)
+        cold = median(
+            command(["normalize", "--model", model], [max(lines[:20], key=len)])[0] for _ in range(3)
+        )
+        long = lines * -(-LONG // test.token_count)
+        gain, peak = two_core_gain(normalizer, long), command(["normalize", "--model", model], long)[1]
+        cells = [f"{ours:,.0f}", f"{theirs:.1f}", f"{ours / theirs:,.0f}", f"{gain:.2f}", f"{cold:.1f} s"]
+        print("|", " | ".join([f"`{Path(model).name}`", *cells, f"{peak:.2f} GB"]), "|", flush=True)
 
 
 if __name__ == "__main__":
