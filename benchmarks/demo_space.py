@@ -24,7 +24,7 @@ from dialect_norm.hub.space import APP, REQUIREMENTS, stage_space
 PROJECT = Path(__file__).resolve().parents[1]
 
 
-def check(client, folder):
+def check(client, folder, results):
     def ask(name, *given):
         answer = client.predict(*given, api_name=f"/{name}")
         if not answer:
@@ -35,7 +35,7 @@ def check(client, folder):
         text = examples.dialect[0]
         if ask("normalize", language, text)["text"] != Normalizer.from_pretrained(language)(text).text:
             raise SystemExit(f"{language}: the Space's answer is not the checkout's.")
-    if ask("results") != (PROJECT / "docs" / "results.md").read_text("utf-8"):
+    if ask("results") != results:
         raise SystemExit("The Space's results are not the checkout's.")
     files = {"talk.txt": "mer händ", "eng-spa.tsv": "dog\tperro\n", "spa-fra.tsv": "perro\tchien\n"}
     for name, content in files.items():
@@ -56,6 +56,7 @@ def main():
         space, home, python = root / "space", root / "home", root / "venv" / "bin" / "python"
         space.mkdir(), home.mkdir()
         sizes = {name: path.stat().st_size for name, path in stage_space(PROJECT / "space", space).items()}
+        results = (PROJECT / "docs" / "results.md").read_text("utf-8")
         print(f"Staged, in bytes: {sizes}")
         venv.create(root / "venv", with_pip=True)
         shutil.copy(space / REQUIREMENTS, home)
@@ -78,7 +79,7 @@ def main():
                 client = Client(
                     url, token=False, verbose=False, analytics_enabled=False, download_files=root / "got"
                 )
-                check(client, root)
+                check(client, root, results)
                 client.close()
             finally:
                 app.terminate()
