@@ -51,6 +51,7 @@ class Corpus:
 
     utterances: list[Utterance]
     origin: Origin = field(default_factory=lambda: Origin("corpus"))
+    layer_models: tuple[str, ...] = ()  # the models that wrote the standard layer, as the files record them
 
     @classmethod
     def joined(cls, corpora: Sequence["Corpus"]) -> "Corpus":

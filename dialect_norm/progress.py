@@ -45,3 +45,8 @@ def collected_notices() -> Iterator[list[str]]:
         yield notices
     finally:
         _collected.reset(token)
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 word" and "2,000 words"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"

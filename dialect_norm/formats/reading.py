@@ -49,11 +49,12 @@ def read_corpus(
     speakers = Speakers(options)
     files, picked = _pick(path, find_files(path, options), split) if path.is_dir() else ([path], None)
     check_choices(path, formats_of(files, options), options)
-    utterances = word_pairs(_with_layer(open_documents(path, options, "any", files), path), speakers)
+    models: set[str] = set()
+    utterances = word_pairs(_with_layer(open_documents(path, options, "any", files), path, models), speakers)
     speakers.report_unlisted()
     if not utterances:
         raise DialectNormError(f"{path}: holds no dialect word that has a standard form.")
-    return Corpus(utterances, _origin(path, files, picked))
+    return Corpus(utterances, _origin(path, files, picked), tuple(sorted(models)))
 
 
 def splits_of(source: str | Path, options: ReadOptions, config: str | None = None) -> set[str]:
@@ -78,7 +79,8 @@ def is_dataset_source(source: str | Path) -> bool:
     return True
 
 
-def _with_layer(documents: Iterable[Document], source: Path) -> Iterator[Document]:
+def _with_layer(documents: Iterable[Document], source: Path, models: set[str]) -> Iterator[Document]:
+    """The models that wrote the layers are added to `models`."""
     told = set()
     for document in documents:
         if not document.has_layer:
@@ -90,6 +92,8 @@ def _with_layer(documents: Iterable[Document], source: Path) -> Iterator[Documen
         if document.taken and document.taken not in told:
             told.add(document.taken)
             notice(f"{document.path}: {document.taken}.")
+        if document.model:
+            models.add(document.model)
         yield document
 
 

@@ -11,6 +11,7 @@ from dialect_norm.metrics import bootstrap
 from dialect_norm.metrics.base import Interval, Score, defined
 from dialect_norm.metrics.breakdown import Part
 from dialect_norm.metrics.calibration import LEAST_CONFIDENT, Calibration
+from dialect_norm.progress import counted
 
 FORMAT_VERSION = 1
 DIGITS = 6
@@ -57,6 +58,7 @@ class Report:
     confidence: Calibration | None
     breakdown: dict[str, dict[str, Part]]
     comparison: Comparison | None
+    reference_models: tuple[str, ...] = ()  # the models that wrote the standard layer that is scored against
 
     def to_dict(self, breakdown: bool = True) -> dict[str, Any]:
         """The report for JSON. Without `breakdown`, its only parts are the seen and unseen words."""
@@ -83,7 +85,13 @@ class Report:
             rows.append(_row(_name(other.system, other.labels), other.scores.values()))
             rows.append(_row("  difference", (difference.value for difference in differences), "+.2f"))
             rows.append(_row("  p, paired", (difference.p_value for difference in differences), ".3f"))
-        lines = [f"{self.corpus.name}: {self.utterances:,} utterances, {self.words:,} words", _table(rows)]
+        size = f"{counted(self.utterances, 'utterance')}, {counted(self.words, 'word')}"
+        lines = [f"{self.corpus.name}: {size}", _table(rows)]
+        if self.reference_models:
+            lines.append(
+                f"The reference holds forms that a model wrote ({', '.join(self.reference_models)}). "
+                "Unless a person has checked them, these scores show agreement with that model, not accuracy."
+            )
         if self.confidence:
             lines.append(f"Expected calibration error: {self.confidence.ece:.3f}.")
             if (caught := self.confidence.errors_in_least_confident) is not None:

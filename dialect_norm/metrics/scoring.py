@@ -89,6 +89,7 @@ def score_predictions(
         confidence=calibration,
         breakdown=parts,
         comparison=comparison,
+        reference_models=corpus.layer_models,
     )
 
 

@@ -171,3 +171,12 @@ def test_options_that_make_no_sense(gold, toy_corpus, tmp_path):
     ]:
         with pytest.raises(DialectNormError, match=message):
             run(gold, *arguments)
+
+
+@pytest.mark.parametrize(("column", "models"), [("text_standard_by_fin", ["fin"]), ("standard", [])])
+def test_a_reference_that_a_model_wrote_is_pointed_out(tmp_path, column, models):
+    arguments = write(tmp_path / "a.csv", f"text,{column}\nmä oon,minä olen\n"), "--predictions"
+    predictions = write(tmp_path / "out.txt", "minä olen\n")
+    text = run(*arguments, predictions)
+    assert "1 utterance, 2 words" in text and ("a model wrote (fin)" in text) == bool(models)
+    assert report(*arguments, predictions)["reference_models"] == models

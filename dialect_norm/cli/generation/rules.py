@@ -47,7 +47,7 @@ def rules(
     from dialect_norm.formats import ReadOptions, read_corpus
     from dialect_norm.generation import learn_rules, write_rules
     from dialect_norm.generation.rule_reading import bundled_text
-    from dialect_norm.progress import notice
+    from dialect_norm.progress import counted, notice
 
     if output.is_file():
         check_writable(output, overwrite)
@@ -61,7 +61,7 @@ def rules(
     notice(
         f"Wrote {len(learned.words):,} word rules and {sum(map(len, learned.sounds)):,} sound rules to {output}. "
         + (
-            f"They have maps over {places:,} places."
+            f"They have maps over {counted(places, 'place')}."
             if places
             else "For maps, give coordinates with --speakers."
         )
