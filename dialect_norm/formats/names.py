@@ -51,7 +51,7 @@ _ALIGNER_ROLES = {"ORT-MAU": Role.WORD, "KAN-MAU": Role.OTHER, "MAU": Role.OTHER
 
 _FIELDS = {
     "speaker": "speaker speakerid speakercode spk participant informant who prsid sprecher puhuja",
-    "location": "location locality place village town municipality site",
+    "location": "location locality place village town municipality site ort ortschaft paikkakunta pitäjä sted kraj",
     "dialect_area": "dialectarea dialectregion dialectgroup area region",
     "latitude": "latitude lat",
     "longitude": "longitude lon long lng",

@@ -1,8 +1,9 @@
-"""Times and coordinates as people type them."""
+"""Numbers and times as people type them."""
 
 import re
 import unicodedata
 
+NO_VALUE = ("", "-", "na", "n/a", "#n/a", "nan", "null", "?")  # in lower case
 _NUMBER = re.compile(r"[-+−]?\d{1,12}(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d\d(?:[.,]\d+)?)")
 

@@ -1,5 +1,6 @@
 """Standard text in, the dialect of a place out."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -22,6 +23,8 @@ Tagged = tuple[str, dict[int, Tags]]  # a text, and tags by the position at whic
 MAX_MAPPED_WORDS = 5
 MAX_PIES = 150  # more places than these are drawn as dots on the surface
 _MAPPED_FORMS = 5  # of each place
+# z.B., z. B. and f.eks., whose parts a corpus knows only as the names of letters
+_DOTTED = re.compile(r"\b[^\W\d]\.(?:[^\W\d]{1,4}\.|\s[^\W\d]\.)+|\b[^\W\d]{2}\.[^\W\d]\.")
 
 
 class Dialectalizer(ABC):
@@ -127,6 +130,7 @@ class RuleDialectalizer(Dialectalizer):
 
     def _words(self, text: str, found: Sequence[Token], dialect: Dialect) -> Iterator[GeneratedWord]:
         keys = [(fold(token.word.letters).translate(self._respell), token.tags) for token in found]
+        dotted = {n for match in _DOTTED.finditer(text) for n in range(*match.span())}
         first = 0
         while first < len(found):
             end, (start, _, word, _) = first + 1, found[first]
@@ -140,7 +144,9 @@ class RuleDialectalizer(Dialectalizer):
                     end = last + 1
             standard = text[start : found[end - 1].end]
             source = word if end == first + 1 else word._replace(letters=standard)
-            if end == first + 1 and _is_abbreviation(standard, text) and not self._matcher.word(*keys[first]):
+            if end == first + 1 and (
+                start in dotted or (_is_abbreviation(standard, text) and not self._matcher.word(*keys[first]))
+            ):
                 forms = [Form(keys[first][0], 1.0)]
             else:
                 forms = dialect.forms(tuple(keys[first:end]))

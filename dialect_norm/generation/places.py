@@ -12,7 +12,7 @@ import numpy as np
 
 from dialect_norm.corpus import Corpus
 from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.numbers import to_number
+from dialect_norm.formats.coordinates import to_point
 from dialect_norm.maps.geometry import Place, coordinates, distances
 from dialect_norm.maps.interpolation import USUAL_BANDWIDTH, kernel, spacing, usual_reach
 from dialect_norm.progress import notice
@@ -24,9 +24,6 @@ _LISTS = (15_000, 500)  # of GeoNames, by least population; the second takes sec
 _MARGIN = (5, 10)  # degrees around the data, in which every town is known by all its names
 _ON_THE_SPOT, _SPOT = 4, 0.1  # the further weight of data from the very place, and its radius in bandwidths
 _FAINT = 1e-3  # the weight of a point whose distance is not known
-_COORDINATES = re.compile(
-    r"\(?\s*([-+−]?[\d.,]*\d)°?\s*([NS]?)(?:\s*[,;/]\s*|\s+)([-+−]?[\d.,]*\d)°?\s*([EW]?)\s*\)?"
-)
 
 Location = str | tuple[float, float] | Place
 
@@ -111,10 +108,12 @@ class Gazetteer:
                     f"{place.name}: the places of {self.owner} have no coordinates. Name one of them."
                 )
             nearest, away = self.nearest(place)
+            north, east = coordinates([place])[0].tolist()
+            is_swapped = abs(east) <= 90 and self._within_reach(_point(east, north))
             raise DialectNormError(
                 f"{place.name}: is {away:,.0f} km from {nearest.name}, the nearest place with data in "
                 f"{self.owner}, and nothing is known beyond {max(s.reach_km for s in self.surveys):,.0f} km. "
-                "Pick a place nearer to the data."
+                + ("Give the latitude first." if is_swapped else "Pick a place nearer to the data.")
             )
         return place
 
@@ -152,18 +151,18 @@ class Gazetteer:
                 raise DialectNormError(f'"{name}" is the name of several sites. Pick one of: {codes}.')
             if found:
                 return found[0]
-        if match := _COORDINATES.fullmatch(name):
-            latitude, longitude = to_number(match[1]), to_number(match[3])
-            if latitude is not None and longitude is not None:
-                return _point(
-                    latitude * (-1 if match[2] == "S" else 1), longitude * (-1 if match[4] == "W" else 1)
-                )
+        if point := to_point(name):
+            return _point(*point)
+        if re.fullmatch(r"[-+\d.,;\s]*\d[,;\s][-+\d.,;\s]+", name[:80]):
+            raise DialectNormError(f'"{name}" is not a latitude and a longitude, such as 46.95,7.45.')
         if kind != "speaker" and self._located and (town := self._town(name)):
             return town
         hints = difflib.get_close_matches(name, list(dict.fromkeys(known for known, _ in own)), 5, 0)
         raise DialectNormError(
             f'unknown {kind or "location"} "{name}". The nearest names in {self.owner} are: '
-            f"{', '.join(hints) or 'none'}. Coordinates, such as 46.95,7.45, work too."
+            f"{', '.join(hints) or 'none'}."
+            + " Coordinates, such as 46.95,7.45, work too."
+            * bool(self._located)
         )
 
     def _town(self, name: str) -> Place | None:

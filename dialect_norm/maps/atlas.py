@@ -1,19 +1,18 @@
 """Reading an atlas map: the variants at each survey site, and where the sites lie."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from dialect_norm.errors import DialectNormError
+from dialect_norm.formats.coordinates import axis_of, coordinate_columns, read_points
 from dialect_norm.formats.document import listing
 from dialect_norm.formats.names import field_of
-from dialect_norm.formats.numbers import to_number
+from dialect_norm.formats.numbers import NO_VALUE, to_number
 from dialect_norm.formats.tables.files import read_table
-from dialect_norm.formats.tables.sheet import cell_text, filled_cells
-from dialect_norm.maps.geometry import Place, lv03_to_wgs84
+from dialect_norm.maps.geometry import Place
 from dialect_norm.maps.layers import Shares
 from dialect_norm.text.words import fold
 
@@ -21,14 +20,12 @@ _COLUMNS = {
     "variant": "variant variante variants answer form value",
     "count": "count counts n frequency freq total",
     "share": "probability share proportion percent weight",
-    "x": "x point_x east easting e zkx",
-    "y": "y point_y north northing zky",
-    "location": "name ort speaker",
+    "location": "name speaker",
 }
 _KINDS = {name: kind for kind, names in _COLUMNS.items() for name in names.split()}
 _ENDINGS = {"name": "location", **dict.fromkeys(["code", "id", "nr", "no", "number"], "code")}
 _HEADER = ["variant", "variante", "site", "place", "location", "name", "code", "id", "sds_code", "x", "y"]
-_NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "?")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,]\d{3})+")
 _NOTHING = "∅"
 
 
@@ -43,21 +40,15 @@ class _Table:
         sheet = read_table(path, encoding, _HEADER)
         if sheet.header is None:
             raise DialectNormError(f"{path}: needs a header, such as: place, latitude, longitude, variant.")
-        rows = [
-            (
-                f"{path}, {sheet.address(position)}",
-                [unicodedata.normalize("NFC", cell_text(row, n).strip()) for n in range(sheet.width)],
-            )
-            for position, row in sheet.body()
-            if filled_cells(row) and not cell_text(row, 0).startswith("# ")
-        ]
+        rows = [(address, cells) for address, cells in sheet.records(path) if not cells[0].startswith("# ")]
         if not rows:
             raise DialectNormError(f"{path}: has no rows below its header.")
         return cls(path, sheet.labels, rows)
 
     def kind(self, column: int) -> str | None:
         label = fold(self.labels[column])
-        return _KINDS.get(label) or field_of(label) or _ENDINGS.get(re.split(r"[\W_]+", label)[-1])
+        ending = re.split(r"[\W_]+", label)[-1]
+        return _KINDS.get(label) or axis_of(label) or field_of(label) or _ENDINGS.get(ending)
 
     def column(self, *kinds: str) -> int | None:
         """The first column of the first of these kinds that has one with any cell filled."""
@@ -70,11 +61,7 @@ class _Table:
 
     @property
     def axes(self) -> tuple[int, int] | None:
-        for kinds in (("latitude", "longitude"), ("y", "x")):
-            north, east = map(self.column, kinds)
-            if north is not None and east is not None:
-                return north, east
-        return None
+        return coordinate_columns([label * any(self.cells(n)) for n, label in enumerate(self.labels)])
 
     def places(self) -> list[Place]:
         if self.axes is None:
@@ -82,14 +69,23 @@ class _Table:
                 f"{self.path}: has no latitude and longitude. Its columns are: {listing(self.labels)}. "
                 "Add them, or name a table of the sites with --sites."
             )
-        (north, east), name, code = self.axes, self.column("location", "code"), self.column("code")
-        places, distinct = [], dict[object, Place]()
-        for address, cells in self.rows:
-            latitude, longitude = _point(address, cells[north], cells[east])
+        name, code = self.column("location", "code"), self.column("code")
+        is_long = self.column("variant") is not None
+        places: list[Place] = []
+        distinct, latest = dict[object, Place](), dict[object, Place]()
+        for (_, cells), point in zip(self.rows, read_points(self.rows, self.axes), strict=True):
+            latitude, longitude = point or (None, None)
             label = f"{latitude}, {longitude}" if name is None else cells[name]
             note = "" if code is None or code == name else cells[code]
-            key = fold(label), latitude, longitude, fold(note)
-            places.append(distinct.setdefault(key, Place(label, latitude, longitude, note)))
+            site = fold(label), fold(note)
+            # Merged cells leave a site's coordinates, and often its name, in the first of its rows only.
+            if is_long and places and not point:
+                earlier = latest.get(site) if name is not None and any(site) else places[-1]
+                if earlier:
+                    places.append(earlier)
+                    continue
+            latest[site] = distinct.setdefault((site, point), Place(label, latitude, longitude, note))
+            places.append(latest[site])
         return places
 
 
@@ -156,6 +152,8 @@ def _joined(table: _Table, sites: _Table, places: list[Place]) -> tuple[int, lis
 def _answers(table: _Table, used: set[int]) -> Iterator[dict[str, float]]:
     variant, amount = table.column("variant"), table.column("count", "share")
     if variant is not None:
+        if amount is not None and table.kind(amount) == "count":
+            _check_thousands(table, [amount])
         for address, cells in table.rows:
             # "na" and "null" are words in some dialects, so only an empty cell or a question mark is no answer.
             if cells[variant] in ("", "?", "NA", "N/A", "#N/A"):
@@ -177,31 +175,29 @@ def _answers(table: _Table, used: set[int]) -> Iterator[dict[str, float]]:
             f'{table.path}: needs a column "variant", or a column of numbers for each variant. '
             f"Its columns are: {listing(table.labels)}."
         )
+    _check_thousands(table, columns)
     for address, cells in table.rows:
         yield {table.labels[n].replace(_NOTHING, ""): _amount(address, cells[n]) for n in columns}
 
 
+def _check_thousands(table: _Table, columns: list[int]) -> None:
+    """Among whole numbers, 1,200 may be either of two, unless its row shows that it is a share."""
+    cells = (cell for n in columns for cell in table.cells(n))
+    if any(re.search("[.,%]", cell) and not _THOUSANDS.fullmatch(cell) for cell in cells):
+        return
+    for address, row in table.rows:
+        for cell in (row[n] for n in columns if _THOUSANDS.fullmatch(row[n])):
+            total = sum(_amount(address, row[n]) for n in columns)
+            if len(columns) == 1 or min(abs(total - 1), abs(total - 100)) > 0.01:
+                raise DialectNormError(
+                    f'{address}: "{cell}" may be thousands or a decimal. Write it without the separator, '
+                    "or with another number of decimals."
+                )
+
+
 def _amount(address: str, cell: str) -> float:
-    number = 0 if cell.lower() in (*_NO_VALUE, "-") else to_number(cell.removesuffix("%"))
+    digits = re.sub(r"(?<=\d)['’\s](?=\d{3})", "", cell.removesuffix("%"))
+    number = 0 if cell.lower() in NO_VALUE else to_number(digits)
     if number is None or number < 0:
         raise DialectNormError(f'{address}: "{cell}" is not a count or a share, such as 3 or 0.25.')
     return number / 100 if cell.endswith("%") else number
-
-
-def _point(address: str, north: str, east: str) -> tuple[float | None, float | None]:
-    if north.lower() in _NO_VALUE and east.lower() in _NO_VALUE:
-        return None, None
-    y, x = (to_number(re.sub(r"['’ ]", "", cell)) for cell in (north, east))
-    if y is not None and x is not None:
-        if abs(y) <= 90 and abs(x) <= 180:
-            return y, x
-        # Swiss surveyors call the northing X, and a GIS calls it Y. The easting is always the larger.
-        y, x = sorted((y, x))
-        if x > 2e6:  # LV95 is LV03 with a million or two added.
-            y, x = y - 1e6, x - 2e6
-        if 450_000 < x < 870_000 and 50_000 < y < 320_000:
-            return lv03_to_wgs84(x, y)
-    raise DialectNormError(
-        f'{address}: "{north}", "{east}" is neither a latitude and a longitude in decimal degrees, '
-        "such as 46.95, 7.45, nor Swiss grid metres."
-    )

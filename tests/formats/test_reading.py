@@ -79,7 +79,9 @@ def test_a_folder_of_splits_gives_only_the_one_asked_for(write):
 
 
 def test_the_speakers_table_adds_places_and_facts(write, capsys):
-    speakers = write("speakers.csv", "File;Speaker;Village;Lat;Born\nb;A;Ala;60;\n;a;Ylä;61,5;1931\n")
+    speakers = write(
+        "speakers.csv", "File;Speaker;Village;Lat;Lon;Born\nb;A;Ala;60;25;\n;a;Ylä;61,5;24;1931\n"
+    )
     text = "speaker,dialect,standard\nA,oon suas,olen suossa\nB,piäni tiä,pieni tie\n"
     write("b.csv", text)
     corpus = read_corpus(write("a.csv", text).parent, ReadOptions(speakers=speakers))
@@ -95,7 +97,7 @@ def test_the_speakers_table_adds_places_and_facts(write, capsys):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("speaker,latitude\nA,612345\n", 'row 2: the latitude "612345"'),
+        ("speaker,latitude,longitude\nA,612345,24\n", 'row 2: "612345", "24" is neither'),
         ("speaker,location\nA,Ylä\nA,Ala\n", "row 3.*another place"),
         ("A,Ylä\n", "needs a header"),
     ],

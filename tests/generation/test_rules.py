@@ -202,3 +202,13 @@ def test_the_sds_map_as_a_rule(sources, tmp_path):
     ]
     with pytest.raises(DialectNormError, match="several sites"):
         dialectalizer.locate("Aesch")
+
+
+def test_dotted_abbreviations_stay_though_their_letters_have_rules():
+    dialectalizer = by("[words]\nz -> zet\nb -> bee\nimmer -> gäng\n")
+    assert dialectalizer("z.B. immer, z. B. ein z. Immer.").text == "z.B. gäng, z. B. ein zet. Gäng."
+
+
+def test_swapped_coordinates_are_pointed_out():
+    with pytest.raises(DialectNormError, match="Give the latitude first"):
+        by(PLACES + "[words]\nimmer -> gäng\n")("immer", "7.45,46.95")

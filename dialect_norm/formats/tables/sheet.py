@@ -1,5 +1,6 @@
 """Rows of cells, and where their header is."""
 
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -46,6 +47,17 @@ class Sheet:
         """The rows below the header with their positions, blank ones too."""
         start = 0 if self.header is None else self.header + 1
         return zip(range(start, len(self.rows)), self.rows[start:], strict=True)
+
+    def records(self, path: Path) -> list[tuple[str, list[str]]]:
+        """The filled rows below the header as tidy text, each with its address for messages."""
+        return [
+            (
+                f"{path}, {self.address(position)}",
+                [unicodedata.normalize("NFC", cell_text(row, n).strip()) for n in range(self.width)],
+            )
+            for position, row in self.body()
+            if filled_cells(row)
+        ]
 
     def address(self, position: int) -> str:
         return f"{self.title}, row {position + self.first_number}".removeprefix(", ")
