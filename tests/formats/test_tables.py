@@ -217,3 +217,11 @@ def test_a_faulty_word_list_is_refused(write, text, message):
 
 def test_character_table(write):
     assert read_character_table(write("table.csv", "from,to\næ,ä\nˈ,\n")) == {"æ": "ä", "ˈ": ""}
+
+
+def test_a_new_workbook_keeps_each_kind_of_cell(tmp_path):
+    row = [" a < b & \\1\r\n", "=1+1", "", None, 3, 0.25, True, float("nan"), ["x", "y"]]
+    write_table(tmp_path / "new.xlsx", ["left", *"bcdefghi"], [row])
+    cells = openpyxl.load_workbook(tmp_path / "new.xlsx").active[2]
+    assert [cell.value for cell in cells] == [*row[:2], None, None, 3, 0.25, True, None, "x y"]
+    assert (cells[0].alignment.horizontal, cells[1].data_type, cells[2].number_format) == ("right", "s", "@")

@@ -3,12 +3,14 @@
 So new cells go straight into the sheet's XML, and every other part of the file is copied.
 """
 
+import math
 import posixpath
 import re
 import warnings
 from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
+from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from lxml import etree
@@ -25,6 +27,7 @@ from dialect_norm.formats.xml_tree import ILLEGAL_CHARACTER, Element, local_name
 
 MAX_ROWS, MAX_CHARACTERS = 1_048_576, 32_767  # Excel's own limits
 MAX_CELLS = 50_000_000
+_NO_CELLS = re.compile(rb"<sheetData ?/>|<sheetData></sheetData>")
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -109,35 +112,47 @@ class XlsxFile(TableFile):
 
 
 def xlsx_bytes(rows: Sequence[Row], path: Path) -> bytes:
-    """A new workbook, in which text is never a formula."""
-    book, output = Workbook(write_only=True), BytesIO()
+    """A new workbook, in which text is never a formula.
+
+    openpyxl makes it without its cells, for which it would take ten times as long.
+    """
+    if len(rows) > MAX_ROWS:
+        raise DialectNormError(f"{path}: Excel takes at most {MAX_ROWS:,} rows. Write a .csv instead.")
+    book, empty, output = Workbook(write_only=True), BytesIO(), BytesIO()
     sheet = book.create_sheet("Sheet1")
     sheet.freeze_panes = "A2"
     sheet.auto_filter.ref = f"A1:{get_column_letter(max(1, len(rows[0])))}{len(rows)}"
     for column in range(len(rows[0])):
         longest = max(len(cell_text(row, column)) for row in rows[:200])
         sheet.column_dimensions[get_column_letter(column + 1)].width = min(longest + 4, 45)
+    typed, to_the_right = WriteOnlyCell(sheet), WriteOnlyCell(sheet)
+    typed.number_format = "@"  # What is typed in an empty cell stays text, and becomes no date or formula.
     # Of a left context that is too long for its column, the end is what must show.
-    left, to_the_right = rows[0].index("left") if "left" in rows[0] else None, Alignment("right")
-    for number, row in enumerate(rows, 1):
-        if number > MAX_ROWS:
-            raise DialectNormError(f"{path}: Excel takes at most {MAX_ROWS:,} rows. Write a .csv instead.")
-        cells = []
-        for column, value in enumerate(row):
-            if isinstance(value, str) and not value:
-                value = WriteOnlyCell(sheet)
-                value.number_format = "@"  # What is typed here stays text, and becomes no date or formula.
-            elif isinstance(value, str | list):
-                value = WriteOnlyCell(sheet, _storable(cell_text(row, column), f"{path}, row {number}"))
-                value.data_type = "s"
-                if column == left:
-                    value.alignment = to_the_right
-            elif not isinstance(value, int | float):
-                value = cell_text(row, column) or None
-            cells.append(value)
-        sheet.append(cells)
-    book.save(output)
+    to_the_right.alignment = Alignment("right")
+    styles = {rows[0].index("left"): to_the_right.style_id} if "left" in rows[0] else {}
+    cells = "".join(_row_xml(path, n, row, styles, typed.style_id) for n, row in enumerate(rows, 1))
+    sheet_data = f"<sheetData>{cells}</sheetData>".encode()
+    book.save(empty)
+    with ZipFile(empty) as parts, ZipFile(output, "w", ZIP_DEFLATED) as archive:
+        for name in parts.namelist():
+            archive.writestr(name, _NO_CELLS.sub(lambda _: sheet_data, parts.read(name)))
     return output.getvalue()
+
+
+def _row_xml(path: Path, number: int, row: Row, styles: dict[int, int], empty_style: int) -> str:
+    cells, place = [], f"{path}, row {number}"
+    for column, value in enumerate(row):
+        start = f'<c r="{get_column_letter(column + 1)}{number}"'
+        if isinstance(value, int | float):
+            if math.isfinite(value):
+                cells.append(f'{start} t="{"b" if isinstance(value, bool) else "n"}"><v>{value:.16g}</v></c>')
+        elif text := cell_text(row, column):
+            stored = escape(_storable(text, place)).replace("\r", "&#13;")
+            inline = f'<is><t xml:space="preserve">{stored}</t></is>'
+            cells.append(f'{start} s="{styles.get(column, 0)}" t="inlineStr">{inline}</c>')
+        elif isinstance(value, str):
+            cells.append(f'{start} s="{empty_style}"/>')
+    return f'<row r="{number}">{"".join(cells)}</row>'
 
 
 def _storable(text: str, place: str) -> str:
