@@ -12,7 +12,7 @@ demo: .venv/.installed
 show = printf '\n$(1)  %s\n  -> ' '$(2)' && echo '$(2)' | $(BIN)/dialect-norm normalize --model $(1)
 
 test: .venv/.installed-dev
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -1,0 +1,66 @@
+"""Two cores, a cold start and peak memory, on an idle machine: `python benchmarks/clock.py DATASET [MODEL ...]`.
+
+The long text is the test split, repeated until it has 160,000 words.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from statistics import median
+
+import torch
+
+from dialect_norm import Normalizer
+from dialect_norm.formats import read_corpus
+from dialect_norm.models.folder import BUNDLED
+
+LONG = 160_000
+
+
+def two_core_gain(normalizer: Normalizer, lines: list[str]) -> float:
+    """How many times as fast two processes are as one, by the clock and with their start included."""
+    seconds = []
+    for workers in (1, 2):
+        shared, started = Normalizer(normalizer.model, workers=workers), time.perf_counter()
+        for _ in shared.stream(lines):
+            pass
+        seconds.append(time.perf_counter() - started)
+    return seconds[0] / seconds[1]
+
+
+def command(arguments: list[str], lines: list[str]) -> tuple[float, float]:
+    """Seconds on the clock and peak gigabytes of one `dialect-norm` run."""
+    with tempfile.TemporaryFile() as text:
+        text.write("\n".join(lines).encode())
+        text.seek(0)
+        started = time.perf_counter()
+        # A small parent: a child's peak memory starts from that of the process that it was forked from.
+        peak = subprocess.check_output([sys.executable, "-c", MEASURE, *arguments], stdin=text)
+        return time.perf_counter() - started, int(peak) / (2**30 if sys.platform == "darwin" else 2**20)
+
+
+MEASURE = """import resource, subprocess, sys
+subprocess.run([sys.executable, "-m", "dialect_norm", *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
+def main(dataset: str, *models: str) -> None:
+    torch.set_num_threads(1)
+    os.environ["OMP_NUM_THREADS"] = "1"  # for the commands
+    print(f"--help: {command(['--help'], [])[0]:.2f} s")
+    print("| Model | Two cores | One sentence | Peak memory |")
+    for model in models or BUNDLED:
+        normalizer, arguments = Normalizer.from_pretrained(model), ["normalize", "--model", model]
+        test = read_corpus(dataset, config=normalizer.info.trained_on[0].config, split="test")
+        lines = [" ".join(utterance.dialect) for utterance in test]
+        cold = median(command(arguments, [max(lines[:20], key=len)])[0] for _ in range(3))
+        normalizer("warming up")
+        long = lines * -(-LONG // test.token_count)
+        gain, peak = two_core_gain(normalizer, long), command(arguments, long)[1]
+        print(f"| `{model}` | {gain:.2f} | {cold:.1f} s | {peak:.2f} GB |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
