@@ -110,7 +110,12 @@ def crowd(url, varieties, folder):
 
     def visit(task):
         client = Client(
-            url, token=False, verbose=False, analytics_enabled=False, download_files=folder / "got"
+            url,
+            token=False,
+            httpx_kwargs={"timeout": 120},
+            verbose=False,
+            analytics_enabled=False,
+            download_files=folder / "got",
         )
         gate.wait()
         outcomes = []

@@ -77,7 +77,12 @@ def main():
                 print(f"It started in {time.perf_counter() - start:.0f} s.")
                 url = f"http://127.0.0.1:{port}/"
                 client = Client(
-                    url, token=False, verbose=False, analytics_enabled=False, download_files=root / "got"
+                    url,
+                    token=False,
+                    httpx_kwargs={"timeout": 120},
+                    verbose=False,
+                    analytics_enabled=False,
+                    download_files=root / "got",
                 )
                 check(client, root, results)
                 client.close()

@@ -35,7 +35,7 @@ def visit(tmp_path):
             "analytics_enabled": False,
             "download_files": tmp_path / "got",
         } | settings
-        clients.append(Client(server.url, token=False, **settings))
+        clients.append(Client(server.url, token=False, httpx_kwargs={"timeout": 120}, **settings))
         return clients[-1]
 
     yield visit

@@ -216,9 +216,11 @@ def test_the_open_tab_and_then_the_others_follow_the_language(page):
 
 def test_results(page):
     open_tab(page, "Results")
-    row = next(line for line in results().splitlines() if "Accuracy, no label" in line)
-    shown = page.locator("#results tr", has_text="Accuracy, no label").first.locator("td")
-    expect(shown).to_have_text([cell.strip(" *") for cell in row.strip("|").split("|")])
+    row = [line for line in results().splitlines() if line.startswith("|")][
+        3
+    ]  # after the header and its rule
+    shown = page.locator("#results tbody tr").nth(1).locator("td")
+    expect(shown).to_have_text([re.sub("[*`]", "", cell).strip() for cell in row.strip("|").split("|")])
     expect(page.locator("#results")).to_contain_text("test split")
 
 
