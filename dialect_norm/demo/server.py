@@ -134,9 +134,18 @@ def serve(
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with suppress(KeyboardInterrupt), running(varieties, Translations(dictionaries), host, port) as server:
         notice(f"The demo is at {server.url} until you press Ctrl-C.")
-        Thread(target=warm_up, args=(list(varieties.values()),), daemon=True).start()
+        Thread(target=_warm_up_beside, args=(server, list(varieties.values())), daemon=True).start()
         while True:
             time.sleep(1)
+
+
+def _warm_up_beside(server: Server, varieties: Sequence[Variety]) -> None:
+    try:
+        warm_up(varieties)
+    except (OSError, ImportError):
+        # A Space that stops takes its unpacked package with it, and nobody waits for the rest.
+        if server.uploads.folder.exists():
+            raise
 
 
 def warm_up(varieties: Sequence[Variety]) -> None:
