@@ -37,7 +37,7 @@ def embeddings(
     variety: Variety,
     vectors: str = "model",
     method: str = "pca",
-    colour_by: str = "cluster",
+    colour_by: str | None = None,
     clusters: int = USUAL_CLUSTERS,
 ) -> Answer:
     """Each speaker in three dimensions, with their cluster and their value of `colour_by`."""
