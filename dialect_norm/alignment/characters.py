@@ -63,13 +63,17 @@ class CharacterAligner:
 
     def _encode(self, pairs: Pairs) -> tuple[Encoded, np.ndarray]:
         alphabet, encoded = encode(pairs)
+        return encoded, self.costs_for(alphabet)
+
+    def costs_for(self, alphabet: str) -> np.ndarray:
+        """The costs in the ids of another alphabet, with the prior ones for characters that are new."""
         costs = prior_costs(alphabet)
         learned = np.array([GAP] + [self.alphabet.find(character) + 1 for character in alphabet])
         shared = np.flatnonzero(learned)
         if len(shared):
             shared = np.append(GAP, shared)
             costs[np.ix_(shared, shared)] = self.costs[np.ix_(learned[shared], learned[shared])]
-        return encoded, costs
+        return costs
 
 
 def prior_costs(alphabet: str) -> np.ndarray:

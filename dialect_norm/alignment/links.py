@@ -22,15 +22,25 @@ class Encoded(NamedTuple):
     def flipped(self) -> "Encoded":
         return Encoded(self.targets, self.target_ends, self.sources, self.source_ends)
 
+    def take(self, sources: np.ndarray, targets: np.ndarray) -> "Encoded":
+        """New pairs, each of the source and the target with these numbers."""
+        left, left_ends = _picked(self.source_ends, sources)
+        right, right_ends = _picked(self.target_ends, targets)
+        return Encoded(self.sources[left], left_ends, self.targets[right], right_ends)
+
 
 def encode(pairs: Pairs) -> tuple[str, Encoded]:
     """The alphabet of both sides, whose first character has the id 1, and the pairs in those ids."""
-    sides = [[pair[side] for pair in pairs] for side in (0, 1)]
+    return encode_sides([pair[0] for pair in pairs], [pair[1] for pair in pairs])
+
+
+def encode_sides(*sides: Sequence[str]) -> tuple[str, Encoded]:
+    """The same for sources and targets apart, whose numbers may differ until `Encoded.take` pairs them."""
     codes = [np.frombuffer("".join(side).encode("utf-32-le", "surrogatepass"), np.uint32) for side in sides]
-    alphabet = np.unique(np.concatenate(codes))
+    used = np.bincount(np.concatenate(codes)) > 0
+    alphabet, ids = np.flatnonzero(used), np.cumsum(used)
     sources, targets = (
-        (np.searchsorted(alphabet, code) + 1, np.cumsum([0, *map(len, side)]))
-        for code, side in zip(codes, sides, strict=True)
+        (ids[code], np.cumsum([0, *map(len, side)])) for code, side in zip(codes, sides, strict=True)
     )
     return "".join(map(chr, alphabet)), Encoded(*sources, *targets)
 
@@ -38,6 +48,13 @@ def encode(pairs: Pairs) -> tuple[str, Encoded]:
 def owners(ends: np.ndarray) -> np.ndarray:
     """For each item of a flat array, the number of the run that it lies in."""
     return np.repeat(np.arange(len(ends) - 1), np.diff(ends))
+
+
+def _picked(ends: np.ndarray, runs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places of these runs' items in a flat array, and the runs' ends once they are put together."""
+    sizes = np.diff(ends)[runs]
+    new_ends = np.append(0, np.cumsum(sizes))
+    return np.arange(new_ends[-1]) + np.repeat(ends[runs] - new_ends[:-1], sizes), new_ends
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,8 +115,7 @@ class Links:
 
     def take(self, pairs: np.ndarray) -> "Links":
         """The links of these pairs, in this order."""
-        ends = np.append(0, np.cumsum(np.diff(self.ends)[pairs]))
-        picked = np.arange(ends[-1]) + (self.ends[pairs] - ends[:-1])[owners(ends)]
+        picked, ends = _picked(self.ends, pairs)
         return Links(self.source[picked], self.target[picked], ends)
 
     def places(self, encoded: Encoded) -> tuple[np.ndarray, np.ndarray]:

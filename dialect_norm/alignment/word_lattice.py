@@ -4,12 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import numba
 import numpy as np
 
-from dialect_norm.alignment.characters import CharacterAligner
+from dialect_norm.alignment.characters import CharacterAligner, cheapest_edits
+from dialect_norm.alignment.links import encode_sides
 from dialect_norm.progress import progress
 
 # How many tokens and how many standard words a link takes, and what it costs beyond its edits.
@@ -39,7 +41,7 @@ class LinkCosts:
     """What a link costs: its character edits, or less if the corpus often has it."""
 
     aligner: CharacterAligner = field(default_factory=CharacterAligner)
-    known: dict[tuple[str, str], float] = field(default_factory=dict)
+    known: dict[str, dict[str, float]] = field(default_factory=dict)  # by token, then by form
 
     @classmethod
     def fit(cls, links: Iterable[tuple[str, str]]) -> "LinkCosts":
@@ -48,16 +50,30 @@ class LinkCosts:
         for (token, _), count in counts.items():
             tokens[token] += count
         # One occurrence is taken off, so that a link is never its own evidence.
-        known = {
-            link: -math.log((n - 1) / tokens[link[0]]) / NATS_PER_EDIT for link, n in counts.items() if n > 1
-        }
+        known: dict[str, dict[str, float]] = {}
+        for (token, form), count in counts.items():
+            if count > 1:
+                known.setdefault(token, {})[form] = -math.log((count - 1) / tokens[token]) / NATS_PER_EDIT
         taught = [link for link in counts if 0 < len(link[1]) <= LONGEST_TAUGHT]
         return cls(CharacterAligner.fit(taught), known)
 
-    def __call__(self, links: list[tuple[str, str]], penalty: float) -> np.ndarray:
-        costs = self.aligner.distances(links) + penalty
-        if self.known:
-            costs = np.minimum(costs, [self.known.get(link, math.inf) + penalty / 2 for link in links])
+    def __call__(
+        self, dialect: list[str], standard: list[str], links: np.ndarray, penalty: float
+    ) -> np.ndarray:
+        """`links` are sorted and distinct, each a dialect number times `len(standard)` plus a standard one."""
+        alphabet, encoded = encode_sides(dialect, standard)
+        pairs = encoded.take(*np.divmod(links, len(standard)))
+        costs = cheapest_edits(pairs, self.aligner.costs_for(alphabet)).totals + penalty
+        numbers = {form: n for n, form in enumerate(standard)} if self.known else {}
+        known = {
+            n * len(standard) + numbers[form]: cost + penalty / 2
+            for n, token in enumerate(dialect)
+            if token in self.known
+            for form, cost in self.known[token].items()
+            if form in numbers
+        }
+        _, ours, theirs = np.intersect1d(links, list(known), assume_unique=True, return_indices=True)
+        costs[ours] = np.minimum(costs[ours], np.array(list(known.values()))[theirs])
         return costs
 
 
@@ -92,19 +108,19 @@ def _search(stretches: list[Stretch], costs: LinkCosts) -> Iterator[list[int]]:
 
     origins = np.full((len(rows), len(LINKS)), -1)  # (nodes, links)
     prices = np.zeros(origins.shape, np.float32)
+    dialect_runs = cache(lambda length: word_runs([stretch.dialect for stretch in stretches], length))
+    standard_runs = cache(lambda length: word_runs([stretch.standard for stretch in stretches], length))
     for kind, ((tokens, words), penalty) in enumerate(LINKS.items()):
         row, column = np.maximum(0, rows - tokens), columns - words
         inside = rows - tokens >= first_rows[stretch_of[rows]]
         nodes = np.flatnonzero(inside & (low[row] <= column) & (column < high[row]))
         if not len(nodes):
             continue
-        dialect, dialect_ids = word_runs([stretch.dialect for stretch in stretches], tokens)
-        standard, standard_ids = word_runs([stretch.standard for stretch in stretches], words)
+        (dialect, dialect_ids), (standard, standard_ids) = dialect_runs(tokens), standard_runs(words)
         codes = dialect_ids[rows[nodes]] * len(standard) + standard_ids[columns[nodes]]
         distinct, which = np.unique(codes, return_inverse=True)
-        links = list(zip(dialect[distinct // len(standard)], standard[distinct % len(standard)], strict=True))
         origins[nodes, kind] = node_at[row[nodes]] + column[nodes]
-        prices[nodes, kind] = costs(links, penalty)[which]
+        prices[nodes, kind] = costs(dialect.tolist(), standard.tolist(), distinct, penalty)[which]
 
     back = cheapest_origins(origins, prices).tolist()
     row_of, column_of = rows.tolist(), columns.tolist()
