@@ -1,5 +1,6 @@
 """How well a grouping of the sites agrees with what is known about them."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -21,15 +22,20 @@ class Agreement(NamedTuple):
 
 
 def agreement(groups: Sequence[int], known: Sequence[Any]) -> Agreement | None:
-    """None if fewer than two classes are known."""
-    from sklearn.metrics import adjusted_rand_score, v_measure_score
+    """None if fewer than two classes are known.
 
+    scikit-learn has both measures, but importing it takes longer than clustering a usual corpus.
+    """
     pairs = [(str(value), group) for value, group in zip(known, groups, strict=True) if value is not None]
     classes = len({value for value, _ in pairs})
     if classes < 2:
         return None
     sides = list(zip(*pairs, strict=True))
-    return Agreement(float(v_measure_score(*sides)), float(adjusted_rand_score(*sides)), len(pairs), classes)
+    v_measure = max(0, 2 - 2 * _entropy(pairs) / sum(map(_entropy, sides)))
+    first, second = map(_pairs, sides)
+    chance, most = first * second / math.comb(len(pairs), 2), (first + second) / 2
+    rand = (_pairs(pairs) - chance) / (most - chance) if most != chance else 1.0
+    return Agreement(float(v_measure), rand, len(pairs), classes)
 
 
 def place_mates(groups: Sequence[int], sites: Sequence[Site]) -> tuple[float, float] | None:
@@ -43,3 +49,7 @@ def place_mates(groups: Sequence[int], sites: Sequence[Site]) -> tuple[float, fl
 
 def _pairs(keys: Iterable[Hashable]) -> int:
     return sum(count * (count - 1) // 2 for count in Counter(keys).values())
+
+
+def _entropy(keys: Sequence[Hashable]) -> float:
+    return -sum(count * math.log(count / len(keys)) for count in Counter(keys).values()) / len(keys)

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,11 @@ class Chart:
     title: str
     size: tuple[float, float]  # inches
     draw: Callable[[Any], None]  # onto a matplotlib figure
+
+    @cached_property
+    def svg(self) -> bytes:
+        """Drawn once, as a report has it both in its page and as a file."""
+        return self.render()
 
     def render(self, format: str = "svg", dpi: float = 200) -> bytes:
         """As `svg`, `png` or `pdf`, with the same bytes on every run."""

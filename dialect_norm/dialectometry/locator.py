@@ -20,6 +20,8 @@ from dialect_norm.text.words import split_words
 MOST_WORDS, MOST_TRIGRAMS = 20_000, 4000
 SMOOTHING = 0.5  # the weight of the average place in each place's frequencies
 TRIGRAM_WEIGHT = 0.3
+# A small corpus lacks most words even of its own language, but has most of their trigrams.
+LEAST_FAMILIAR = 0.7
 EVIDENCE = 5  # words
 
 
@@ -32,7 +34,8 @@ class Likeness:
     scores: list[float]  # the log-likelihood ratio against the average site, for each distinct word
     evidence: list[list[str]]  # the text's words that speak most for each site
     words: int  # distinct ones in the text
-    known: int  # those of them that the corpus has
+    known: int  # those of them that the corpus has more than once
+    familiar: float = 1.0  # the share of their trigrams that the corpus has
 
     @property
     def area(self) -> str | None:
@@ -49,10 +52,11 @@ class Likeness:
 
     def __str__(self) -> str:
         area = f", in the area {self.sites[0].area}" if self.sites[0].area and self.by != "area" else ""
-        doubt = " That is few: it may be another language or spelling." if 2 * self.known < self.words else ""
+        is_foreign = 2 * self.known < self.words and self.familiar < LEAST_FAMILIAR
+        doubt = " That is few: it may be another language or spelling." * is_foreign
         return (
             f"Most like {self.sites[0].name}{area}. The corpus has {self.known:,} of the text's {self.words:,} "
-            f"different words.{doubt}"
+            f"different words more than once.{doubt}"
         )
 
 
@@ -103,9 +107,9 @@ class Locator:
         best = np.argsort(-votes, axis=0, kind="stable")[:EVIDENCE].T.tolist()
         evidence = [[words[n] for n in best[site] if votes[n, site] > 0] for site in order]
         known = sum(word in self._words for word in words)
-        return Likeness(
-            self.by, [self.sites[n] for n in order], scores[order].tolist(), evidence, len(words), known
-        )
+        familiar = (len(columns) - known) / sum(len(ngrams(word, 3)) for word in words)
+        sites = [self.sites[n] for n in order]
+        return Likeness(self.by, sites, scores[order].tolist(), evidence, len(words), known, familiar)
 
 
 def _log_ratios(

@@ -31,7 +31,10 @@ def write_chart(chart: Chart, path: str | Path, overwrite: bool = False) -> None
     path = Path(path)
     _check_extension(path, PICTURES)
     format = path.suffix.lower()[1:]
-    data = page(chart.title, blocks_html([chart])).encode() if format == "html" else chart.render(format)
+    if format == "html":
+        data = page(chart.title, blocks_html([chart])).encode()
+    else:
+        data = chart.svg if format == "svg" else chart.render(format)
     with atomic_file(path, overwrite) as scratch:
         scratch.write_bytes(data)
 

@@ -54,7 +54,7 @@ def _block(block: Block) -> str:
     if isinstance(block, Map):
         return to_fragment(block)
     if isinstance(block, Chart):
-        return f'<img alt="{escape(block.title)}" src="data:image/svg+xml;base64,{b64encode(block.render()).decode()}">'
+        return f'<img alt="{escape(block.title)}" src="data:image/svg+xml;base64,{b64encode(block.svg).decode()}">'
     return f"<p>{escape(block)}</p>"
 
 

@@ -45,11 +45,13 @@ def read_speech(
     normalizer: Normalizer | None = None,
     dialect: str | None = None,
     failed: list[Path] | None = None,
+    raw: bool = False,
 ) -> Corpus:
     """All the speech of a file, a folder or a dataset, whether it has a standard layer or not.
 
     `normalizer` gives forms to the words that have none. It is told no speaker's place or area, which would
     then show in the results; `dialect` is one label for everyone. Unreadable files are added to `failed`.
+    With `raw`, the files' standard layers are passed over, which saves aligning them.
     """
     path, options = Path(source), options or ReadOptions()
     if is_dataset_source(source) or (path.suffix == ".parquet" and is_dataset(path.resolve().parent.parent)):
@@ -62,7 +64,10 @@ def read_speech(
     speakers = Speakers(options)
     engine = SegmentNormalizer(normalizer, Speakers(ReadOptions()), dialect) if normalizer else None
     bare: list[Utterance] = []
-    layered = word_pairs(_layered(_documents(path, options, failed), engine, speakers, bare), speakers)
+    documents = _documents(path, options, failed)
+    if raw:
+        bare = [u for document in documents for s in document.segments for u in _bare(document, s, speakers)]
+    layered = [] if raw else word_pairs(_layered(documents, engine, speakers, bare), speakers)
     speakers.report_unlisted()
     if engine:
         engine.report()
@@ -124,7 +129,7 @@ def _documents(path: Path, options: ReadOptions, failed: list[Path] | None) -> I
                 notice(f"{document.path}: {document.taken}.")
         yield document
     if len(told) > MOST_NOTICES:
-        notice(f"In the other files: {listing(list(told)[MOST_NOTICES:], 2)}.")
+        notice(f"{path}: other files have other tiers or columns. Run one file alone to see what is taken.")
 
 
 def _is_result(path: Path) -> bool:
@@ -160,16 +165,18 @@ def _layered(
         for segment in segments:
             if any(segment.standard or ()) and not (document.verbatim and None in (segment.standard or ())):
                 document.segments.append(segment)
-            elif words := _words(segment, document.verbatim):
-                utterance = speakers.describe(document.path, segment)
-                bare.append(replace(utterance, dialect=words, verbatim=document.verbatim))
+            else:
+                bare += _bare(document, segment, speakers)
         yield document
 
 
-def _words(segment: Segment, verbatim: bool) -> list[str]:
-    if verbatim:
-        return segment.dialect
-    return [word for text in segment.dialect for word in split_words(text, speaker=not segment.by_word)]
+def _bare(document: Document, segment: Segment, speakers: Speakers) -> Iterator[Utterance]:
+    """The segment without a standard layer, if it has words."""
+    words = segment.dialect
+    if not document.verbatim:
+        words = [word for text in words for word in split_words(text, speaker=not segment.by_word)]
+    if words:
+        yield replace(speakers.describe(document.path, segment), dialect=words, verbatim=document.verbatim)
 
 
 def _fill(document: Document, engine: SegmentNormalizer) -> None:

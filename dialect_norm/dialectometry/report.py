@@ -102,7 +102,7 @@ def make_report(
                 section.append((name, with_outlines(block, outlines)))
         except DialectNormError as error:
             section.append(("", f"Left out: {error}"))
-            notice(f"The section {heading} is not complete. {error}")
+            notice(f"The section {heading} is not complete: {error}")
     return report
 
 

@@ -91,17 +91,23 @@ def site_values(sites: Sequence[Site], typed: str) -> list[Any]:
 
 def has_points(sites: Sequence[Site], least: int = 1) -> bool:
     """Whether the sites lie at so many different points."""
-    return len({(site.latitude, site.longitude) for site in sites if site.located}) >= least
+    return _point_count(sites) >= least
 
 
 def located_rows(sites: Sequence[Site], purpose: str, least: int = 1) -> np.ndarray:
     """The numbers of the sites that have coordinates, which must lie at `least` different points."""
     if not has_points(sites, least):
+        needs = f"{purpose} needs coordinates{f' of {least} places or more' * (least > 1)}"
+        if found := _point_count(sites):
+            raise DialectNormError(f"{needs}, and the corpus has those of {found}.")
         raise DialectNormError(
-            f"{purpose} needs coordinates{f' of {least} places or more' * (least > 1)}. "
-            "Pass --speakers TABLE, with the columns speaker, latitude and longitude."
+            f"{needs}. Pass --speakers TABLE, with the columns speaker, latitude and longitude."
         )
     return np.flatnonzero([site.located for site in sites])
+
+
+def _point_count(sites: Sequence[Site]) -> int:
+    return len({(site.latitude, site.longitude) for site in sites if site.located})
 
 
 def _column(utterances: Sequence[Utterance], typed: str) -> tuple[str, list[Any]]:

@@ -168,3 +168,15 @@ def test_refusals(run, line, message):
     with pytest.raises(DialectNormError, match=message):
         run(line)
     assert [path.read_text() for path in Path().rglob("*.*")] == ["mine"]
+
+
+def test_too_few_places_are_not_blamed_on_a_missing_table(run):
+    with pytest.raises(DialectNormError, match=r"4 places or more, and the corpus has those of 2\.$"):
+        run("variants PLACED --where location=v00,v01")
+
+
+def test_topics_count_words_that_lack_a_standard_form(run, tmp_path):
+    speech = "speaker,word,standard\nA,mie,minä\nA,sie,\nB,mää,minä\nB,sää,sinä\n"
+    (tmp_path / "gaps.csv").write_text(speech, "utf-8")
+    result = run("topics gaps.csv -k 2")
+    assert "sie" in result.stdout and "left out" not in result.stderr

@@ -55,3 +55,8 @@ def test_foreign_and_empty_texts(places):
     for text, message in (("... 12", "has no words"), ("привет", "nothing in common")):
         with pytest.raises(DialectNormError, match=message):
             locator(text)
+
+
+def test_new_words_of_the_same_language_raise_no_doubt(places):
+    found = Locator(places)("nuoma juori vedin piden")
+    assert found.known == 0 and "another language" not in str(found)

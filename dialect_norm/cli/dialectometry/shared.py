@@ -109,7 +109,7 @@ class Run:
         outlines = read_outlines(self.outlines) if self.outlines else None
         return Outputs(self.overwrite, outlines, [Path(path) for path in given if path])
 
-    def corpus(self, source: str, normalize: bool = True) -> "Corpus":
+    def corpus(self, source: str, normalize: bool = True, raw: bool = False) -> "Corpus":
         from dialect_norm.dialectometry import read_speech
 
         normalizer = self.normalizer if self.model and normalize else None
@@ -121,6 +121,7 @@ class Run:
             normalizer=normalizer,
             dialect=self.dialect,
             failed=self.failed,
+            raw=raw,
         )
 
     def survey(self, corpus: "Corpus", by: str = "speaker") -> "Survey":

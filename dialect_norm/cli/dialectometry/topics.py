@@ -40,7 +40,7 @@ def topics(
     outputs, paths = run.outputs(corpus), output or ()
     outputs.check(CHARTED if sweep else MAPPED, *paths)
     outputs.check(TABULAR, top_items)
-    survey = run.survey(run.corpus(corpus, normalize=False))
+    survey = run.survey(run.corpus(corpus, normalize=False, raw=True))
     if sweep:
         table = sweep_topics(survey, *([given] if given else None for given in (k, method, items)))  # type: ignore[arg-type]
         outputs.write(*paths, table=lambda: table, picture=lambda: sweep_plot(table))
