@@ -73,7 +73,9 @@ def find_candidates(
     proposals = dict(zip(rare, tagger.propose([words[n] for n in rare], dialects[rare]), strict=True))
     similar = lexicon.similar_words(words[number] for number in rare if not totals[number])
 
-    sizes, all_forms, rows = [], [], []
+    sizes: list[int] = []
+    all_forms: list[str] = []
+    rows: list[float] = []
     nothing: dict[str, float] = {}
     for number, word in enumerate(words):
         counts, total, proposed = seen[number], totals[number], proposals.get(number, nothing)

@@ -75,10 +75,11 @@ class Witnesses:
         sizes = candidates.sizes[types]
         rows, owners = spread(candidates.starts[types], sizes), np.repeat(owners, sizes)
         labelled = np.array([len(dialect) == 1 for dialect in dialects])
+        word_numbers, pair_numbers = candidates.numbers[:, rows]
         features = np.concatenate(
             [
                 candidates.evidence[rows],
-                self.usage.preferences(*candidates.numbers[:, rows], voices.members[owners]),
+                self.usage.preferences(word_numbers, pair_numbers, voices.members[owners]),
                 self._in_context(words, candidates, types, lengths, voices.members),
                 np.column_stack([labelled, voices.certainty, voices.fit])[owners],
             ],

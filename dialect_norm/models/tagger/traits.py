@@ -5,7 +5,7 @@ Each function gives a column of traits for each kind, whose name is a letter. Co
 
 from collections.abc import Iterable, Sequence
 from itertools import repeat
-from operator import getitem, itemgetter
+from operator import itemgetter
 
 from rapidfuzz.distance import Prefix
 
@@ -27,7 +27,7 @@ def change_traits(words: Sequence[str], forms: Sequence[str]) -> Traits:
     """What happens between the two, above all at the word's end."""
     rests = list(map(slice, map(Prefix.similarity, words, forms), repeat(None)))
     before, after = (
-        {"p": texts, "q": map(getitem, texts, rests)}
+        {"p": texts, "q": map(str.__getitem__, texts, rests)}
         | _parts(texts, r=-1 - more, s=-2 - more, t=-3 - more, u=2)
         for texts, more in ((words, 0), (forms, 1))
     )
