@@ -39,6 +39,7 @@ from dialect_norm.training.tagger_batches import (
 from dialect_norm.training.tagger_settings import TaggerSettings
 from dialect_norm.training.tagger_stage import Trainer, count_said, said_by
 
+SMALL_FOLD = 10_000  # words
 WORDFREQ = {"name": "wordfreq 3 (Robyn Speer), word frequencies read at run time", "license": "CC BY-SA 4.0"}
 
 
@@ -141,13 +142,16 @@ def _hear(witnesses: Witnesses, examples: Sequence[Example]) -> list[tuple[Evide
         if not row or way > 2:
             return ()
         nearest = np.argsort(-likeness(profiles[[row]], profiles, 1)[0])[: 1 + len(profiles) // 100]
-        strangers = set(range(len(profiles))) - {row, *(nearest.tolist() if way == 2 else ())}
+        strangers = set(range(len(profiles))) - {row, *(nearest.tolist() if way == 2 else ())} | {0}
         return tuple(strangers) if way else (row,)
 
+    cases = [(example, allowed(example.dialect, n % 6)) for n, example in enumerate(examples)]
+    if sum(len(example.words) for example in examples) < SMALL_FOLD:
+        # A sixth of a small fold is too little to teach the ranker to trust a label.
+        cases += [(example, (example.dialect,)) for example in examples if example.dialect]
     heard = []
-    for start in range(0, len(examples), 1000):
-        part = examples[start : start + 1000]
-        dialects = [allowed(example.dialect, n % 6) for n, example in enumerate(part)]
+    for start in range(0, len(cases), 1000):
+        part, dialects = zip(*cases[start : start + 1000], strict=True)
         evidence = witnesses.hear([example.words for example in part], dialects)
         heard.append((evidence, [form for example in part for form in example.forms]))
     return heard

@@ -74,7 +74,7 @@ class Witnesses:
 
         sizes = candidates.sizes[types]
         rows, owners = spread(candidates.starts[types], sizes), np.repeat(owners, sizes)
-        labelled = np.array([len(dialect) == 1 for dialect in dialects])
+        labelled = np.array([bool(dialect) and 0 not in dialect for dialect in dialects])
         word_numbers, pair_numbers = candidates.numbers[:, rows]
         features = np.concatenate(
             [
