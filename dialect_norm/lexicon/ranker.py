@@ -62,7 +62,10 @@ class Ranker:
         """`graph` has no dictionary between the two languages."""
         learned = graph.distances[source, target] in self.distances
         threshold = self.threshold if learned else prior.THRESHOLD
-        alone = _has_one_witness(graph, source, target)
+        # The prior knows nothing of these dictionaries, so it too gives way to a lone pivot language.
+        alone = _has_one_witness(graph, source, target) or (
+            not learned and _pivot_languages(graph, source, target) == 1
+        )
         parts = []
         for start in range(0, max(1, len(sources)), BLOCK):
             evidence = gather(graph, sources[start : start + BLOCK], source, target)
@@ -124,8 +127,11 @@ def _has_one_witness(graph: Graph, source: int, target: int) -> bool:
     The dictionaries that taught the ranker then say little of this one, so it departs from plain pivoting,
     in either direction, only where it is sure.
     """
-    pivot_languages = np.count_nonzero(np.minimum(graph.sizes[source], graph.sizes[target]))
-    return bool(pivot_languages <= 1) and kinship(graph, source, target) < UNRELATED
+    return _pivot_languages(graph, source, target) <= 1 and kinship(graph, source, target) < UNRELATED
+
+
+def _pivot_languages(graph: Graph, source: int, target: int) -> int:
+    return int(np.count_nonzero(np.minimum(graph.sizes[source], graph.sizes[target])))
 
 
 def _fit(features: np.ndarray, right: np.ndarray) -> Any:

@@ -72,7 +72,7 @@ def test_the_command_scores_what_it_holds_out_and_then_learns_it(toy_corpus, tmp
     assert "most frequent" in CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
     loaded = Normalizer.from_pretrained(out).model
     assert loaded.ranker is None and loaded.info.scores[0]["scores"]["accuracy"] > 95
-    assert sum(count for count, _ in loaded.decoder.speller.lexicon.forms.values()) == toy_corpus.token_count
+    assert loaded.decoder.speller.lexicon.form_counts[:, 0].sum() == toy_corpus.token_count
 
 
 def test_no_dev_utterance_is_both_tuned_on_and_scored(toy_corpus, tmp_path, monkeypatch):

@@ -41,7 +41,7 @@ def test_a_table_of_sentences_trains_and_prints_its_score(table, tmp_path):
     assert set(lexicon.vocabulary) == {"tuoli", "tuolissa"}
     # What was held out for the score is learned in the end.
     words = sum(len(line.split(",")[1].split()) for line in table.read_text("utf-8").splitlines()[1:])
-    assert sum(count for count, _ in lexicon.forms.values()) == words
+    assert lexicon.form_counts[:, 0].sum() == words
     assert not (tmp_path / "model.checkpoints").exists()
 
 
