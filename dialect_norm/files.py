@@ -2,11 +2,17 @@
 
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from dialect_norm.errors import DialectNormError
+
+
+def check_extension(path: Path, extensions: Sequence[str], what: str) -> None:
+    """Refuse a name that asks for no known form of `what`, such as "a map"."""
+    if path.suffix.lower() not in extensions:
+        raise DialectNormError(f"{path}: {what}'s name ends in one of {', '.join(extensions)}.")
 
 
 def check_writable(path: Path, overwrite: bool) -> None:

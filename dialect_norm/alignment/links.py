@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dialect_norm.arrays import code_points
+
 Pairs = Sequence[tuple[str, str]]
 
 GAP = 0  # the id of "no character"
@@ -36,7 +38,7 @@ def encode(pairs: Pairs) -> tuple[str, Encoded]:
 
 def encode_sides(*sides: Sequence[str]) -> tuple[str, Encoded]:
     """The same for sources and targets apart, whose numbers may differ until `Encoded.take` pairs them."""
-    codes = [np.frombuffer("".join(side).encode("utf-32-le", "surrogatepass"), np.uint32) for side in sides]
+    codes = [code_points("".join(side)) for side in sides]
     used = np.bincount(np.concatenate(codes)) > 0
     alphabet, ids = np.flatnonzero(used), np.cumsum(used)
     sources, targets = (

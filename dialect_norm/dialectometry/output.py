@@ -9,7 +9,7 @@ from dialect_norm.dialectometry.charts import Chart
 from dialect_norm.dialectometry.pages import Block, blocks_html, page
 from dialect_norm.dialectometry.tables import Table
 from dialect_norm.errors import DialectNormError
-from dialect_norm.files import atomic_file, check_writable
+from dialect_norm.files import atomic_file, check_extension, check_writable
 from dialect_norm.formats.tables.files import TABLES
 from dialect_norm.maps import MAP_EXTENSIONS, PICTURES, Map, Outlines, write_map
 from dialect_norm.progress import notice
@@ -29,7 +29,7 @@ MAPPED, CHARTED, TABULAR, PICTURED = (
 
 def write_chart(chart: Chart, path: str | Path, overwrite: bool = False) -> None:
     path = Path(path)
-    _check_extension(path, PICTURES)
+    check_extension(path, PICTURES, "this output")
     format = path.suffix.lower()[1:]
     if format == "html":
         data = page(chart.title, blocks_html([chart])).encode()
@@ -52,7 +52,7 @@ class Outputs:
 
     def check(self, extensions: Sequence[str], *paths: Path | None) -> None:
         for path in filter(None, paths):
-            _check_extension(path, extensions)
+            check_extension(path, extensions, "this output")
             if path.exists() and any(given.exists() and path.samefile(given) for given in self.inputs):
                 raise DialectNormError(f"{path}: is an input, which would be lost. Choose another name.")
             if path.resolve() in self._taken:
@@ -87,8 +87,3 @@ class Outputs:
 
 def with_outlines(block: Outlined, outlines: Outlines | None) -> Outlined:
     return replace(block, outlines=outlines) if isinstance(block, Map) else block
-
-
-def _check_extension(path: Path, extensions: Sequence[str]) -> None:
-    if path.suffix.lower() not in extensions:
-        raise DialectNormError(f"{path}: this output's name ends in one of {', '.join(extensions)}.")

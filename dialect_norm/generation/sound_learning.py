@@ -9,6 +9,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from dialect_norm.alignment.sounds import VOWEL, sound_class
+from dialect_norm.arrays import spread
 from dialect_norm.generation.matching import SoundPass
 from dialect_norm.generation.rules import EDGE, Context, Rule, SoundClass
 from dialect_norm.progress import progress
@@ -179,9 +180,7 @@ class _Tree:
 
     def _rule(self, branch: _Branch) -> Rule:
         sizes = np.diff(self._point_ends)[branch.rows]
-        positions = np.repeat(self._point_ends[branch.rows] - sizes.cumsum() + sizes, sizes) + np.arange(
-            sizes.sum()
-        )
+        positions = spread(self._point_ends[branch.rows], sizes)
         cells = np.repeat(self._variants[branch.rows], sizes) << 32 | self._points[positions]
         forms: dict[str, dict[int, float]] = defaultdict(dict)
         for cell, count in zip(

@@ -30,12 +30,6 @@ class Dictionary:
         columns = [list(column) for column in zip(*rows, strict=True)] or [[], [], [], []]
         return cls(source, target, *columns)
 
-    @classmethod
-    def of_triples(cls, source: str, target: str, triples: Iterable[Triple]) -> "Dictionary":
-        return cls.of(
-            source, target, ((word, pos, translation, pos) for word, translation, pos in sorted(triples))
-        )
-
     def __len__(self) -> int:
         return len(self.source_words)
 

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.files import atomic_file, check_writable
+from dialect_norm.files import atomic_file, check_extension, check_writable
 from dialect_norm.lexicon.evaluation import Score
 
 Curves = Mapping[str, Sequence[Score]]
@@ -15,8 +14,7 @@ SURE = 0.01  # of the largest count; a precision from fewer predictions is noise
 
 
 def check_plot(path: Path, overwrite: bool) -> None:
-    if path.suffix.lower() not in PICTURES:
-        raise DialectNormError(f"{path}: a plot's name ends in one of {', '.join(PICTURES)}.")
+    check_extension(path, PICTURES, "a plot")
     check_writable(path, overwrite)
 
 

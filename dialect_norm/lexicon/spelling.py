@@ -7,6 +7,8 @@ import numpy as np
 import regex
 from numba import njit
 
+from dialect_norm.arrays import code_points
+
 LONGEST = 62  # letters that are compared: one for each bit of a machine word, less its sign and a carry
 # Letters that the Latin alphabet's languages use for one another in shared words.
 _ALIKE = (("ph", "f"), ("qu", "c"), ("k", "c"), ("y", "i"), ("h", ""), ("z", "s"), ("w", "v"), ("-", " "))
@@ -18,21 +20,17 @@ def spelling_keys(words: Sequence[str]) -> list[str]:
     text = _MARK.sub("", unicodedata.normalize("NFD", "\n".join(words).lower()))
     for letters, replacement in _ALIKE:
         text = text.replace(letters, replacement)
-    points = _code_points(text)
+    points = code_points(text)
     single = np.concatenate([[True], (points[1:] != points[:-1]) | (points[1:] < ord("a"))])[: len(points)]
     return points[single].tobytes().decode("utf-32-le").split("\n") if words else []
 
 
 def packed(keys: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """All keys as one array of small letter codes, and where each key starts. A separator follows each."""
-    points = _code_points("\n".join(keys) + "\n")
+    points = code_points("\n".join(keys) + "\n")
     # A script lies in one block of code points, so its letters stay apart; others seldom collide.
     letters = ((points + 101 * (points >> 8)) % 256).astype(np.uint8)
     return letters, np.concatenate([[0], np.flatnonzero(points == ord("\n")) + 1])
-
-
-def _code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
 @njit(cache=True)

@@ -4,8 +4,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.files import atomic_file, check_writable
+from dialect_norm.files import atomic_file, check_extension, check_writable
 from dialect_norm.formats.tables.files import TABLES, table_bytes
 from dialect_norm.maps.description import Map
 from dialect_norm.maps.export import to_geojson, to_table
@@ -26,8 +25,7 @@ MAP_EXTENSIONS = (*_WRITERS, *(f".{name}" for name in TABLES))
 
 def check_map_path(path: Path) -> None:
     """Refuse a name that asks for no known form. Call it before long work."""
-    if path.suffix.lower() not in MAP_EXTENSIONS:
-        raise DialectNormError(f"{path}: a map's name ends in one of {', '.join(MAP_EXTENSIONS)}.")
+    check_extension(path, MAP_EXTENSIONS, "a map")
 
 
 def write_map(map: Map, path: str | Path, overwrite: bool = False) -> None:

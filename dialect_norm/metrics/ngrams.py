@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dialect_norm.arrays import code_points
+
 ORDER = 6
 BATCH = 500  # sentences; small arrays sort faster, and keep the memory flat
 
@@ -23,7 +25,7 @@ def count_ngrams(predictions: Sequence[str], references: Sequence[str]) -> np.nd
 
 def _count_shared(texts: list[str]) -> np.ndarray:
     """Given predictions and references by turns."""
-    characters = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
+    characters = code_points("".join(texts))
     lengths = list(map(len, texts))
     text_of, ends = np.repeat(np.arange(len(texts)), lengths), np.cumsum(lengths)
     starts = np.arange(len(characters))

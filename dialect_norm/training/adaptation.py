@@ -33,7 +33,8 @@ def adapt(trainer: Trainer, examples: list[Example], base: Witnesses) -> Witness
     effort = trainer.effort
     torch.manual_seed(effort.seed)
     lexicon = base.lexicon.extended(pair for example in examples for pair in example.pairs())
-    new = said_by(examples)
+    said = count_said(examples)
+    new = said_by(said)
     old = list(base.lexicon.all_pairs())
     replayed = Random(effort.seed).choices(old, k=min(REPLAYED * REPEATS * len(new), 2 * len(old)))
     pairs = list(dict.fromkeys([*new, *replayed]))
@@ -59,7 +60,7 @@ def adapt(trainer: Trainer, examples: list[Example], base: Witnesses) -> Witness
     )
 
     tagger.prefixes = Prefixes.of([*lexicon.forms, *lexicon.vocabulary])
-    usage = Usage.count(lexicon, profiles, base.usage.said() + count_said(examples))
+    usage = Usage.count(lexicon, profiles, base.usage.said() + said)
     adapted = Witnesses(lexicon, usage, tagger, context)
     if base.speller:
         counted = count_speller(lexicon, vocabulary_model(lexicon), CsmtSettings())

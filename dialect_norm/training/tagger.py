@@ -106,7 +106,8 @@ def _stage(
     effort = trainer.effort
     torch.manual_seed(effort.seed)
     lexicon = empty.extended(pair for example in examples for pair in example.pairs())
-    speakers = said_by(examples)
+    said = count_said(examples)
+    speakers = said_by(said)
     pairs = list(speakers)
     pieces = dict(zip(pairs, CharacterAligner.fit(pairs).pieces(pairs), strict=True))
     tagger = trainer.grown_tagger(pieces, start.tagger if start else None)
@@ -120,7 +121,7 @@ def _stage(
     utterances = trainer.context_batches(context, examples, lexicon, tagger)
     trainer.fit(context, utterances, f"{name}, context", effort.context_epochs, effort.learning_rate)
     tagger.prefixes = Prefixes.of([*lexicon.forms, *lexicon.vocabulary])
-    usage = Usage.count(lexicon, context.dialects.profiles.numpy(), count_said(examples))
+    usage = Usage.count(lexicon, context.dialects.profiles.numpy(), said)
     return Witnesses(lexicon, usage, tagger, context)
 
 

@@ -9,10 +9,11 @@ from itertools import islice
 import numpy as np
 import torch
 
+from dialect_norm.arrays import spread
 from dialect_norm.models.tagger.characters import COPY, IGNORED, MARKER, UNKNOWN, CharacterTagger
 from dialect_norm.models.tagger.context import ContextNetwork
 from dialect_norm.models.tagger.evidence import batches_by_length
-from dialect_norm.models.tagger.layers import DialectVectors, likeness, padded, quantiles, spread
+from dialect_norm.models.tagger.layers import DialectVectors, likeness, padded, quantiles
 from dialect_norm.models.tagger.lexicon import Lexicon
 from dialect_norm.models.tagger.ranker import Evidence, Ranker
 from dialect_norm.models.tagger.traits import WHOLE, change_traits, form_traits, word_traits

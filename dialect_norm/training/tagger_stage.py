@@ -1,7 +1,7 @@
 """The steps that training from scratch and adapting share: growing the networks, and fitting them."""
 
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 
 import torch
@@ -18,18 +18,17 @@ from dialect_norm.training.tagger_settings import Effort
 REWRITES = 350
 
 
-def said_by(examples: list[Example]) -> dict[Pair, list[int]]:
-    """Each distinct word pair, with the labels' rows that it occurs under."""
-    rows: dict[Pair, dict[int, None]] = defaultdict(dict)
-    for example in examples:
-        for pair in example.pairs():
-            rows[pair][example.dialect] = None
-    return {pair: list(found) for pair, found in rows.items()}
-
-
 def count_said(examples: list[Example]) -> Counter[tuple[str, str, int]]:
     """How often each word pair occurs under each label's row."""
     return Counter((*pair, example.dialect) for example in examples for pair in example.pairs())
+
+
+def said_by(said: Counter[tuple[str, str, int]]) -> dict[Pair, list[int]]:
+    """Each distinct word pair of `count_said`, with the labels' rows that it occurs under."""
+    rows: dict[Pair, list[int]] = {}
+    for word, form, row in said:
+        rows.setdefault((word, form), []).append(row)
+    return rows
 
 
 @dataclass

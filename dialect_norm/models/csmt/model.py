@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from dialect_norm.arrays import spread
 from dialect_norm.models.base import Readings
 from dialect_norm.models.csmt.context import Trigrams, best_path, ending, fits
 from dialect_norm.models.csmt.speller import Speller, log_shares
 from dialect_norm.models.folder import ModelInfo
 from dialect_norm.models.tagger.candidates import EVIDENCE, find_candidates
-from dialect_norm.models.tagger.layers import spread
 from dialect_norm.models.tagger.ranker import Evidence, Ranker, likely_forms, with_gaps
 
 # The weights of an utterance's log-linear model before tuning. All but the last are among `EVIDENCE`, where

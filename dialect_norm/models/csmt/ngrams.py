@@ -10,14 +10,16 @@ from collections.abc import Sequence
 import numba
 import numpy as np
 
+from dialect_norm import arrays
+
 TOKEN, FIRST_CHILD, SUFFIX, SCORE, BACKOFF = range(5)  # the columns
 UNIT = 1e-4  # of the stored natural logarithms
 BEGIN = -1  # the token before every sequence; all others are 0 or more
 
 
 def code_points(text: str) -> np.ndarray:
-    """The tokens of a character model."""
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
+    """The tokens of a character model. They are signed, as BEGIN is."""
+    return arrays.code_points(text).view(np.int32)
 
 
 def estimate_characters(texts: Sequence[str], order: int) -> np.ndarray:

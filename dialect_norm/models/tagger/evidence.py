@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 
+from dialect_norm.arrays import spread
 from dialect_norm.models.tagger.candidates import (
     EVIDENCE,
     FAMILIAR,
@@ -18,7 +19,6 @@ from dialect_norm.models.tagger.candidates import (
 )
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import BATCH_WORDS, ContextNetwork
-from dialect_norm.models.tagger.layers import spread
 from dialect_norm.models.tagger.lexicon import Lexicon, numbers_of
 from dialect_norm.models.tagger.ranker import Evidence, with_gaps
 from dialect_norm.models.tagger.traits import change_traits, form_traits, word_traits

@@ -18,11 +18,6 @@ def drop_channels(states: torch.Tensor, rate: float, training: bool) -> torch.Te
     return states * (kept / (1 - rate))
 
 
-def spread(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """The ranges [start, start + size), one after another."""
-    return np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
-
-
 def padded(rows: Sequence[Sequence[int]]) -> np.ndarray:
     """Rows of ids as a matrix, filled up with zeros."""
     sizes = np.fromiter(map(len, rows), np.int64, len(rows))

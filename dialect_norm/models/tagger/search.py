@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dialect_norm.arrays import code_points
+
 FREE = 6  # so many of the best forms stay in the beam, real or not
 DEPTH = 14.0  # forms this far below the best log probability are not spelled out
 MOST_BITS = 22  # of a place in the table, which then takes 512 kB
@@ -29,7 +31,7 @@ class Prefixes:
     def of(cls, forms: Iterable[str]) -> "Prefixes":
         words = list(chain.from_iterable(form.split(" ") for form in forms))
         text = "".join(word + chr(END) for word in words)
-        letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        letters = code_points(text)
         places = np.flatnonzero(np.roll(letters, 1) == END)
         hashes = [np.full(1, START, np.uint32)]
         going = hashes[0]

@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from dialect_norm.models.tagger.layers import likeness, quantiles, spread
+from dialect_norm.arrays import spread
+from dialect_norm.models.tagger.layers import likeness, quantiles
 from dialect_norm.models.tagger.lexicon import Lexicon
 
 MOST_COUNTED = 255  # a larger count takes several entries, so that each is stored as one byte
