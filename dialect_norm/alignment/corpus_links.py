@@ -13,12 +13,13 @@ from dialect_norm.alignment.links import Links, owners
 from dialect_norm.alignment.settings import AlignSettings, Unit
 from dialect_norm.corpus import Corpus, Utterance
 from dialect_norm.errors import DialectNormError
+from dialect_norm.facts import fact_values
 from dialect_norm.progress import notice, progress
+from dialect_norm.text.ordering import natural_key
 from dialect_norm.text.words import fold
 
 BOUNDARY = " "
 UNKNOWN = "unknown"  # the group of utterances that lack the fact
-_FIELDS = {"speaker": "speaker", "location": "location", "area": "dialect_area", "file": "file"}
 _BATCH = 2000  # utterances
 
 
@@ -112,23 +113,12 @@ def align_corpus(
 
 def group_utterances(utterances: list[Utterance], by: str | None) -> dict[str, list[int]]:
     """The numbers of the utterances of each speaker, location, area, file, or value of a speaker fact."""
-    if by in (None, "corpus"):
+    if by is None or by == "corpus":
         return {"corpus": list(range(len(utterances)))}
-    field = _FIELDS.get(by, by if by in _FIELDS.values() else None)
-    groups: dict[str | None, list[int]] = defaultdict(list)
-    for number, utterance in enumerate(utterances):
-        value = getattr(utterance, field) if field else (utterance.facts or {}).get(by)
-        groups[None if value is None else str(value)].append(number)
-    lacking = groups.pop(None, [])
-    if not groups:
-        known = [name for name, field in _FIELDS.items() if any(getattr(u, field) for u in utterances)]
-        known += dict.fromkeys(fact for u in utterances for fact in u.facts or ())
-        raise DialectNormError(
-            f'the corpus has no "{by}". It can be grouped by: {", ".join(["corpus", *known])}.'
-        )
-    if lacking:
-        groups[UNKNOWN] += lacking
-    return {str(name): groups[name] for name in sorted(groups, key=str)}
+    groups: dict[str, list[int]] = defaultdict(list)
+    for number, value in enumerate(fact_values(utterances, by, f'the corpus has no "{by}" to group by.')[1]):
+        groups[UNKNOWN if value is None else str(value)].append(number)
+    return {name: groups[name] for name in sorted(groups, key=natural_key)}
 
 
 def merged_pairs(utterance: Utterance) -> list[tuple[str, str]]:

@@ -3,6 +3,7 @@
 from typer import echo
 
 from dialect_norm.cli import options
+from dialect_norm.text.ordering import natural_key
 
 
 def labels(model: options.Model) -> None:
@@ -10,7 +11,7 @@ def labels(model: options.Model) -> None:
     from dialect_norm.models.folder import ModelInfo, model_path
     from dialect_norm.progress import notice
 
-    known = sorted(ModelInfo.load(model_path(model)).labels.members)
+    known = sorted(ModelInfo.load(model_path(model)).labels.members, key=natural_key)
     if known:
         echo("\n".join(known))
     else:

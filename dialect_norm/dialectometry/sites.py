@@ -14,6 +14,7 @@ from dialect_norm.facts import FIELDS, fact_values
 from dialect_norm.formats.document import listing
 from dialect_norm.maps import Place
 from dialect_norm.progress import notice
+from dialect_norm.text.ordering import natural_key
 from dialect_norm.text.words import fold
 
 MOST_SITES = 10_000  # the analyses hold a table of every two
@@ -79,7 +80,7 @@ def group_sites(utterances: Sequence[Utterance], by: str) -> tuple[str, list[Sit
         )
     if lacking:
         notice(f"Utterances with no {' or '.join(names)} were left out: {lacking:,}.")
-    order = sorted(named)
+    order = sorted(named, key=natural_key)
     return ", ".join(names), [_site(name, named[name]) for name in order], [named[name] for name in order]
 
 

@@ -1,10 +1,11 @@
 """Colours that stay apart for colour-blind readers."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+
+from dialect_norm.text.ordering import natural_key
 
 # Okabe and Ito's seven, then three of Paul Tol's muted scheme.
 PALETTE = (
@@ -26,11 +27,7 @@ SEA, ABROAD, LAND, BORDER = "#e6eff5", "#ececea", "#fdfdfb", "#a5a9ad"
 
 def natural_order(names: Iterable[Any]) -> list[str]:
     """The distinct names, with "cluster 2" before "cluster 10"."""
-
-    def key(name: str) -> tuple[str, str]:
-        return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()), name
-
-    return sorted({str(name) for name in names if name is not None}, key=key)
+    return sorted({str(name) for name in names if name is not None}, key=natural_key)
 
 
 def category_colours(names: Iterable[Any]) -> dict[str, str]:

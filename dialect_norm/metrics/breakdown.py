@@ -12,6 +12,7 @@ from dialect_norm.metrics.accuracy import Accuracy
 from dialect_norm.metrics.answers import Answers
 from dialect_norm.metrics.base import Interval, Metric
 from dialect_norm.metrics.error_reduction import ErrorReduction
+from dialect_norm.text.ordering import natural_key
 
 FIELDS = {"area": "dialect_area", "location": "location", "speaker": "speaker"}
 UNKNOWN = "(unknown)"
@@ -45,7 +46,7 @@ def by_label(corpus: Corpus, statistics: Statistics, resamples: int) -> dict[str
         if groups.keys() - {UNKNOWN}:
             breakdown[kind] = {
                 label: Part.of({metric: s[groups[label]] for metric, s in statistics.items()}, resamples)
-                for label in sorted(groups, key=lambda label: (label == UNKNOWN, label))
+                for label in sorted(groups, key=lambda label: (label == UNKNOWN, natural_key(label)))
             }
     return breakdown
 

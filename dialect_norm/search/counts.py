@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dialect_norm.corpus import Utterance
 from dialect_norm.facts import fact_values
 from dialect_norm.search.concordance import Hit
+from dialect_norm.text.ordering import natural_key
 from dialect_norm.text.words import fold
 
 
@@ -29,7 +30,7 @@ def count_variants(hits: Sequence[Hit], by: str | None = None) -> list[VariantCo
     for (group, standard, _), count in counts.items():
         totals[group, standard] += count
     rows = [VariantCount(*key, count, count / totals[key[:2]]) for key, count in counts.items()]
-    return sorted(rows, key=lambda r: (r.group, -totals[r[:2]], r.standard, -r.hits, r.variant))
+    return sorted(rows, key=lambda r: (natural_key(r.group), -totals[r[:2]], r.standard, -r.hits, r.variant))
 
 
 def _groups(utterances: Sequence[Utterance], by: str) -> list[str]:

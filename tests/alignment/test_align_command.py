@@ -53,7 +53,7 @@ def test_phrase_tables(align, tmp_path):
     align("--phrases", "each", "--by", "speaker")
     for row in (index := read_rows(tmp_path / "each/phrase-tables.tsv", "\t")):
         assert len((tmp_path / "each" / row["table"]).read_text().splitlines()) == int(row["phrases"])
-    assert [row["speaker"] for row in index] == ["Eva", "a/b", "unknown"]
+    assert [row["speaker"] for row in index] == ["a/b", "Eva", "unknown"]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_phrase_tables(align, tmp_path):
         (["--phrases", "pairs.csv"], "already exists"),
         (["-o", "links.png"], r"should end in \.txt"),
         (["--by", "speaker"], "Add --phrases"),
-        (["--train-by", "age"], 'no "age". It can be grouped by: corpus, speaker'),
+        (["--train-by", "age"], 'no "age" to group by. The choices are: speaker'),
         (["--method", "eflomal"], r"pip install 'dialect-norm\[eflomal\]'"),
     ],
 )

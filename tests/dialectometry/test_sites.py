@@ -47,9 +47,14 @@ def test_one_code_at_two_places_is_two_speakers_and_a_nameless_file_is_one():
     corpus = Corpus(
         [Utterance(["no"], speaker=who, file=file, location=place) for who, file, place in voices]
     )
-    assert Survey.of(corpus).names == ["A (Oulu)", "A (Turku)", "B", "anna"]
+    assert Survey.of(corpus).names == ["A (Oulu)", "A (Turku)", "anna", "B"]
 
 
 def test_too_many_sites_are_refused():
     with pytest.raises(DialectNormError, match="10,001 rows"):
         Survey.of(Corpus([Utterance(["no"], speaker=str(n)) for n in range(10_001)]))
+
+
+def test_numbers_in_names_sort_as_numbers():
+    corpus = Corpus([Utterance(["a"], speaker=name) for name in ("S10", "s3", "S1", "S2")])
+    assert Survey.of(corpus).names == ["S1", "S2", "s3", "S10"]
