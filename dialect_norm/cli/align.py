@@ -10,12 +10,14 @@ from typer import Option
 
 from dialect_norm.alignment.settings import AlignSettings, Method, Symmetrization, Unit
 from dialect_norm.cli import options as shared
+from dialect_norm.cli.exit_status import failing_on_bad_files
 from dialect_norm.errors import DialectNormError
 from dialect_norm.progress import notice
 
 _GROUPS = "speaker, location, area, file, or a speaker fact"
 
 
+@failing_on_bad_files()
 def align(
     corpus: shared.CorpusArgument,
     output: Annotated[

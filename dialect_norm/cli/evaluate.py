@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from dialect_norm.cli import options as shared
+from dialect_norm.cli.exit_status import failing_on_bad_files
 from dialect_norm.errors import DialectNormError
 
 
@@ -18,6 +19,7 @@ class Breakdown(StrEnum):
     SPEAKER = "speaker"
 
 
+@failing_on_bad_files()
 def evaluate(
     corpus: shared.CorpusArgument,
     model: Annotated[

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from dialect_norm.errors import DialectNormError
+
 CorpusArgument = Annotated[
     str, Argument(metavar="CORPUS", help="A file, a folder of files, or a dataset with --config.")
 ]
@@ -73,3 +75,11 @@ Speakers = Annotated[
         "--speakers", metavar="TABLE", help="The speakers' locations, areas, coordinates and other facts."
     ),
 ]
+
+
+def check_model_options(
+    model: str | None, dialect: str | None, word_list: Path | None, characters: Path | None
+) -> None:
+    """For the commands whose model is optional."""
+    if not model and (dialect or word_list or characters):
+        raise DialectNormError("--dialect, --word-list and --characters serve a model. Pass --model too.")

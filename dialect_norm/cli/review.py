@@ -6,8 +6,10 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from dialect_norm.cli import options
+from dialect_norm.cli.exit_status import failing_on_bad_files
 
 
+@failing_on_bad_files()
 def review(
     source: Annotated[Path, Argument(metavar="INPUT", help="A file or a folder of transcripts.")],
     model: Annotated[
@@ -70,7 +72,6 @@ def review(
         )
     source.stat()
     check_result_path(output, source, overwrite)
-    failed: list[Path] = []
     questions = find_questions(
         source,
         load_normalizer(model, device, word_list, characters, encoding),
@@ -80,10 +81,6 @@ def review(
         differences=differences,
         dialect=dialect,
         file_labels=file_labels,
-        failed=failed,
     )
     write_sheet(output, questions, overwrite)
     notice(f"Wrote {output}.")
-    if failed:
-        notice(f"Files not reviewed, as named above: {len(failed):,}.")
-        raise Exit(1)

@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from dialect_norm.cli import options
+from dialect_norm.cli.exit_status import failing_on_bad_files
 
 
+@failing_on_bad_files()
 def search(
     pattern: Annotated[
         str, Argument(metavar="PATTERN", help="A standard word or phrase. * ? and [abc] are wildcards.")
@@ -54,7 +56,6 @@ def search(
     import sys
 
     from dialect_norm.cli.models import load_normalizer
-    from dialect_norm.errors import DialectNormError
     from dialect_norm.formats import ReadOptions
     from dialect_norm.formats.tables.files import write_table
     from dialect_norm.progress import notice
@@ -64,9 +65,7 @@ def search(
     wanted = Pattern(pattern, regex)
     if output:
         check_result_path(output, Path(corpus), overwrite)
-    if not model and (dialect or word_list or characters):
-        raise DialectNormError("--dialect, --word-list and --characters serve a model. Pass --model too.")
-    failed: list[Path] = []
+    options.check_model_options(model, dialect, word_list, characters)
     hits = search(
         wanted,
         corpus,
@@ -76,7 +75,6 @@ def search(
         in_dialect=in_dialect,
         normalizer=load_normalizer(model, device, word_list, characters, encoding) if model else None,
         dialect=dialect,
-        failed=failed,
     )
     counted, shown = count_variants(hits, by), [] if counts else hits[:limit]
     if output:
@@ -92,6 +90,3 @@ def search(
     notice(f'Hits for "{wanted.text}": {len(hits):,}{part}.' + (f" Wrote {output}." if output else ""))
     if not hits and not in_dialect:
         notice("The standard forms were searched. For a form as it was spoken, pass --in-dialect.")
-    if failed:
-        notice(f"Files not searched, as named above: {len(failed):,}.")
-        raise Exit(1)

@@ -6,8 +6,10 @@ from typing import Annotated
 from typer import Argument, Option, echo
 
 from dialect_norm.cli import options
+from dialect_norm.cli.exit_status import failing_on_bad_files
 
 
+@failing_on_bad_files()
 def train(
     corpus: Annotated[
         str | None, Argument(metavar="CORPUS", help="A file, a folder of files, or a dataset with --config.")

@@ -44,13 +44,12 @@ def read_speech(
     split: str | None = None,
     normalizer: Normalizer | None = None,
     dialect: str | None = None,
-    failed: list[Path] | None = None,
     raw: bool = False,
 ) -> Corpus:
     """All the speech of a file, a folder or a dataset, whether it has a standard layer or not.
 
     `normalizer` gives forms to the words that have none. It is told no speaker's place or area, which would
-    then show in the results; `dialect` is one label for everyone. Unreadable files are added to `failed`.
+    then show in the results; `dialect` is one label for everyone.
     With `raw`, the files' standard layers are passed over, which saves aligning them.
     """
     path, options = Path(source), options or ReadOptions()
@@ -64,7 +63,7 @@ def read_speech(
     speakers = Speakers(options)
     engine = SegmentNormalizer(normalizer, Speakers(ReadOptions()), dialect) if normalizer else None
     bare: list[Utterance] = []
-    documents = _documents(path, options, failed)
+    documents = _documents(path, options)
     if raw:
         bare = [u for document in documents for s in document.segments for u in _bare(document, s, speakers)]
     layered = [] if raw else word_pairs(_layered(documents, engine, speakers, bare), speakers)
@@ -110,7 +109,7 @@ def with_table(corpus: Corpus, options: ReadOptions) -> Corpus:
     return Corpus(described, corpus.origin)
 
 
-def _documents(path: Path, options: ReadOptions, failed: list[Path] | None) -> Iterator[Document]:
+def _documents(path: Path, options: ReadOptions) -> Iterator[Document]:
     files = [path]
     if path.is_dir():
         reports = [marker.parent for marker in path.rglob(REPORT_MARKER)]
@@ -122,7 +121,7 @@ def _documents(path: Path, options: ReadOptions, failed: list[Path] | None) -> I
             )
     check_choices(path, formats_of(files, options), options)
     told: dict[str, None] = {}
-    for document in open_documents(path, options, files=files, failed=failed) if files else ():
+    for document in open_documents(path, options, files=files) if files else ():
         if document.taken and document.taken not in told:
             told[document.taken] = None
             if len(told) <= MOST_NOTICES:

@@ -1,8 +1,17 @@
 """Reading transcripts, and writing them back with a standard layer."""
 
+from dialect_norm.formats.bad_files import bad_files
 from dialect_norm.formats.document import Document, Segment
 from dialect_norm.formats.opening import open_document, open_documents
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.reading import read_corpus
 
-__all__ = ["Document", "ReadOptions", "Segment", "open_document", "open_documents", "read_corpus"]
+__all__ = [
+    "Document",
+    "ReadOptions",
+    "Segment",
+    "bad_files",
+    "open_document",
+    "open_documents",
+    "read_corpus",
+]

@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from dialect_norm.errors import DialectNormError, describe_error
+from dialect_norm.formats.bad_files import leave_out_file
 from dialect_norm.formats.decoding import read_bytes
 from dialect_norm.formats.detection import HEAD_BYTES, format_of, is_binary, named_format
 from dialect_norm.formats.document import Document, Layer
@@ -16,6 +17,7 @@ from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.plain import standard_file
 from dialect_norm.formats.tables.files import TABLES
 from dialect_norm.progress import notice, progress
+from dialect_norm.text.ordering import natural_key
 
 _DOCUMENTS = {
     "text": ("plain", "PlainText"),
@@ -54,9 +56,8 @@ def find_files(
     paths = []
     for parent, folders, names in os.walk(folder):
         for found in (folders, names):
-            found[:] = sorted(
-                n for n in found if not n.startswith((".", "~$")) and Path(parent, n).resolve() not in skipped
-            )
+            shown = (name for name in found if not name.startswith((".", "~$")))
+            found[:] = sorted((n for n in shown if Path(parent, n).resolve() not in skipped), key=natural_key)
         paths += [Path(parent, name) for name in names if Path(name).stem.lower() not in _NOT_TRANSCRIPTS]
     formats = {path: EXTENSIONS.get(path.suffix.lower()) for path in paths if path.is_file()}
     if layer != "none":
@@ -123,12 +124,8 @@ def open_documents(
     options: ReadOptions | None = None,
     layer: Layer = "any",
     files: list[Path] | None = None,
-    failed: list[Path] | None = None,
 ) -> Iterator[Document]:
-    """A file, or the transcripts of a folder one by one.
-
-    There a bad file is named and added to `failed`, and the rest go on.
-    """
+    """A file, or the transcripts of a folder one by one. There a bad file is left out."""
     source, options = Path(source), options or ReadOptions()
     if not source.is_dir():
         yield open_document(source, options_for(source, source.parent, options), layer)
@@ -137,8 +134,6 @@ def open_documents(
         try:
             document = open_document(path, options_for(path, source, options), layer)
         except (DialectNormError, OSError) as error:
-            notice(f"Left out {describe_error(error)}")
-            if failed is not None:
-                failed.append(path)
+            leave_out_file(path, describe_error(error))
         else:
             yield document

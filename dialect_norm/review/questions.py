@@ -37,17 +37,15 @@ def find_questions(
     differences: bool = False,
     dialect: str | None = None,
     file_labels: bool = False,
-    failed: list[Path] | None = None,
 ) -> list[Question]:
     """The words of a file or a folder whose confidence is under `below`, least sure first.
 
     A word whose form in the layer is not the model's may be a person's work, and is asked only with `differences`.
-    The files of a folder that cannot be read are named, and added to `failed`.
     """
     source, options = Path(source), options or ReadOptions()
     engine = SegmentNormalizer(normalizer, Speakers(options), dialect, file_labels)
     asker = _Asker(engine, below, differences)
-    found = asker.questions(source, options, [] if failed is None else failed)
+    found = asker.questions(source, options)
     confidence = attrgetter("confidence")
     questions = nsmallest(limit, found, confidence) if limit else sorted(found, key=confidence)
     engine.report()
@@ -66,9 +64,9 @@ class _Asker:
     differing: int = 0
     layer_models: set[str] = field(default_factory=set)
 
-    def questions(self, source: Path, options: ReadOptions, failed: list[Path]) -> Iterator[Question]:
+    def questions(self, source: Path, options: ReadOptions) -> Iterator[Question]:
         records, read = cache(Record), False
-        for transcript in open_transcripts(source, options, failed):
+        for transcript in open_transcripts(source, options):
             document, read = transcript.document, True
             if isinstance(document, Table) and any(map(is_review_sheet, document.columns)):
                 raise DialectNormError(

@@ -12,6 +12,7 @@ from dialect_norm.alignment.words import join_forms
 from dialect_norm.corpus import Utterance
 from dialect_norm.errors import DialectNormError
 from dialect_norm.formats import Document, ReadOptions, Segment
+from dialect_norm.formats.bad_files import leave_out_file
 from dialect_norm.formats.dataset import ALL_SPLITS, read_dataset
 from dialect_norm.formats.document import has_letters
 from dialect_norm.formats.reading import is_dataset_source
@@ -49,12 +50,10 @@ def search(
     in_dialect: bool = False,
     normalizer: Normalizer | None = None,
     dialect: str | None = None,
-    failed: list[Path] | None = None,
 ) -> list[Hit]:
     """The places where the standard layer, or with `in_dialect` the transcript, matches, in the files' order.
 
     `normalizer` gives forms to the speech that has none. A dataset is searched whole, unless `split` is given.
-    The files of a folder that cannot be searched are named, and added to `failed`.
     """
     pattern = Pattern(pattern) if isinstance(pattern, str) else pattern
     if is_dataset_source(source):
@@ -70,7 +69,7 @@ def search(
         raise DialectNormError(f"{source}: is not a dataset. Leave --config and --split out.")
     else:
         files = _Files(pattern, in_dialect, options or ReadOptions(), normalizer, dialect)
-        lines = files.lines(Path(source), [] if failed is None else failed)
+        lines = files.lines(Path(source))
     return [hit for line in lines for hit in _hits(pattern, line, in_dialect)]
 
 
@@ -89,9 +88,9 @@ class _Files:
         self._speakers = Speakers(options)
         self._engine = SegmentNormalizer(normalizer, self._speakers, dialect) if normalizer else None
 
-    def lines(self, source: Path, failed: list[Path]) -> Iterator[Line]:
+    def lines(self, source: Path) -> Iterator[Line]:
         searched = False
-        for transcript in open_transcripts(source, self._options, failed):
+        for transcript in open_transcripts(source, self._options):
             document = transcript.document
             if document.has_layer or self._engine:
                 searched = True
@@ -100,8 +99,7 @@ class _Files:
             fault = f"{document.path}: has no standard layer. Pass --model, or normalize it first."
             if not source.is_dir():
                 raise DialectNormError(f"{fault} If it has one: {document.advice}")
-            notice(f"Left out {fault}")
-            failed.append(document.path)
+            leave_out_file(document.path, fault)
         if not searched:
             raise DialectNormError(f"{source}: holds no readable file with a standard layer.")
         (self._engine.report if self._engine else self._speakers.report_unlisted)()

@@ -61,12 +61,12 @@ def has_gap(segment: Segment, forms: Forms) -> bool:
     )
 
 
-def open_transcripts(source: Path, options: ReadOptions, failed: list[Path]) -> Iterator[Transcript]:
+def open_transcripts(source: Path, options: ReadOptions) -> Iterator[Transcript]:
     """A file, or the files of a folder but for the tables that searches and reviews have left there."""
     told = set()
     files = find_files(source, options) if source.is_dir() else None
     check_choices(source, formats_of(files or (), options), options)
-    for document in open_documents(source, options, files=files, failed=failed):
+    for document in open_documents(source, options, files=files):
         if not files:
             check_choices(source, [document.options.format], options)
         if source.is_dir() and _is_result(document):

@@ -106,6 +106,17 @@ def test_rules_are_learned_edited_and_used(run, table, tmp_path):
     assert "\nconfig = gos1a\n" in (tmp_path / "slv.rules").read_text("utf-8")
 
 
+def test_rules_are_learned_from_raw_transcripts_with_a_model(run, tmp_path, lookup_folder):
+    folder, places, path = tmp_path / "raw", tmp_path / "places.csv", tmp_path / "raw.rules"
+    folder.mkdir()
+    (folder / "a.txt").write_text("Nuari kala (.) suas.\n" * 5, "utf-8")
+    (folder / "b.txt").write_text("Nuori kala.\n" * 5, "utf-8")
+    places.write_text("file,location,latitude,longitude\na.txt,Ylä,62,25\nb.txt,Ala,61,25\n", "utf-8")
+    run("rules", folder, "--model", lookup_folder, "--speakers", places, "-o", path)
+    assert run("dialectalize", "-m", path, "--location", "Ylä", "nuori suossa") == "nuari suas\n"
+    assert run("dialectalize", "-m", path, "--location", "Ala", "nuori") == "nuori\n"
+
+
 def test_a_model_trained_in_reverse(run, table, tmp_path, lookup_folder):
     out = tmp_path / "reverse"
     run("train", table, "--reverse", "--out", out, *TINY)

@@ -7,12 +7,12 @@ from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Exit, Option
+from typer import Option
 
 from dialect_norm.cli import options
+from dialect_norm.cli.exit_status import failing_on_bad_files
 from dialect_norm.cli.generation.map_options import Outlines
 from dialect_norm.errors import DialectNormError
-from dialect_norm.progress import notice
 
 if TYPE_CHECKING:
     from dialect_norm.corpus import Corpus
@@ -83,9 +83,7 @@ class Run:
     device: options.Device = "cpu"
 
     def __post_init__(self) -> None:
-        self.failed: list[Path] = []
-        if not self.model and (self.dialect or self.word_list or self.characters):
-            raise DialectNormError("--dialect, --word-list and --characters serve a model. Pass --model too.")
+        options.check_model_options(self.model, self.dialect, self.word_list, self.characters)
 
     @property
     def reading(self) -> "ReadOptions":
@@ -120,7 +118,6 @@ class Run:
             split=self.split,
             normalizer=normalizer,
             dialect=self.dialect,
-            failed=self.failed,
             raw=raw,
         )
 
@@ -149,10 +146,8 @@ def analysis(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_run(**given: Any) -> None:
         run = Run(**{field.name: given.pop(field.name) for field in fields(Run)})
-        command(run, **given)
-        if run.failed:
-            notice(f"Files left out, as named above: {len(run.failed):,}.")
-            raise Exit(1)
+        with failing_on_bad_files():
+            command(run, **given)
 
     parameters = [*own, *shared.values()]
     with_run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -6,9 +6,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
+from dialect_norm.cli.exit_status import failing_on_bad_files
 from dialect_norm.errors import DialectNormError
 
 
+@failing_on_bad_files()
 def rules(
     output: Annotated[
         Path, Option("--output", "-o", metavar="FILE", help="The rule file, such as my.rules.")
@@ -19,7 +21,12 @@ def rules(
     ] = None,
     model: Annotated[
         str | None,
-        Option("--model", "-m", metavar="NAME", help="Copy the rules of fin, nor, gsw or slv instead."),
+        Option(
+            "--model",
+            "-m",
+            metavar="MODEL",
+            help="The model that normalizes raw speech. With no CORPUS, copy the rules of fin, nor, gsw or slv.",
+        ),
     ] = None,
     min_count: Annotated[
         int | None,
@@ -30,7 +37,12 @@ def rules(
         ),
     ] = None,
     config: options.Config = None,
-    split: Annotated[str, Option(metavar="NAME", help="The split of a dataset, or all.")] = "train",
+    split: Annotated[
+        str | None, Option(metavar="NAME", help="The split of a dataset, or all. [default: train]")
+    ] = None,
+    dialect: options.Dialect = None,
+    word_list: options.WordList = None,
+    characters: options.Characters = None,
     format: options.Format = None,
     encoding: options.Encoding = None,
     tiers: options.Tiers = None,
@@ -38,24 +50,38 @@ def rules(
     standard: options.Standard = None,
     speakers: options.Speakers = None,
     overwrite: options.Overwrite = False,
+    device: options.Device = "cpu",
 ) -> None:
     """Learn rules for `dialectalize` from a corpus, or copy the bundled ones to edit them."""
-    if (corpus is None) == (model is None):
-        raise DialectNormError("give either a CORPUS to learn from, or --model to copy bundled rules.")
+    if corpus is None and model is None:
+        raise DialectNormError("give a CORPUS to learn from, or --model to copy bundled rules.")
+    options.check_model_options(model, dialect, word_list, characters)
 
     from dialect_norm.files import check_writable
     from dialect_norm.formats import ReadOptions, read_corpus
+    from dialect_norm.formats.reading import is_dataset_source
     from dialect_norm.generation import learn_rules, write_rules
     from dialect_norm.generation.rule_reading import bundled_text
     from dialect_norm.progress import counted, notice
 
     if output.is_file():
         check_writable(output, overwrite)
-    if model is not None:
-        write_rules(bundled_text(model), output, overwrite)
+    if corpus is None:
+        write_rules(bundled_text(str(model)), output, overwrite)
+        notice(f"Wrote the rules of {model} to {output}.")
         return
     reading = ReadOptions(format, encoding, tuple(tiers or ()), column, standard, speakers)
-    learned = learn_rules(read_corpus(str(corpus), reading, config=config, split=split), min_count)
+    if model and not is_dataset_source(corpus):
+        from dialect_norm.cli.models import load_normalizer
+        from dialect_norm.dialectometry import read_speech
+
+        normalizer = load_normalizer(model, device, word_list, characters, encoding)
+        speech = read_speech(
+            corpus, reading, config=config, split=split, normalizer=normalizer, dialect=dialect
+        )
+    else:
+        speech = read_corpus(corpus, reading, config=config, split=split or "train")
+    learned = learn_rules(speech, min_count)
     write_rules(learned, output, overwrite)
     places = len(learned.survey.located)
     notice(
