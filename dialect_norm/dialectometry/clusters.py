@@ -20,7 +20,10 @@ USUAL_SIZES = range(3, 11)  # the numbers of clusters that are tried when none i
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
-    """Clusters are numbered from 1, in the dendrogram's order. Stabilities are NaN without a bootstrap."""
+    """Clusters are numbered from 1, in the dendrogram's order.
+
+    Stabilities are NaN without a bootstrap, and for a cluster of one.
+    """
 
     vectors: Vectors
     tree: np.ndarray  # scipy's linkage matrix
@@ -162,4 +165,7 @@ def _bootstrap(distances: np.ndarray, labels: np.ndarray, rounds: int) -> tuple[
         present[found] += 1
         stayed[sample] += again == jaccard.argmax(axis=1)[own]
         drawn[sample] += 1
+    # A site that is alone in its cluster has no mates to lose, and would look perfectly stable.
+    alone = np.bincount(labels) == 1
+    present[alone], drawn[alone[labels]] = 0, 0
     return overlaps / np.where(present, present, np.nan), stayed / np.where(drawn, drawn, np.nan)

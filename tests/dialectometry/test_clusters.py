@@ -54,6 +54,13 @@ def test_clusters_depend_on_neither_places_nor_the_order_of_the_speech(country, 
     assert second.agreement() is None
 
 
+def test_a_cluster_of_one_has_no_stability():
+    found = cluster(points([[0], [1], [2], [50], [51], [52], [999]]), 3)
+    cells = [row[2] for row in found.table().rows]
+    assert cells[-1] is None and min(cells[:-1]) > 0.9
+    assert np.isnan(found.stability).tolist() == [label == found.labels[-1] for label in (1, 2, 3)]
+
+
 def test_noise_is_not_stable():
     assert cluster(points(np.random.default_rng(0).normal(size=(60, 20))), 4).stability.max() < 0.6
 
