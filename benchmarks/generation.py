@@ -10,9 +10,9 @@ from dialect_norm.formats import read_corpus
 from dialect_norm.generation import Dialectalizer, RuleDialectalizer, learn_rules
 from dialect_norm.generation.scoring import (
     System,
-    character_error_rate,
     generating,
     nearest_look_up,
+    score_system,
     standard_text,
     within_reach,
 )
@@ -43,7 +43,7 @@ def main(dataset: str, config: str, split: str = "test", model: str | None = Non
     print("\n| System | CER | Words a CPU second |\n|---|---|---|")
     for name, system in systems.items():
         started = time.process_time()
-        rate = character_error_rate(system, scored)
+        rate = score_system(system, scored).value
         print(f"| {name} | {rate:.2f} | {scored.token_count / (time.process_time() - started):,.0f} |")
 
 

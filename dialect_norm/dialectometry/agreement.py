@@ -1,6 +1,6 @@
 """How well a grouping of the sites agrees with what is known about them."""
 
-import math
+import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -22,20 +22,17 @@ class Agreement(NamedTuple):
 
 
 def agreement(groups: Sequence[int], known: Sequence[Any]) -> Agreement | None:
-    """None if fewer than two classes are known.
-
-    scikit-learn has both measures, but importing it takes longer than clustering a usual corpus.
-    """
+    """None if fewer than two classes are known."""
     pairs = [(str(value), group) for value, group in zip(known, groups, strict=True) if value is not None]
     classes = len({value for value, _ in pairs})
     if classes < 2:
         return None
+    from sklearn.metrics import adjusted_rand_score, v_measure_score
+
     sides = list(zip(*pairs, strict=True))
-    v_measure = max(0, 2 - 2 * _entropy(pairs) / sum(map(_entropy, sides)))
-    first, second = map(_pairs, sides)
-    chance, most = first * second / math.comb(len(pairs), 2), (first + second) / 2
-    rand = (_pairs(pairs) - chance) / (most - chance) if most != chance else 1.0
-    return Agreement(float(v_measure), rand, len(pairs), classes)
+    # A class of one is usual here, and scikit-learn takes many of them for a sign of a regression target.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return Agreement(v_measure_score(*sides), adjusted_rand_score(*sides), len(pairs), classes)
 
 
 def place_mates(groups: Sequence[int], sites: Sequence[Site]) -> tuple[float, float] | None:
@@ -49,7 +46,3 @@ def place_mates(groups: Sequence[int], sites: Sequence[Site]) -> tuple[float, fl
 
 def _pairs(keys: Iterable[Hashable]) -> int:
     return sum(count * (count - 1) // 2 for count in Counter(keys).values())
-
-
-def _entropy(keys: Sequence[Hashable]) -> float:
-    return -sum(count * math.log(count / len(keys)) for count in Counter(keys).values()) / len(keys)

@@ -14,7 +14,7 @@ from dialect_norm.dialectometry.tables import Table
 from dialect_norm.errors import DialectNormError
 from dialect_norm.formats.document import listing
 from dialect_norm.maps import Map, Values, coordinates, distances
-from dialect_norm.metrics.answers import canonical
+from dialect_norm.metrics import Accuracy
 from dialect_norm.metrics.predictions import Predictions, most_frequent, predict, replacements
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.progress import notice, progress
@@ -99,7 +99,9 @@ def leave_out(
         ]
         own = [target] * unseen
         models = on_all or trained(own), trained(own + others[:count]), trained(own + others[-count:])
-        accuracies.append([_accuracy(tests[target], model(tests[target])) for model in models])
+        test = tests[target]
+        layers = [u.standard or [] for u in test], [u.dialect for u in test]
+        accuracies.append([Accuracy().corpus_score(model(test).forms, *layers).value for model in models])
         nearest.append([sites[n].name for n in others[:count]])
     return LeftOut(by, count, [sites[n] for n in chosen], np.array(accuracies), nearest)
 
@@ -136,11 +138,3 @@ def _trainer(method: str, settings: Sequence[str]) -> Callable[[Corpus], Callabl
         return partial(predict, Normalizer(model), labels=True)
 
     return train
-
-
-def _accuracy(test: Corpus, predictions: Predictions) -> float:
-    guesses = (form for forms in predictions.forms for form in forms)
-    right = [
-        canonical(guess) == canonical(form) for guess, (_, form) in zip(guesses, test.pairs(), strict=True)
-    ]
-    return 100 * sum(right) / len(right)

@@ -4,13 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from rapidfuzz.distance import Levenshtein
-
 from dialect_norm.corpus import Corpus, Utterance
 from dialect_norm.errors import DialectNormError
 from dialect_norm.generation.dialectalizer import Dialectalizer
 from dialect_norm.generation.places import Gazetteer, Survey
 from dialect_norm.maps import Place
+from dialect_norm.metrics import CER, Score
 
 # Dialect text for utterances that were all spoken at one place.
 System = Callable[[Sequence[Utterance], Place], Sequence[str]]
@@ -30,14 +29,11 @@ def within_reach(corpus: Corpus, dialectalizer: Dialectalizer) -> Corpus:
     return Corpus(kept, corpus.origin)
 
 
-def character_error_rate(system: System, corpus: Corpus) -> float:
-    """Edits for each hundred characters of dialect, spaces counted."""
-    edits = length = 0
-    for place, utterances in _by_place(corpus).items():
-        said = [" ".join(utterance.dialect) for utterance in utterances]
-        edits += sum(map(Levenshtein.distance, system(utterances, place), said))
-        length += sum(map(len, said))
-    return 100 * edits / length
+def score_system(system: System, corpus: Corpus) -> Score:
+    """The character error rate of its dialect, against what was said."""
+    places = _by_place(corpus)
+    generated = [text for place, utterances in places.items() for text in system(utterances, place)]
+    return CER().corpus_score(generated, [u.dialect for utterances in places.values() for u in utterances])
 
 
 def _by_place(corpus: Corpus) -> dict[Place, list[Utterance]]:

@@ -1,15 +1,12 @@
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
-from sklearn.metrics import adjusted_rand_score, v_measure_score
 
 from dialect_norm.dialectometry.agreement import agreement
 
 
-@settings(derandomize=True, max_examples=50, deadline=None)
-@given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from("abc")), max_size=12))
-@example([])
-def test_the_measures_are_those_of_scikit_learn(pairs):
-    groups, known = zip((0, "a"), (1, "b"), *pairs, strict=True)
-    expected = v_measure_score(known, groups), adjusted_rand_score(known, groups)
-    assert agreement(groups, known)[:2] == pytest.approx(expected, abs=1e-9)
+def test_sites_without_the_fact_are_passed_over():
+    assert agreement([1, 1, 2, 2, 1], ["a", "a", "b", "b", None]) == pytest.approx((1, 1, 4, 2))
+    assert agreement([1, 2, 1, 2], ["a", "a", "b", "b"])[:2] == pytest.approx((0, -0.5))
+
+
+def test_one_class_gives_nothing_to_agree_with():
+    assert agreement([1, 2, 2], ["a", "a", None]) is None

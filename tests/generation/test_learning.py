@@ -9,7 +9,7 @@ from dialect_norm.benchmark.build import build_benchmark
 from dialect_norm.formats import read_corpus
 from dialect_norm.generation import Dialectalizer, RuleDialectalizer, learn_rules, parse_rules, rules_text
 from dialect_norm.generation.reversal import reversed_corpus
-from dialect_norm.generation.scoring import character_error_rate, generating, nearest_look_up, within_reach
+from dialect_norm.generation.scoring import generating, nearest_look_up, score_system, within_reach
 from dialect_norm.generation.synthetic import generate_corpus
 
 
@@ -109,7 +109,7 @@ def test_geography_pays_at_places_that_were_never_seen(sources, tmp_path):
     dialectalizer = learned(train)
     dev = within_reach(dev, dialectalizer)
     rules, pooled, look_up = (
-        character_error_rate(system, dev)
+        score_system(system, dev).value
         for system in (
             generating(dialectalizer),
             generating(dialectalizer, False),
