@@ -77,6 +77,9 @@ def fact_effects(vectors: Vectors, facts: Sequence[str] = ()) -> Table:
         if len(set(kept)) < 2 or design.shape[1] > len(known) - 2:
             continue
         data, basis = vectors.values[known] - vectors.values[known].mean(axis=0), _basis(design)
+        if data.shape[1] > len(data):
+            # Rotating the rows into as many dimensions as there are rows changes no share, and shortens each shuffle.
+            data = np.linalg.qr(data.T, mode="r").T
         chance = np.random.default_rng(0)
         shuffled = [basis, *(chance.permutation(basis) for _ in range(PERMUTATIONS))]
         area = _design([str(areas[n]) for n in known], quantity=False)

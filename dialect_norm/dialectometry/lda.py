@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import digamma
 
 STEPS = 200
+BLOCK = 32  # documents; their ratios stay in the processor's cache through a step's products
 TOLERANCE = 1e-4  # the mean change in a step of a document's topic shares
 
 
@@ -19,9 +20,14 @@ def fit_lda(counts: np.ndarray, start: np.ndarray) -> tuple[np.ndarray, np.ndarr
     documents, topics = prior + shares * counts.sum(axis=1, keepdims=True), prior + shares.T @ counts
     for _ in range(STEPS):
         theta, beta = _geometric_mean(documents), _geometric_mean(topics)
-        ratios = theta @ beta
-        np.divide(counts, ratios, out=ratios)
-        documents, topics = prior + theta * (ratios @ beta.T), prior + beta * (theta.T @ ratios)
+        by_document, by_item = np.empty_like(theta), np.zeros_like(beta)
+        for first in range(0, len(counts), BLOCK):
+            rows = slice(first, first + BLOCK)
+            ratios = theta[rows] @ beta
+            np.divide(counts[rows], ratios, out=ratios)
+            by_document[rows] = ratios @ beta.T
+            by_item += theta[rows].T @ ratios
+        documents, topics = prior + theta * by_document, prior + beta * by_item
         before, shares = shares, documents / documents.sum(axis=1, keepdims=True)
         if np.abs(shares - before).sum(axis=1).mean() < TOLERANCE:
             break

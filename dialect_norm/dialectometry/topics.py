@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -140,20 +141,24 @@ class _Documents:
         self.survey, self.kind, self.items = survey, kind, [items[n] for n in kept]
         self.counts = counts.tocsc()[:, kept].toarray().astype(np.float32, order="C")
 
+    @cached_property
+    def weighted(self) -> np.ndarray:
+        from sklearn.feature_extraction.text import TfidfTransformer
+
+        return np.asarray(TfidfTransformer(sublinear_tf=True).fit_transform(self.counts).toarray())
+
     def fit(self, k: int, methods: Sequence[str]) -> list[Topics]:
         from sklearn.decomposition import NMF
         from sklearn.exceptions import ConvergenceWarning
-        from sklearn.feature_extraction.text import TfidfTransformer
 
         if len(self.items) < k:
             raise DialectNormError(
                 f"{self.survey.origin.name}: has too few different {self.kind} for {k} topics."
             )
-        weighted = TfidfTransformer(sublinear_tf=True).fit_transform(self.counts).toarray()
         nmf = NMF(k, init="nndsvda", random_state=0, max_iter=400)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             # The scale of a component is arbitrary, so a site's weight is the mass that the component gives it.
-            masses = nmf.fit_transform(weighted) * nmf.components_.sum(axis=1)
+            masses = nmf.fit_transform(self.weighted) * nmf.components_.sum(axis=1)
         fits = (
             fit_lda(self.counts, masses) if method == "lda" else (masses, nmf.components_)
             for method in methods
