@@ -79,7 +79,7 @@ def fact_effects(vectors: Vectors, facts: Sequence[str] = ()) -> Table:
         data, basis = vectors.values[known] - vectors.values[known].mean(axis=0), _basis(design)
         if data.shape[1] > len(data):
             # Rotating the rows into as many dimensions as there are rows changes no share, and shortens each shuffle.
-            data = np.linalg.qr(data.T, mode="r").T
+            data = np.asarray(np.linalg.qr(data.T, mode="r")).T
         chance = np.random.default_rng(0)
         shuffled = [basis, *(chance.permutation(basis) for _ in range(PERMUTATIONS))]
         area = _design([str(areas[n]) for n in known], quantity=False)
