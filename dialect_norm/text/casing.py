@@ -8,6 +8,11 @@ from dataclasses import dataclass, field
 from dialect_norm.text.marks import counterparts
 from dialect_norm.text.words import fold
 
+COMMON = 100  # for each million words
+FEWEST_WORDS = 1000  # that show what a corpus's capitals mean
+# The share of words with a first capital where only names have one. German, with its nouns, is far above.
+NAME_SHARE = (0.002, 0.06)
+
 
 def capitalize(form: str) -> str:
     """The form with a first capital, and otherwise as it is."""
@@ -22,6 +27,8 @@ class Casing:
     after_lower: dict[str, str] = field(default_factory=dict)  # the exceptions: dvd -> DVD
     after_capital: dict[str, str] = field(default_factory=dict)
     phonetic: str = ""  # capitals that stand for a sound inside a word, such as NDC's L
+    marks_names: bool = False  # whether a capital inside a sentence is the sign of a name
+    common: dict[str, int] = field(default_factory=dict)  # lower-case words of either layer, for each million
 
     def extended(self, pairs: Iterable[tuple[str, str]]) -> "Casing":
         """This casing, with what the pairs show laid over it."""
@@ -43,7 +50,12 @@ class Casing:
                 tables[capital][form] = spelling
         common = max(5, len(counted) / 1000)
         letters = set(self.phonetic) | {letter for letter, count in phonetic.items() if count >= common}
-        return Casing(keeps, tables[False], tables[True], "".join(sorted(letters)))
+        marks_names, total = self.marks_names, counted.total()
+        if total >= FEWEST_WORDS:
+            share = sum(count for (word, _), count in counted.items() if word[:1].isupper()) / total
+            marks_names = NAME_SHARE[0] <= share <= NAME_SHARE[1]
+        sounds = "".join(sorted(letters))
+        return Casing(keeps, tables[False], tables[True], sounds, marks_names, _common(counted) | self.common)
 
     def as_corpus(self, word: str, form: str) -> str:
         """The form as the training corpus would write it."""
@@ -78,3 +90,15 @@ class Casing:
         if not word[:1].isupper():
             return bool(places)
         return any(word[n - 1].islower() and not word[n + 2 : n + 3].islower() for n in places)
+
+
+def _common(pairs: Counter[tuple[str, str]]) -> dict[str, int]:
+    """The common words and forms that hardly ever have a capital."""
+    lower: Counter[str] = Counter()
+    upper: Counter[str] = Counter()
+    for (word, form), count in pairs.items():
+        for spelling in dict.fromkeys((fold(word), fold(form))):
+            (upper if word[:1].isupper() else lower)[spelling] += count
+    million = pairs.total() / 1e6
+    least = max(3, COMMON * million)
+    return {w: round(n / million) for w, n in lower.items() if w and n >= least and n > 20 * upper[w]}
