@@ -65,7 +65,7 @@ def test_saving_is_versioned(dictionary, tmp_path):
 def test_the_command(run, tmp_path):
     rows = "".join(f"{place or ''},{form},{word}\n" for place, form, word in SAID)
     (tmp_path / "corpus.csv").write_text("location,dialect,standard\n" + rows, encoding="utf-8")
-    run("dialects corpus.csv -o saved.json.gz")
+    assert "Places: 2. Utterances with no place" in run("dialects corpus.csv -o saved.json.gz").stderr
     assert run("dialects saved.json.gz --word mene").stdout.splitlines()[1:] == [
         "mene\tAla\tmäne\t1\t1",
         "mene\tYlä\tmää\t1\t1",

@@ -62,7 +62,7 @@ def dialects(
     from dialect_norm.formats import ReadOptions
     from dialect_norm.formats.tables.delimited import delimited_bytes
     from dialect_norm.formats.tables.files import write_table
-    from dialect_norm.lexicon.dialects import SUFFIX, open_dialect_dictionary
+    from dialect_norm.lexicon.dialects import NO_PLACE, SUFFIX, open_dialect_dictionary
     from dialect_norm.lexicon.writing import COLUMNS, lexicon_rows
     from dialect_norm.progress import notice
 
@@ -90,6 +90,6 @@ def dialects(
         dictionary.save(output, overwrite)
     else:
         write_table(output, names, rows, overwrite)
-    notice(
-        f"Wrote {output}. Standard words: {len(words or dictionary.words):,}. Places: {len(dictionary.places)}."
-    )
+    named = len(set(dictionary.places) - {NO_PLACE})
+    rest = f' Utterances with no place are under "{NO_PLACE}".' if NO_PLACE in dictionary.places else ""
+    notice(f"Wrote {output}. Standard words: {len(words or dictionary.words):,}. Places: {named}.{rest}")
