@@ -16,7 +16,7 @@ class Candidates:
     sources: np.ndarray
     targets: np.ndarray
     confidences: np.ndarray
-    via: np.ndarray  # as in `walk.Paths`; all -1 for a pair that only spelling suggests
+    via: np.ndarray  # as in `walk.Paths`; where spelling suggests the pair, its bridge's pivot or all -1
     threshold: float  # the method's own
 
     def where(self, kept: np.ndarray) -> "Candidates":
@@ -41,7 +41,8 @@ class Candidates:
 
 
 def _chain(pivots: list[str]) -> str:
-    return " > ".join(pivots) or "spelling"
+    """A path would have two or more, as the pair has no pivot. With fewer, spelling makes the first step."""
+    return " > ".join(pivots if len(pivots) > 1 else ["spelling", *pivots])
 
 
 def group_starts(groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

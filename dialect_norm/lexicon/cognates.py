@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 
 import langcodes
 import numpy as np
@@ -13,7 +14,7 @@ from dialect_norm.lexicon.graph import Graph
 from dialect_norm.lexicon.languages import as_code
 from dialect_norm.lexicon.pos import CONTENT
 from dialect_norm.lexicon.spelling import spelling_keys
-from dialect_norm.lexicon.walk import walk
+from dialect_norm.lexicon.walk import sample_paths
 
 LISTED = 200_000  # of a language's commonest words
 EXAMPLES = 2500  # word pairs from which two languages' endings are learned
@@ -31,15 +32,12 @@ Votes = dict[int, dict[tuple[str, float], dict[int, float]]]  # [source][word, f
 
 @cache
 def word_list(language: str) -> dict[str, tuple[str, float]]:
-    """The commonest word, and its Zipf frequency, for each spelling key with a last letter."""
+    """The commonest word, and its frequency, for each spelling key with a last letter."""
     tag = langcodes.standardize_tag(language) if as_code(language) == language and "_" not in language else ""
-    path = wordfreq.available_languages("best").get(tag)
-    buckets = enumerate(wordfreq.read_cBpack(path) if path else [])
-    listed = [(word, 9 - rank / 100) for rank, words in buckets for word in words if word.isalpha()][:LISTED][
-        ::-1
-    ]
-    keys = spelling_keys([word for word, _ in listed])
-    return {key + entry[0][-1]: entry for key, entry in zip(keys, listed, strict=True)}
+    frequencies = wordfreq.get_frequency_dict(tag) if tag in wordfreq.available_languages() else {}
+    words = list(islice(filter(str.isalpha, frequencies), LISTED))[::-1]
+    keys = spelling_keys(words)
+    return {key + word[-1]: (word, frequencies[word]) for key, word in zip(keys, words, strict=True)}
 
 
 @dataclass
@@ -86,8 +84,7 @@ class CognateFinder:
 
     def _votes(self, graph: Graph, sources: np.ndarray, target: int) -> Votes:
         """Each source word, and each of its translations, votes for the listed words that it may turn into."""
-        vocabulary, (rows, pivots) = graph.vocabulary, graph.neighbours(sources)
-        owners, models = np.concatenate([np.arange(len(sources)), rows]), np.concatenate([sources, pivots])
+        vocabulary, (owners, models) = graph.vocabulary, graph.with_neighbours(sources)
         listed = word_list(graph.languages[target]) if len(sources) else {}
         keys, pos = spelling_keys(vocabulary.words[models].tolist()), vocabulary.pos[sources].tolist()
         votes: Votes = defaultdict(lambda: defaultdict(dict))
@@ -109,9 +106,7 @@ class CognateFinder:
 
 
 def _learn_endings(graph: Graph, source: int, target: int) -> Endings:
-    vocabulary, nodes = graph.vocabulary, graph.nodes(source)
-    nodes = nodes[vocabulary.content_pos[vocabulary.pos[nodes]] != len(CONTENT)]
-    paths = walk(graph, nodes[:: 1 + len(nodes) // (4 * EXAMPLES)], target, 2)
+    vocabulary, paths = graph.vocabulary, sample_paths(graph, source, target, 4 * EXAMPLES, 2)
     sure = np.flatnonzero(paths["short_forward"] * paths["short_backward"] >= 1)
     sure = sure[:: 1 + len(sure) // EXAMPLES]
     left, right = (vocabulary.words[side[sure]].tolist() for side in (paths.sources, paths.targets))

@@ -5,27 +5,33 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from dialect_norm.lexicon.candidates import group_starts
+from dialect_norm.lexicon.candidates import group_starts, over_groups
+from dialect_norm.lexicon.endings import regularity
 from dialect_norm.lexicon.graph import Graph
-from dialect_norm.lexicon.pos import CONTENT
+from dialect_norm.lexicon.look_alikes import bridges, look_alikes
 from dialect_norm.lexicon.spelling import likeness
-from dialect_norm.lexicon.walk import MAX_LENGTH, SUMS, Paths, walk
+from dialect_norm.lexicon.usage import USAGE, usage
+from dialect_norm.lexicon.walk import MAX_LENGTH, SUMS, Paths, sample_paths, walk
 
-WINDOW = 3  # words on either side, in the order of spelling, that are tried as look-alikes
-LEAST_ALIKE = 0.7
+EXAMPLES = 10_000  # words whose pairs show how the two languages' spellings correspond
 MOST_WEAK = 6  # candidates without a pivot of their own, for one word
 
 # A lead is how far a value lies above the best among the other candidates of the source or target word.
 # These mean the same from either end, so a pair can be compared with its rivals for the target word too.
-MUTUAL = ("spelling", "dice", "mass", "fan", "weight", "merit")
+MUTUAL = ("spelling", "dice", "mass", "fan", "weight", "merit", "bridge")
 _MASS = MUTUAL.index("mass")
+# These are compared only with the serious rivals for the source word, which have half its best merit.
+ONE_SIDED = ("change", "ending_forward", "target_core", "target_usual", "target_links")
 FEATURES = (
     *SUMS,
-    *("spelling", "dice", "mass", "fan", "merit"),
+    *("spelling", "dice", "mass", "fan", "merit", "bridge"),
     *("agreeing", "disagreeing", "source_echo", "target_echo", "pivot_spelling"),
     *("source_links", "target_links", "source_languages", "target_languages"),
     *("source_letters", "target_letters", "source_words", "target_words"),
     *(f"{name}_{side}_lead" for side in ("source", "target") for name in MUTUAL),
+    *("change", "ending_forward", "ending_backward"),
+    *(f"{side}_{name}" for side in ("source", "target") for name in USAGE),
+    *(f"{name}_lead" for name in ONE_SIDED),
     *("source_candidates", "target_candidates", "source_pivoted", "target_pivoted"),
     *("source_share", "target_share", "pos", "direct"),
     *("source_dictionaries", "target_dictionaries", "pivot_languages"),
@@ -76,6 +82,12 @@ def gather(graph: Graph, sources: np.ndarray, source: int, target: int) -> Evide
         rows, translations = graph.neighbours(near)
         echoes = likeness(vocabulary.letters, vocabulary.starts, far[rows], translations)
         columns[f"{side}_echo"] = np.maximum.reduceat(echoes, group_starts(rows)[0]) if len(rows) else echoes
+        columns |= {f"{side}_{name}": values for name, values in usage(graph, near).items()}
+    columns |= regularity(graph, sample_paths(graph, source, target, EXAMPLES), words, candidates)
+    own = np.stack([columns[name] for name in ONE_SIDED], 1, dtype=np.float32, casting="unsafe")
+    serious = columns["merit"] >= over_groups(np.maximum, columns["merit"], words) / 2
+    best, _ = _rivals(words, candidates, words, candidates, own * serious[:, None], columns["pivots"])
+    columns |= {f"{name}_lead": own[:, n] - best[:, n] for n, name in enumerate(ONE_SIDED)}
     columns["pivot_spelling"] = np.minimum(columns["source_echo"], columns["target_echo"])
     columns["pos"] = vocabulary.content_pos[vocabulary.pos[words]]
     columns["direct"] = columns["length"] == graph.distances[source, target]
@@ -94,13 +106,16 @@ def _mutual(
     vocabulary, size = graph.vocabulary, len(graph.degrees)
     distance = int(min(graph.distances[source, target], MAX_LENGTH))
     found = walk(graph, sources, target, max(3, distance), min(MAX_LENGTH, distance + 2))
-    keys = np.concatenate(
-        [found.sources.astype(np.int64) * size + found.targets, _look_alikes(graph, sources, target)]
-    )
-    keys, first = np.unique(keys, return_index=True)
+    bridged = bridges(graph, sources, target)
+    keys = [graph.pair_keys(found.sources, found.targets), look_alikes(graph, sources, target), bridged.pairs]
+    keys, first = np.unique(np.concatenate(keys), return_index=True)
     rows = np.minimum(first, len(found.sources))
     sums = np.vstack([found.sums, np.zeros((1, len(SUMS)), np.float32)])[rows]
     via = np.vstack([found.via, np.full((1, found.via.shape[1]), -1, np.int32)])[rows]
+    crossed = np.searchsorted(keys, bridged.pairs)
+    order = np.argsort(-bridged.weights, kind="stable")
+    places, strongest = np.unique(crossed[order], return_index=True)
+    via[places, 0] = np.where(via[places, 0] < 0, bridged.pivots[order[strongest]], via[places, 0])
     paths = Paths(keys // size, keys % size, sums, via)
     counts = _agreement(
         graph.links.indptr,
@@ -123,26 +138,9 @@ def _mutual(
     )
     columns["fan"] = short + long / 4
     columns["weight"] = paths["weight"]
-    columns["merit"] = np.sqrt(columns["mass"]) + columns["spelling"] ** 2 / 2
+    columns["bridge"] = np.bincount(crossed, bridged.weights, len(keys))
+    columns["merit"] = np.sqrt(columns["mass"] + columns["bridge"] / 10) + columns["spelling"] ** 2 / 2
     return paths, columns
-
-
-def _look_alikes(graph: Graph, sources: np.ndarray, target: int) -> np.ndarray:
-    """The target words that are spelled most like each source word, or like one of its translations."""
-    vocabulary, listed = graph.vocabulary, graph.nodes(target)
-    if not len(sources) or not len(listed):
-        return np.zeros(0, np.int64)
-    rows, pivots = graph.neighbours(sources)
-    owners = np.concatenate([sources, sources[rows]]).astype(np.int64)
-    models, inverse = np.unique(np.concatenate([sources, pivots]), return_inverse=True)
-    near = listed[
-        (np.searchsorted(listed, models)[:, None] + np.arange(-WINDOW, WINDOW)).clip(0, len(listed) - 1)
-    ]
-    alike = likeness(vocabulary.letters, vocabulary.starts, models.repeat(2 * WINDOW), near.ravel())
-    alike = alike.reshape(near.shape) * (vocabulary.pos[near] == vocabulary.pos[models, None])
-    best = near[np.arange(len(near)), alike.argmax(1)][inverse]
-    kept = (alike.max(1) >= LEAST_ALIKE)[inverse] & (vocabulary.pos[best] == vocabulary.pos[owners])
-    return owners[kept] * len(graph.degrees) + best[kept]
 
 
 @njit(cache=True)
@@ -210,9 +208,6 @@ def _rivals(
 
 def kinship(graph: Graph, source: int, target: int) -> float:
     """How alike the two languages spell the content words that the shortest paths join."""
-    vocabulary, nodes = graph.vocabulary, graph.nodes(source)
-    nodes = nodes[vocabulary.content_pos[vocabulary.pos[nodes]] != len(CONTENT)]  # Names are alike anyway.
-    steps = int(min(graph.distances[source, target], MAX_LENGTH))
-    paths = walk(graph, nodes[:: 1 + len(nodes) // 5000], target, steps)
+    vocabulary, paths = graph.vocabulary, sample_paths(graph, source, target, 5000)
     alike = likeness(vocabulary.letters, vocabulary.starts, paths.sources, paths.targets)
     return float(alike.mean()) if len(alike) else 0.0

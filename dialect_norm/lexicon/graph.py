@@ -176,6 +176,15 @@ class Graph:
         firsts = self.links.indptr[nodes] - np.cumsum(fans) + fans
         return rows, self.links.indices[np.arange(len(rows)) + firsts[rows]]
 
+    def with_neighbours(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Like `neighbours`, as if each node had a link to itself too."""
+        rows, ends = self.neighbours(nodes)
+        return np.concatenate([np.arange(len(nodes)), rows]), np.concatenate([nodes, ends])
+
+    def pair_keys(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """One number for each pair of nodes, in the pairs' order. Division by the number of nodes undoes it."""
+        return first.astype(np.int64) * len(self.degrees) + second
+
     def entries(self, nodes: np.ndarray, target: int) -> tuple[np.ndarray, np.ndarray]:
         """The nodes' own entries in the target language, with the same part of speech on both sides."""
         rows, ends = self.neighbours(nodes)

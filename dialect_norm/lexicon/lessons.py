@@ -49,7 +49,7 @@ def both_ways(
     graph: Graph, rest: Graph, pair: Pair, words: int, random: np.random.Generator
 ) -> Iterator[Lesson]:
     """The lessons of a dictionary that `graph` has and `rest` lacks, on up to so many words in each direction."""
-    vocabulary, size = graph.vocabulary, len(graph.degrees)
+    vocabulary = graph.vocabulary
     for source, target in (pair, pair[::-1]):
         known = rest.nodes(source)
         known = known[graph.degrees[known] > rest.degrees[known]]
@@ -61,7 +61,9 @@ def both_ways(
         sources = np.sort(known[np.argsort(late, kind="stable")[:words]])
         asked = np.isin(starts, sources)
         evidence = gather(rest, sources, source, target)
-        right = np.isin(evidence.sources * size + evidence.targets, starts[asked] * size + ends[asked])
+        right = np.isin(
+            graph.pair_keys(evidence.sources, evidence.targets), graph.pair_keys(starts[asked], ends[asked])
+        )
         distance, again = int(rest.distances[source, target]), partial(graph.only, np.argwhere(rest.sizes))
         yield Lesson(evidence, right, starts[asked], ends[asked], target, distance, again)
 

@@ -29,6 +29,7 @@ def _terms(evidence: Evidence) -> dict[str, np.ndarray]:
     terms = {f"direct {name}": direct * values for name, values in shared.items()}
     terms |= {f"other {name}": (1 - direct) * values for name, values in shared.items()}
     terms |= {"dice": evidence["dice"], "pivot": evidence["pivots"] > 0, "path": joined * (1 - direct)}
+    terms["bridge"] = np.sqrt(evidence["bridge"]) * (1 - direct)
     return terms | {"agreement": evidence["agreeing"] > 1, "disagreement": evidence["disagreeing"] > 0}
 
 

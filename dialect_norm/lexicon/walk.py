@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 
 from dialect_norm.lexicon.graph import Graph
+from dialect_norm.lexicon.pos import CONTENT
 
 MAX_LENGTH = 8  # dictionaries on a path
 MAX_PATHS = 5000  # for one word. The search goes breadth first, so it is the longest paths that are left out.
@@ -46,8 +47,17 @@ def walk(graph: Graph, sources: np.ndarray, target: int, length: int, last_resor
     return Paths(pairs[:, 0], pairs[:, 1], sums, pairs[:, 2:])
 
 
+def sample_paths(graph: Graph, source: int, target: int, words: int, length: int = 0) -> Paths:
+    """From up to so many words, evenly spread, by default the shortest paths. Names are alike in any language,
+    so they are left out."""
+    vocabulary, nodes = graph.vocabulary, graph.nodes(source)
+    nodes = nodes[vocabulary.content_pos[vocabulary.pos[nodes]] != len(CONTENT)]
+    length = length or int(min(graph.distances[source, target], MAX_LENGTH))
+    return walk(graph, nodes[:: 1 + len(nodes) // words], target, length)
+
+
 @njit(cache=True, inline="always")
-def _fan(starts: np.ndarray, ends: np.ndarray, language: np.ndarray, node: int, wanted: int) -> int:
+def fan(starts: np.ndarray, ends: np.ndarray, language: np.ndarray, node: int, wanted: int) -> int:
     """The number of a word's translations into one language."""
     fan = 0
     for link in range(starts[node], starts[node + 1]):
@@ -108,8 +118,8 @@ def _walk(
                     earlier, later = head, end
                     while earlier >= 0:
                         here = nodes[earlier]
-                        forward /= _fan(starts, ends, language, here, language[later])
-                        backward /= _fan(starts, ends, language, later, language[here])
+                        forward /= fan(starts, ends, language, here, language[later])
+                        backward /= fan(starts, ends, language, later, language[here])
                         if earlier > 0:
                             mass /= starts[here + 1] - starts[here]
                             if new:

@@ -3,6 +3,7 @@ import pytest
 
 from dialect_norm.lexicon import Entry, Graph, Inducer, Lexicon, Search, score
 from dialect_norm.lexicon.cognates import CognateFinder
+from dialect_norm.lexicon.evidence import gather
 from dialect_norm.lexicon.fusion import with_neural
 
 
@@ -62,3 +63,30 @@ def test_a_change_of_ending_leads_to_a_listed_word_that_the_graph_lacks(graph_of
     sources = graph.select(["federación", "xqzación"], graph.language("spa"))
     found = CognateFinder(graph).find(graph, sources, np.zeros(2), graph.language("fra"))
     assert found.words == ["fédération"]
+
+
+def test_a_pivot_that_is_spelled_like_the_word_bridges_a_missing_link(graph_of):
+    graph = graph_of("spa:cerradura por:fechadura", "cat:cerradures fra:serrure", "spa:gato cat:gat")
+    entries = Inducer(graph).induce("spa", "fra", Search(threshold=0)).entries
+    assert [(*entry[:2], entry.evidence) for entry in entries] == [
+        ("cerradura", "serrure", ("spelling > cat:cerradures",))
+    ]
+
+
+def features(graph, word, name):
+    spanish, french = graph.language("spa"), graph.language("fra")
+    evidence = gather(graph, graph.select([word], spanish), spanish, french)
+    return dict(zip(graph.vocabulary.words[evidence.targets], evidence[name].tolist(), strict=True))
+
+
+def test_a_change_of_spelling_is_regular_if_other_pairs_show_it(graph_of):
+    links = ["eng:don fra:donateur"]
+    for stem in ("don", "vibr", "form"):
+        links += [f"spa:{stem}ación eng:{stem}", f"eng:{stem} fra:{stem}ation"]
+    assert features(graph_of(*links), "donación", "change") == {"donation": 0.5, "donateur": 0}
+
+
+def test_the_synonym_that_more_dictionaries_have_leads(graph_of):
+    graph = graph_of("spa:perro eng:dog", "eng:dog fra:chien", "eng:dog fra:cabot", "ita:cane fra:chien")
+    assert features(graph, "perro", "target_spread") == {"chien": 1, "cabot": 0.5}
+    assert features(graph, "perro", "target_usual_lead") == {"chien": 1, "cabot": -1}
