@@ -22,6 +22,7 @@ from dialect_norm.result import Alternative, Result, Token
 from dialect_norm.text.assembly import regroup, replace_words
 from dialect_norm.text.casing import Casing, capitalize
 from dialect_norm.text.marks import with_marks
+from dialect_norm.text.names import Names
 from dialect_norm.text.reading import Reader, Reading, passing
 from dialect_norm.text.word_list import WordList
 from dialect_norm.text.words import chunks
@@ -80,6 +81,7 @@ class Normalizer:
         self.model, self.name = model, name
         self.unknown_characters: Counter[str] = Counter()  # met so far, and in need of a character table
         self._reader = Reader(model.info.characters, model.known_words, character_table or {})
+        self._names = Names(model.info.casing, model.known_words)
         self._word_list = WordList(word_list or {}, self._reader)
         copy = partial(Normalizer, model, character_table=character_table, word_list=word_list, workers=1)
         self._workers = Workers(workers if model.info.method in SHARED else 1, copy)
@@ -238,15 +240,20 @@ class Normalizer:
             dialect for (_, dialect), (_, its_lines) in zip(batch, texts, strict=True) for _ in its_lines
         ]
         answers = predict_in_windows(self.model, utterances, dialects, BATCH_WORDS)
-        cased = MethodType(case, self.info.casing)
+        cased, running = MethodType(case, self.info.casing), case is Casing.as_text
         rows = [
-            [token for line in its_lines for token in self._tokens(text, line, answers, cased)]
+            [token for line in its_lines for token in self._tokens(text, line, answers, cased, running)]
             for text, its_lines in texts
         ]
         return rows, "".join([reading.unknown for line in lines for _, reading in line])
 
     def _tokens(
-        self, text: str, line: Line, answers: Iterator[Readings], case: Callable[[str, str], str]
+        self,
+        text: str,
+        line: Line,
+        answers: Iterator[Readings],
+        case: Callable[[str, str], str],
+        running: bool,
     ) -> list[Token]:
         tokens = []
         for offset, ((start, end, letters, marks, cut_off, _), _, model_input, _) in line:
@@ -263,6 +270,8 @@ class Normalizer:
             (form, probability), *others = forms.items()
             alternatives = tuple(starmap(Alternative, others)) if others else ()
             tokens.append(Token(source, form, probability, alternatives, start, end))
+        if running:
+            self._names.keep(text, line, tokens)
         if self._word_list:
             for position, form in self._word_list.matches([reading.listed for _, reading in line]):
                 word, token = line[position][1].word, tokens[position]
