@@ -1,26 +1,23 @@
 """Dialect text in, standard text out."""
 
-import gc
 import os
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from itertools import repeat, starmap
 from pathlib import Path
-from types import MethodType
-from typing import TypeVar, overload
+from typing import Generic, NamedTuple, TypeVar, overload
 
 from dialect_norm.errors import DialectNormError
 from dialect_norm.files import atomic_folder
 from dialect_norm.models.base import Readings, WordModel
 from dialect_norm.models.folder import INFO_FILE, ModelInfo, model_path
 from dialect_norm.models.windows import predict_in_windows
-from dialect_norm.result import Alternative, Result, Token
+from dialect_norm.result import Alternative, Result, Results, Token
 from dialect_norm.text.assembly import regroup, replace_words
-from dialect_norm.text.casing import Casing, capitalize
+from dialect_norm.text.casing import capitalize
 from dialect_norm.text.marks import with_marks
 from dialect_norm.text.names import Names
 from dialect_norm.text.reading import Reader, Reading, passing
@@ -41,20 +38,14 @@ ALTERNATIVES = 4
 Dialects = str | Iterable[str | None] | None
 Line = list[tuple[int, Reading]]  # each word with the start of its chunk
 Item = TypeVar("Item")
-Read = Callable[["Normalizer", Item], tuple[str, list[Line]]]
-Case = Callable[[Casing, str, str], str]
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A batch makes many objects and no cycles, and walking them again and again takes a tenth of the time."""
-    running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()
+class Way(NamedTuple, Generic[Item]):
+    """How one kind of item is read, and put together again from its text and the tokens found in it."""
+
+    read: Callable[["Normalizer", Item], tuple[str, list[Line]]]
+    finish: Callable[[Item, list[Token]], Result]
+    running: bool = True  # text, as opposed to a corpus's tokens
 
 
 class Normalizer:
@@ -150,8 +141,7 @@ class Normalizer:
 
     def stream(self, texts: Iterable[str], dialect: Dialects = None) -> Iterator[Result]:
         """Normalize any number of texts in constant memory. Each line of a text is an utterance."""
-        found = self._normalize(self._labelled(texts, dialect), Normalizer._read_text, Casing.as_text)
-        return (Result(replace_words(text, tokens), tokens) for text, tokens in found)
+        return self._normalize(self._labelled(texts, dialect), Way(Normalizer._read_text, _as_text))
 
     def stream_tokens(
         self, utterances: Iterable[Sequence[str]], dialect: Dialects = None, *, as_corpus: bool = False
@@ -160,13 +150,12 @@ class Normalizer:
 
         With `as_corpus`, a token is read whole and capitals follow the training corpus, as scoring needs.
         """
-        labelled = self._labelled(utterances, dialect)
-        if as_corpus:
-            return (
-                tokens for _, tokens in self._normalize(labelled, Normalizer._read_tokens, Casing.as_corpus)
-            )
-        found = self._normalize(labelled, Normalizer._read_joined, Casing.as_text)
-        return (regroup(given, tokens) for given, tokens in found)
+        way: Way[Sequence[str]] = (
+            Way(Normalizer._read_tokens, _as_found, running=False)
+            if as_corpus
+            else Way(Normalizer._read_joined, _as_given)
+        )
+        return (result.tokens for result in self._normalize(self._labelled(utterances, dialect), way))
 
     def _labelled(self, items: Iterable[Item], dialect: Dialects) -> Iterable[tuple[Item, str | None]]:
         if isinstance(items, str | bytes):
@@ -208,11 +197,9 @@ class Normalizer:
             start += len(token) + 1
         return _spaced(tokens), [line]
 
-    def _normalize(
-        self, items: Iterable[tuple[Item, str | None]], read: Read[Item], case: Case
-    ) -> Iterator[tuple[Item, list[Token]]]:
-        """Each item with its tokens. Items wait until they make a batch that is worth the workers' while."""
-        items, task = iter(items), partial(Normalizer._answer, read=read, case=case)
+    def _normalize(self, items: Iterable[tuple[Item, str | None]], way: Way[Item]) -> Iterator[Result]:
+        """A result for each item. Items wait until they make a batch that is worth the workers' while."""
+        items, task = iter(items), partial(Normalizer._answer, way=way)
         while True:
             batch, sizes, room = [], [], BATCH_WORDS * WORD_LENGTH * self._workers.count
             for item, dialect in items:
@@ -222,39 +209,27 @@ class Normalizer:
                     break
             if not batch:
                 return
-            rows = []
-            for part, unknown in self._workers.share(self, task, batch, sizes):
-                rows += part
+            for results, unknown in self._workers.share(self, task, batch, sizes):
                 self.unknown_characters.update(unknown)
-            yield from zip((item for item, _ in batch), rows, strict=True)
+                yield from results
 
-    @_collector_paused()
-    def _answer(
-        self, batch: list[tuple[Item, str | None]], read: Read[Item], case: Case
-    ) -> tuple[list[list[Token]], str]:
-        """Each item's tokens, and the letters in them that the model never saw."""
-        texts = [read(self, item) for item, _ in batch]
+    def _answer(self, batch: list[tuple[Item, str | None]], way: Way[Item]) -> tuple[Results, str]:
+        """Each item's result, and the letters in them that the model never saw."""
+        texts = [way.read(self, item) for item, _ in batch]
         lines = [line for _, its_lines in texts for line in its_lines]
         utterances = [[reading.model_input for _, reading in line if reading.model_input] for line in lines]
         dialects = [
             dialect for (_, dialect), (_, its_lines) in zip(batch, texts, strict=True) for _ in its_lines
         ]
         answers = predict_in_windows(self.model, utterances, dialects, BATCH_WORDS)
-        cased, running = MethodType(case, self.info.casing), case is Casing.as_text
-        rows = [
-            [token for line in its_lines for token in self._tokens(text, line, answers, cased, running)]
-            for text, its_lines in texts
-        ]
-        return rows, "".join([reading.unknown for line in lines for _, reading in line])
+        results = Results(
+            way.finish(item, [t for line in its_lines for t in self._tokens(text, line, answers, way.running)])
+            for (item, _), (text, its_lines) in zip(batch, texts, strict=True)
+        )
+        return results, "".join([reading.unknown for line in lines for _, reading in line])
 
-    def _tokens(
-        self,
-        text: str,
-        line: Line,
-        answers: Iterator[Readings],
-        case: Callable[[str, str], str],
-        running: bool,
-    ) -> list[Token]:
+    def _tokens(self, text: str, line: Line, answers: Iterator[Readings], running: bool) -> list[Token]:
+        case = self.info.casing.as_text if running else self.info.casing.as_corpus
         tokens = []
         for offset, ((start, end, letters, marks, cut_off, _), _, model_input, _) in line:
             start, end = offset + start, offset + end
@@ -281,6 +256,18 @@ class Normalizer:
                 token.standard = with_marks(word.letters, form, word.marks)
                 token.confidence, token.alternatives = 1.0, ()
         return tokens
+
+
+def _as_text(text: str, tokens: list[Token]) -> Result:
+    return Result(replace_words(text, tokens), tokens)
+
+
+def _as_given(given: Sequence[str], tokens: list[Token]) -> Result:
+    return Result("", regroup(given, tokens))
+
+
+def _as_found(given: Sequence[str], tokens: list[Token]) -> Result:
+    return Result("", tokens)
 
 
 def _size(item: object) -> int:

@@ -1,7 +1,8 @@
 """What a normalizer gives back."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import starmap
+from typing import Any, NamedTuple
 
 
 class Alternative(NamedTuple):
@@ -22,10 +23,6 @@ class Token:
     start: int = 0
     end: int = 0
 
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        # Worker processes send tokens back, and the usual way with slots takes three times as long.
-        return Token, (self.dialect, self.standard, self.confidence, self.alternatives, self.start, self.end)
-
 
 @dataclass(slots=True)
 class Result:
@@ -36,3 +33,20 @@ class Result:
 
     def __str__(self) -> str:
         return self.text
+
+
+class Results(list[Result]):
+    """Results that a worker process sends back. As plain tuples they travel several times as fast."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        def plain(t: Token) -> tuple[Any, ...]:
+            return t.dialect, t.standard, t.confidence, tuple(map(tuple, t.alternatives)), t.start, t.end
+
+        return _results, ([(result.text, list(map(plain, result.tokens))) for result in self],)
+
+
+def _results(plain: list[tuple[str, list[Any]]]) -> Results:
+    results = Results(Result(text, list(starmap(Token, tokens))) for text, tokens in plain)
+    for token in (token for result in results for token in result.tokens if token.alternatives):
+        token.alternatives = tuple(starmap(Alternative, token.alternatives))
+    return results

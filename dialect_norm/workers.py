@@ -1,12 +1,15 @@
 """Sharing a long job among processes. Half of a model's time is Python's, so threads would gain little."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
+import weakref
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 from dialect_norm.errors import DialectNormError
@@ -18,6 +21,18 @@ WORTH_STARTING = 60_000 if FORKS else 900_000
 LEAST_SHARE = 15_000
 
 _own: Any = None  # a worker's copy of what does the work
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes many objects and no cycles, and walking them again and again takes a tenth of the time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 class Workers:
@@ -47,6 +62,7 @@ class Workers:
 
         return self._most or min(torch.get_num_threads(), USUAL_MOST)
 
+    @_collector_paused()
     def share(self, own: Any, task: Callable[..., Any], items: list[Any], sizes: Sequence[int]) -> list[Any]:
         """`task(own, part)` for consecutive parts of the items, which together are all of them."""
         self._work += sum(sizes)
@@ -59,7 +75,10 @@ class Workers:
         ends = np.cumsum(sizes)
         cuts = np.searchsorted(ends, ends[-1] * np.arange(1, count) / count, side="right").tolist()
         first, *others = (items[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True))
-        self._pool = self._pool or self._start()
+        if not self._pool:
+            self._pool = self._start()
+            # A pool that is still there when Python takes its modules apart prints an error.
+            weakref.finalize(self, _stop, self._pool, self._process)
         threads = torch.get_num_threads()
         torch.set_num_threads(1)
         try:
@@ -83,11 +102,18 @@ class Workers:
         return loky.ProcessPoolExecutor(self.count - 1, initializer=_set_up, initargs=(self._make,))
 
 
+def _stop(pool: Executor, owner: int) -> None:
+    if os.getpid() == owner:
+        pool.shutdown(wait=False)
+
+
 def _set_up(make: Callable[[], Any]) -> None:
     import torch
 
     global _own
     torch.set_num_threads(1)
+    gc.freeze()  # Walking the objects of a forked process would copy them all.
+    gc.enable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report.
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     _own = make()
@@ -100,5 +126,6 @@ def _end_with_parent(parent: int) -> None:
     os._exit(1)
 
 
+@_collector_paused()
 def _run(task: Callable[..., Any], items: list[Any]) -> Any:
     return task(_own, items)

@@ -10,6 +10,7 @@ from torch import nn
 from dialect_norm.models.base import Readings
 
 LEAST_SHOWN = 0.005  # a less likely candidate is no alternative
+BATCH_ROWS = 2048  # so few stay in the processor's cache
 
 
 @dataclass
@@ -65,8 +66,8 @@ class Ranker(nn.Module):
         self, evidence: torch.Tensor, sizes: torch.Tensor
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """Of each candidate, [candidates], and of none of a word's candidates, [words]."""
-        evidence = (evidence - self.mean) / self.scale
-        scores = (self.layers(evidence) + self.direct(evidence))[:, 0].float()
+        scaled = ((part - self.mean) / self.scale for part in evidence.split(BATCH_ROWS))
+        scores = torch.cat([self.layers(part) + self.direct(part) for part in scaled])[:, 0].float()
         owners = torch.repeat_interleave(sizes)
         none = scores.new_zeros(len(sizes))
         top = none.scatter_reduce(0, owners, scores.detach(), "amax")
