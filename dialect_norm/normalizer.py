@@ -223,7 +223,9 @@ class Normalizer:
         ]
         answers = predict_in_windows(self.model, utterances, dialects, BATCH_WORDS)
         results = Results(
-            way.finish(item, [t for line in its_lines for t in self._tokens(text, line, answers, way.running)])
+            way.finish(
+                item, [t for line in its_lines for t in self._tokens(text, line, answers, way.running)]
+            )
             for (item, _), (text, its_lines) in zip(batch, texts, strict=True)
         )
         return results, "".join([reading.unknown for line in lines for _, reading in line])

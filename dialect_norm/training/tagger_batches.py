@@ -16,7 +16,7 @@ from dialect_norm.models.tagger.evidence import batches_by_length
 from dialect_norm.models.tagger.layers import DialectVectors, likeness, padded, quantiles
 from dialect_norm.models.tagger.lexicon import Lexicon
 from dialect_norm.models.tagger.ranker import Evidence, Ranker
-from dialect_norm.models.tagger.traits import WHOLE, change_traits, form_traits, word_traits
+from dialect_norm.models.tagger.traits import WHOLE, change_traits, form_traits, junction_traits, word_traits
 from dialect_norm.training.examples import Example, Pair
 
 LABEL_DROPOUT = 0.1
@@ -102,8 +102,11 @@ def common_traits(examples: Sequence[Example], most: int) -> list[str]:
             counts[trait] += count
             if len(owners[trait]) < 3:
                 owners[trait].add(form if trait[0].isupper() else word)
+    junctions = junction_traits(example.words for example in examples)
+    counts.update(kind + trait for kind, column in junctions.items() for trait in column)
     # An ending that only one or two words have says no more than those words' own vectors.
-    useful = (t for t, count in counts.most_common() if count >= 3 and (t[0] in WHOLE or len(owners[t]) > 2))
+    free = WHOLE + "".join(junctions)
+    useful = (t for t, count in counts.most_common() if count >= 3 and (t[0] in free or len(owners[t]) > 2))
     return list(islice(useful, most))
 
 
@@ -134,6 +137,7 @@ class ContextBatches:
         self.word_bags = context.encode(word_traits(words))
         self.form_bags = context.encode(form_traits(list(form_ids)))
         self.change_bags = context.encode(change_traits(*zip(*pair_ids, strict=True)))
+        self.junctions = context.encode(junction_traits(example.words for example in examples))
         self.words = np.array([word_ids[word] for example in examples for word in example.words])
         self.right = np.array([pair_ids[pair] for example in examples for pair in example.pairs()])
         self.lengths = np.array([len(example.words) for example in examples])
@@ -156,6 +160,7 @@ class ContextBatches:
         arrays = {
             "words": self.word_bags[words],
             "guesses": self.form_bags[self.pair_forms[rivals[:, 0]]],
+            "junctions": self.junctions[places],
             "lengths": self.lengths[batch],
             "forms": self.form_bags[self.pair_forms[pairs]],
             "changes": self.change_bags[pairs],

@@ -20,8 +20,9 @@ class TaggerSettings:
     context_epochs: float | None = None
     context_width: int | None = None
     trait_size: int = 64
-    traits: int = 28_000
+    traits: int = 27_500
     dropout: float | None = None
+    agreement: float | None = None  # the weight of R-Drop, which doubles the context network's training time
     learning_rate: float = 0.01
     batch: int | None = None  # characters for the tagger, words for the context network
     speller: bool | None = None  # whether the statistical model proposes forms too
@@ -29,11 +30,13 @@ class TaggerSettings:
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():
-            if value is not None and name not in ("dropout", "seed", "speller"):
+            if value is not None and name not in ("dropout", "agreement", "seed", "speller"):
                 whole = not name.endswith(("epochs", "rate"))
                 right = isinstance(value, int if whole else (int, float)) and value > 0
                 require(right, name, value, "a whole number above 0" if whole else "a number above 0")
         require(self.dropout is None or 0 <= self.dropout < 1, "dropout", self.dropout, "from 0 to below 1")
+        right = self.agreement is None or (isinstance(self.agreement, int | float) and self.agreement >= 0)
+        require(right, "agreement", self.agreement, "a number from 0 up")
         require(self.speller in (None, True, False), "speller", self.speller, "true or false")
         require(self.folds != 1, "folds", self.folds, "2 or more")
 
@@ -58,6 +61,7 @@ class Effort:
     context_width: int
     dropout: float
     batch: int
+    agreement: float = 0
     trait_size: int = 0
     traits: int = 0
     learning_rate: float = 0
@@ -69,6 +73,6 @@ USUAL = (
     (3_000, Effort(5, 5, 16, 48, 2039, 8, 128, 0.3, 256, speller=True)),
     (25_000, Effort(4, 3, 10, 64, 8191, 6, 128, 0.3, 384, speller=True)),
     (150_000, Effort(4, 3, 8, 80, 16381, 6, 128, 0.25, 512)),
-    (700_000, Effort(8, 1, 4, 96, 16381, 3, 128, 0.12, 1024)),
-    (float("inf"), Effort(12, 1, 3, 96, 16381, 2.5, 160, 0.1, 1024)),
+    (700_000, Effort(8, 1, 6.5, 96, 16381, 4, 128, 0.15, 1024)),
+    (float("inf"), Effort(12, 1, 3.5, 96, 16381, 3.5, 160, 0.12, 1024)),
 )

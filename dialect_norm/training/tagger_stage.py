@@ -70,7 +70,7 @@ class Trainer:
         if old:
             torch.nn.init.zeros_(context.embedding)  # a new trait changes nothing until it is trained
             _copy_into(context, old)
-        context.dropout = self.effort.dropout
+        context.dropout, context.agreement = self.effort.dropout, self.effort.agreement
         return context
 
     def context_batches(

@@ -13,7 +13,7 @@ from dialect_norm.models.tagger.search import ANYTHING, Pieces, best_forms
 UNKNOWN, MARKER = 0, 1  # character ids; the marker stands before the word and takes what is inserted there
 COPY = 0  # the label that keeps the character, whatever it is
 IGNORED = -100
-BEAM = 24
+BEAM = 16
 LABELS_TRIED = 6
 BATCH_CHARACTERS = 2048
 

@@ -27,7 +27,7 @@ class ContextNetwork(nn.Module):
         self.ids: dict[str, dict[str, int]] = {}  # by kind, which is a trait's first letter
         for number, trait in enumerate(traits, 1):
             self.ids.setdefault(trait[0], {})[trait[1:]] = number
-        self.dropout = 0.0
+        self.dropout, self.agreement = 0.0, 0.0
         self.embedding = nn.Parameter(torch.empty(len(traits) + 1, size).normal_(std=0.05))
         self.dialects = DialectVectors(labels, size)
         self.edges = nn.Parameter(torch.zeros(2, 1, 1, size))
@@ -50,7 +50,12 @@ class ContextNetwork(nn.Module):
         return nn.functional.embedding_bag(bags, self.embedding, mode="sum", per_sample_weights=weights)
 
     def queries(
-        self, words: torch.Tensor, guesses: torch.Tensor, lengths: torch.Tensor, dialects: torch.Tensor
+        self,
+        words: torch.Tensor,
+        guesses: torch.Tensor,
+        junctions: torch.Tensor,
+        lengths: torch.Tensor,
+        dialects: torch.Tensor,
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """The choice and cloze queries, [words, size] each, for utterances laid end to end."""
         positions = torch.arange(int(lengths.max()), device=words.device)
@@ -67,13 +72,14 @@ class ContextNetwork(nn.Module):
         after = self.leftward(torch.cat([edges[1], read[utterances, mirror[:, :-1]]], 1))[0]
         around = torch.cat([before, after[utterances, mirror]], 2)
         around = drop_channels(around, self.dropout, self.training)[present]
-        own = drop_channels(words[rows] + dialect, self.dropout, self.training)[present]
+        own = drop_channels((words + junctions)[rows] + dialect, self.dropout, self.training)[present]
         return self.choice(nn.functional.gelu(self.hidden(torch.cat([around, own], 1)))), self.cloze(around)
 
     def forward(
         self,
-        words: torch.Tensor,  # [words, traits], as are the guesses
+        words: torch.Tensor,  # [words, traits], as are the guesses and the junctions
         guesses: torch.Tensor,
+        junctions: torch.Tensor,
         lengths: torch.Tensor,
         dialects: torch.Tensor,
         forms: torch.Tensor,  # [distinct candidates, traits], as are the changes
@@ -82,13 +88,20 @@ class ContextNetwork(nn.Module):
         spoken: torch.Tensor,  # [distinct right forms, traits]
         answers: torch.Tensor,  # [words]: rows of `spoken`
     ) -> torch.Tensor:
+        """The loss. With `agreement`, two passes with different dropout must also agree (R-Drop, Liang et al. 2021)."""
         # One look-up for all the bags: each look-up makes a gradient as large as the whole table.
-        bags = [words, guesses, forms, changes, spoken]
+        bags = [words, guesses, junctions, forms, changes, spoken] * (2 if self.agreement else 1)
         most = max(bag.shape[1] for bag in bags)
         joined = torch.cat([nn.functional.pad(bag, (0, most - bag.shape[1])) for bag in bags])
-        words, guesses, forms, changes, spoken = self.embed(joined).split([len(bag) for bag in bags])
-        choice, cloze = self.queries(words, guesses, lengths, dialects)
-        candidates = nn.functional.embedding(options.clamp(min=0), forms + changes)
-        scores = (candidates * choice[:, None]).sum(-1).masked_fill(options < 0, -1e4)
-        chosen = nn.functional.cross_entropy(scores, torch.zeros_like(answers))
-        return chosen + CLOZE_WEIGHT * nn.functional.cross_entropy(cloze @ spoken.T, answers)
+        vectors = iter(self.embed(joined).split([len(bag) for bag in bags]))
+        losses, chances = [], []
+        for words, guesses, junctions, forms, changes, spoken in zip(*[vectors] * 6, strict=True):
+            choice, cloze = self.queries(words, guesses, junctions, lengths, dialects)
+            candidates = nn.functional.embedding(options.clamp(min=0), forms + changes)
+            scores = (candidates * choice[:, None]).sum(-1).float().masked_fill(options < 0, -1e4)
+            chances.append(scores.log_softmax(1))
+            guessed = nn.functional.cross_entropy(cloze @ spoken.T, answers)
+            losses.append(CLOZE_WEIGHT * guessed - chances[-1][:, 0].mean())
+        first, second = chances[0], chances[-1]
+        divergence = ((first.exp() - second.exp()) * (first - second)).sum(1).mean() / 2
+        return torch.stack(losses).mean() + self.agreement * divergence

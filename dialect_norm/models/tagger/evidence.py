@@ -21,7 +21,7 @@ from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import BATCH_WORDS, ContextNetwork
 from dialect_norm.models.tagger.lexicon import Lexicon, numbers_of
 from dialect_norm.models.tagger.ranker import Evidence, with_gaps
-from dialect_norm.models.tagger.traits import change_traits, form_traits, word_traits
+from dialect_norm.models.tagger.traits import change_traits, form_traits, junction_traits, word_traits
 from dialect_norm.models.tagger.usage import PREFERENCES, Usage
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class Witnesses:
             [
                 candidates.evidence[rows],
                 self.usage.preferences(word_numbers, pair_numbers, voices.members[owners]),
-                self._in_context(words, candidates, types, lengths, voices.members),
+                self._in_context(utterances, words, candidates, types, voices.members),
                 np.column_stack([labelled, voices.certainty, voices.fit])[owners],
             ],
             axis=1,
@@ -91,10 +91,10 @@ class Witnesses:
     @torch.inference_mode()
     def _in_context(
         self,
+        utterances: Sequence[Sequence[str]],
         words: list[str],
         candidates: Candidates,
         types: np.ndarray,
-        lengths: np.ndarray,
         members: np.ndarray,
     ) -> np.ndarray:
         """The context network's three figures for each candidate of each running word, whose type is in `words`."""
@@ -109,6 +109,8 @@ class Witnesses:
         changes = context.embed(tensor(context.encode(change_traits(owners, candidates.forms))))
         targets = torch.stack([form_vectors + changes, form_vectors], 1)  # [candidates, 2, size]
 
+        junctions = context.encode(junction_traits(utterances))
+        lengths = np.array([len(utterance) for utterance in utterances])
         first_words, starts = np.cumsum(lengths) - lengths, candidates.starts
         sizes = candidates.sizes[types]
         rows, first_rows = spread(starts[types], sizes), np.cumsum(sizes) - sizes
@@ -118,6 +120,7 @@ class Witnesses:
             queries = context.queries(
                 word_vectors[tensor(types[places])],
                 form_vectors[tensor(starts[types[places]])],
+                context.embed(tensor(junctions[places])),
                 tensor(lengths[batch]),
                 tensor(members[batch]),
             )

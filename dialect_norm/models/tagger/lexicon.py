@@ -115,7 +115,9 @@ def vocabulary_language(code: str) -> str | None:
 def _zipf_frequencies(language: str) -> dict[str, float]:
     """From wordfreq's file, since importing its tokenizers would take a sixth of a cold start."""
     folder = Path(str(distribution("wordfreq").locate_file("wordfreq/data")))
-    paths = [path for path in sorted(folder.glob("*.msgpack.gz")) if path.name.endswith(f"_{language}.msgpack.gz")]
+    paths = [
+        path for path in sorted(folder.glob("*.msgpack.gz")) if path.name.endswith(f"_{language}.msgpack.gz")
+    ]
     if not paths:
         raise DialectNormError(f'the model needs a word list for "{language}", which wordfreq does not have.')
     # The large list comes before the small one. After its header, it has a list of words for each centibel.

@@ -34,6 +34,21 @@ def change_traits(words: Sequence[str], forms: Sequence[str]) -> Traits:
     return {kind: map("\t".join, zip(before[kind], after[kind], strict=True)) for kind in before}
 
 
+def junction_traits(utterances: Iterable[Sequence[str]]) -> Traits:
+    """How each running word meets the next. Speech runs them together: Finnish "miehen kanssa" is "miehek kanssa"."""
+    words: list[str] = []
+    following: list[str] = []
+    for utterance in utterances:
+        words += utterance
+        following += [*utterance[1:], ""]
+    parts = _parts(words, last=-1, end=-2) | _parts(following, first=1)
+    last, first = list(parts["last"]), list(parts["first"])
+    return {
+        "j": map(str.__add__, last, first),
+        "k": (end + "\t" * (a == b) for end, a, b in zip(parts["end"], last, first, strict=True)),
+    }
+
+
 def _parts(texts: Sequence[str], **lengths: int) -> Traits:
     """The first so many letters, or the last for a negative length."""
     return {
