@@ -1,6 +1,6 @@
 """Two cores, a cold start and peak memory, on an idle machine: `python benchmarks/clock.py DATASET [MODEL ...]`.
 
-The long text is the test split, repeated until it has 160,000 words.
+The long text is the config's test, dev and train splits in turn, up to 160,000 words.
 """
 
 import os
@@ -8,6 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from bisect import bisect
+from itertools import accumulate
 from statistics import median
 
 import torch
@@ -53,11 +55,14 @@ def main(dataset: str, *models: str) -> None:
     print("| Model | Two cores | One sentence | Peak memory |")
     for model in models or BUNDLED:
         normalizer, arguments = Normalizer.from_pretrained(model), ["normalize", "--model", model]
-        test = read_corpus(dataset, config=normalizer.info.trained_on[0].config, split="test")
-        lines = [" ".join(utterance.dialect) for utterance in test]
+        config = normalizer.info.trained_on[0].config
+        splits = (
+            read_corpus(dataset, config=config, split=split) for split in ("test", "validation", "train")
+        )
+        lines = [" ".join(utterance.dialect) for split in splits for utterance in split]
         cold = median(command(arguments, [max(lines[:20], key=len)])[0] for _ in range(3))
         normalizer("warming up")
-        long = lines * -(-LONG // test.token_count)
+        long = lines[: bisect(list(accumulate(len(line.split()) for line in lines)), LONG)]
         gain, peak = two_core_gain(normalizer, long), command(arguments, long)[1]
         print(f"| `{model}` | {gain:.2f} | {cold:.1f} s | {peak:.2f} GB |", flush=True)
 

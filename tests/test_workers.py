@@ -1,6 +1,8 @@
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -35,7 +37,19 @@ def test_processes_give_what_one_gives(tagger_folder, monkeypatch, forks):
     assert [(t.start, t.end, pytest.approx(t.confidence, abs=1e-4)) for t in results[-2].tokens] == [
         (t.start, t.end, t.confidence) for t in expected[-2].tokens
     ]
+    others = [
+        [form.standard for r in rs for t in r.tokens for form in t.alternatives] for rs in (results, expected)
+    ]
+    assert others[0] == others[1] != []
     assert two.unknown_characters == one.unknown_characters == {"þ": 10}
+
+
+def test_a_script_that_leaves_its_workers_running_ends_quietly(tagger_folder):
+    script = f"""import dialect_norm
+normalizer = dialect_norm.Normalizer.from_pretrained({str(tagger_folder)!r}, workers=2)
+print(len(normalizer(["mä oon talos " * 10] * 600)))"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert (done.stdout, done.stderr) == ("600\n", "")
 
 
 def test_a_short_text_and_a_servers_thread_start_no_process(tagger_folder):

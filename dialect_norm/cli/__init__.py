@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
@@ -26,7 +27,6 @@ from dialect_norm.cli import (
 from dialect_norm.errors import DialectNormError, describe_error
 
 app = typer.Typer(
-    help="Turn dialect transcripts into the standard language.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -50,6 +50,24 @@ for command in _COMMANDS:
     app.command()(command)
 app.add_typer(benchmark.app, name="benchmark")
 app.add_typer(lexicon.app, name="lexicon")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"dialect-norm {version('dialect-norm')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """Turn dialect transcripts into the standard language."""
 
 
 def main() -> None:

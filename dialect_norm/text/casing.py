@@ -29,6 +29,7 @@ class Casing:
     phonetic: str = ""  # capitals that stand for a sound inside a word, such as NDC's L
     marks_names: bool = False  # whether a capital inside a sentence is the sign of a name
     common: dict[str, int] = field(default_factory=dict)  # lower-case words of either layer, for each million
+    opening: str = ""  # capitals that stand for a sound even at the start of a word, such as SKN's B in Bois
 
     def extended(self, pairs: Iterable[tuple[str, str]]) -> "Casing":
         """This casing, with what the pairs show laid over it."""
@@ -55,11 +56,16 @@ class Casing:
             share = sum(count for (word, _), count in counted.items() if word[:1].isupper()) / total
             marks_names = NAME_SHARE[0] <= share <= NAME_SHARE[1]
         sounds = "".join(sorted(letters))
-        return Casing(keeps, tables[False], tables[True], sounds, marks_names, _common(counted) | self.common)
+        opening = "".join(sorted(set(self.opening) | _opening(counted))) if keeps else ""
+        words = _common(counted) | self.common
+        return Casing(keeps, tables[False], tables[True], sounds, marks_names, words, opening)
 
     def as_corpus(self, word: str, form: str) -> str:
         """The form as the training corpus would write it."""
-        if not word[:1].isupper():
+        parts = "-" in word and not word.islower() and word.count("-") == form.count("-")
+        if parts and form not in self.after_capital and form not in self.after_lower:
+            return "-".join(map(self.as_corpus, word.split("-"), form.split("-")))
+        if not word[:1].isupper() or (word[0] in self.opening and word[0].lower() != form[:1]):
             return self.after_lower.get(form, form)
         spelling = self.after_capital.get(form, capitalize(form) if self.keeps_capitals else form)
         return capitalize(spelling) if self.keeps_capitals and word[0] not in self.phonetic else spelling
@@ -90,6 +96,14 @@ class Casing:
         if not word[:1].isupper():
             return bool(places)
         return any(word[n - 1].islower() and not word[n + 2 : n + 3].islower() for n in places)
+
+
+def _opening(pairs: Iterable[tuple[str, str]]) -> set[str]:
+    """The first capitals that nearly always turn into another letter, in lower case."""
+    cases = [(word[0], form) for word, form in pairs if word[:1].isupper()]
+    met = Counter(letter for letter, _ in cases)
+    lowered = Counter(letter for letter, form in cases if form.islower() and form[0] != letter.lower())
+    return {letter for letter, count in lowered.items() if count >= max(20, 0.75 * met[letter])}
 
 
 def _common(pairs: Counter[tuple[str, str]]) -> dict[str, int]:

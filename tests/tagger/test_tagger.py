@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dialect_norm import DialectNormError, Normalizer
-from dialect_norm.models.tagger.characters import CharacterTagger
+from dialect_norm.models.tagger.characters import CharacterTagger, _largest
 from dialect_norm.models.tagger.evidence import batches_by_length
 from dialect_norm.models.tagger.lexicon import Lexicon, numbers_of, vocabulary_language
+from dialect_norm.models.tagger.traits import junction_traits
 
 TEXTS = ["mä oon talos", "mä ollaan", "kuari piäni nuaris kivi siäni vene", "tuales"]
 
@@ -120,6 +121,35 @@ def test_a_wide_beam_equals_trying_every_label_sequence():
         )
         expected[form] = expected.get(form, 0) + logits.softmax(-1)[range(3), labels].prod().item()
     assert tagger.propose(["ab"], np.zeros((1, 1), np.int64), beam=64)[0] == pytest.approx(expected, rel=1e-4)
+
+
+@given(st.integers(0, 2**32 - 1), st.integers(1, 6))
+def test_the_largest_values_are_those_of_topk(seed, count):
+    values = np.random.default_rng(seed).permutation(72).astype(np.float32).reshape(3, 4, 6)
+    expected = torch.tensor(values).topk(count)
+    assert [part.tolist() for part in _largest(values, count)] == [part.tolist() for part in expected]
+
+
+def test_a_junction_never_reaches_into_the_next_utterance():
+    traits = junction_traits([["miehek", "kanssa"], ["aina"]])
+    assert {kind: list(column) for kind, column in traits.items()} == {
+        "j": ["kk", "a", "a"],
+        "k": ["ek\t", "sa", "na"],
+    }
+
+
+@pytest.mark.parametrize("language", ["nb", "sl"])
+def test_word_frequencies_are_wordfreqs(language):
+    import wordfreq
+
+    vocabulary, expected = Lexicon(language=language).vocabulary, wordfreq.get_frequency_dict(language)
+    assert vocabulary.keys() == expected.keys()
+    assert np.allclose(list(vocabulary.values()), 9 + np.log10(list(expected.values())))
+
+
+def test_a_language_without_a_word_list_is_one_message():
+    with pytest.raises(DialectNormError, match="wordfreq does not have"):
+        _ = Lexicon(language="../xx").vocabulary
 
 
 def test_similar_words():
