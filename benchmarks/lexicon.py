@@ -34,12 +34,12 @@ def main(asked):
             scores = [score(inducer.induce(source, target, Search(m), words).entries, gold) for m in methods]
             ours = scores[0]
             figures = [ours.precision, ours.recall, ours.coverage, *(found.f1 for found in scores)]
-            cells = " | ".join(f"{figure:.3f}" for figure in figures)
+            cells = " | ".join(f"{figure:.4f}" for figure in figures)
             print(f"| {source}→{target} | {len(gold):,} | {cells} |", flush=True)
             margins.append((ours.f1 - scores[1].f1, f"{source}→{target}"))
     mean, (least, where) = np.mean([margin for margin, _ in margins]), min(margins)
     print(
-        f"F1 over plain pivoting in {len(margins)} directions: mean {mean:+.3f}, least {least:+.3f} ({where})"
+        f"F1 over plain pivoting in {len(margins)} directions: mean {mean:+.3f}, least {least:+.4f} ({where})"
     )
     return least < 0
 

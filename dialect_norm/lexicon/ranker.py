@@ -18,6 +18,9 @@ from dialect_norm.lexicon.lessons import Lesson, lessons
 
 FEWEST_EXAMPLES = 200  # right ones, and wrong ones
 HELD_BACK = 8  # one word in so many chooses the threshold
+# For calibrated probabilities the best threshold is half the best F1, which is far less noisy than the peak
+# of a flat curve. On dictionaries that the trees have not seen, a little less does better.
+THRESHOLD_SHARE = 0.45
 UNRELATED = 0.6  # a lower kinship makes spelling a poor witness
 PIVOT_VOTE = 0.75  # of the threshold
 UNCHECKED = 0.6  # what is left of the confidence of a pair that a lone pivot language does not propose
@@ -51,9 +54,7 @@ class Ranker:
         ranked = right[held][np.argsort(-confidences[held])]
         best_f1 = np.max(2 * np.cumsum(ranked) / (np.arange(len(ranked)) + 1 + gold))
         distances = frozenset(lesson.distance for lesson in taught if lesson.right.any())
-        # For calibrated probabilities the best threshold is half the best F1, which is far less noisy than
-        # the peak of a flat curve.
-        ranker = cls(trees, round(float(best_f1) / 2, 2), distances, CognateFinder(graph))
+        ranker = cls(trees, round(THRESHOLD_SHARE * float(best_f1), 2), distances, CognateFinder(graph))
         ends = np.cumsum([len(lesson.right) for lesson in taught])
         ranker._learn_cognates(taught, np.split(confidences, ends[:-1]))
         return ranker

@@ -22,15 +22,20 @@ def usage(graph: Graph, nodes: np.ndarray) -> dict[str, np.ndarray]:
 def _usage(
     starts: np.ndarray, ends: np.ndarray, language: np.ndarray, sizes: np.ndarray, nodes: np.ndarray
 ) -> np.ndarray:
+    """Plain loops, which compile several times faster than array expressions."""
     result = np.zeros((len(nodes), len(USAGE)), np.float32)
-    has = np.zeros(len(sizes), np.bool_)
-    for row, node in enumerate(nodes):
-        own, usual = language[node], 0.0
-        has[:] = False
-        for end in ends[starts[node] : starts[node + 1]]:
-            has[language[end]] = True
-            usual += 1 / fan(starts, ends, language, end, own)
-        linked = sizes[own] > 0
-        core = (1 / sizes[own][has]).sum() / (1 / sizes[own][linked]).sum()
-        result[row] = core, has.sum() / linked.sum(), usual, (starts[node + 1] - starts[node]) / has.sum()
+    has = np.full(len(sizes), -1, np.int64)  # for each language, the last row with a translation into it
+    for row in range(len(nodes)):
+        node, own, usual = nodes[row], language[nodes[row]], 0.0
+        for link in range(starts[node], starts[node + 1]):
+            has[language[ends[link]]] = row
+            usual += 1 / fan(starts, ends, language, ends[link], own)
+        core = whole = having = dictionaries = 0.0
+        for other in range(len(sizes)):
+            if sizes[own, other]:
+                whole, dictionaries = whole + 1 / sizes[own, other], dictionaries + 1
+            if has[other] == row:
+                core, having = core + 1 / sizes[own, other], having + 1
+        result[row, 0], result[row, 1] = core / whole, having / dictionaries
+        result[row, 2], result[row, 3] = usual, (starts[node + 1] - starts[node]) / having
     return result
