@@ -107,8 +107,8 @@ def _mutual(
     distance = int(min(graph.distances[source, target], MAX_LENGTH))
     found = walk(graph, sources, target, max(3, distance), min(MAX_LENGTH, distance + 2))
     bridged = bridges(graph, sources, target)
-    keys = [graph.pair_keys(found.sources, found.targets), look_alikes(graph, sources, target), bridged.pairs]
-    keys, first = np.unique(np.concatenate(keys), return_index=True)
+    ways = [graph.pair_keys(found.sources, found.targets), look_alikes(graph, sources, target), bridged.pairs]
+    keys, first = np.unique(np.concatenate(ways), return_index=True)
     rows = np.minimum(first, len(found.sources))
     sums = np.vstack([found.sums, np.zeros((1, len(SUMS)), np.float32)])[rows]
     via = np.vstack([found.via, np.full((1, found.via.shape[1]), -1, np.int32)])[rows]
