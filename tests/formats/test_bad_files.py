@@ -13,6 +13,7 @@ COMMANDS = [
     "rules in -o result.rules",
     "search olen in -o result.csv",
     "variants in --standard uo -o result.csv",
+    "lexicon dialects in --by speaker -o result.csv",
 ]
 
 

@@ -6,9 +6,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
+from dialect_norm.cli.exit_status import failing_on_bad_files
 from dialect_norm.cli.lexicon import shared
 
 
+@failing_on_bad_files()
 def dialects(
     corpus: Annotated[
         str,
