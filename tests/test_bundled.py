@@ -20,7 +20,7 @@ EXAMPLES = {
     "gsw": ("Mer händ es huus.", "Wir haben ein haus."),
     "slv": ("Jst sm biv doma.", "Jaz sem bil doma."),
 }
-LEAST_ACCURACY = {"gsw": 93.4, "slv": 90.4, "fin": 94.5, "nor": 95.3}
+LEAST_ACCURACY = {"gsw": 93.4, "slv": 90.8, "fin": 94.8, "nor": 95.3}
 
 
 @pytest.fixture(scope="module", params=BUNDLED)
