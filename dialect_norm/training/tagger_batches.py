@@ -23,6 +23,7 @@ LABEL_DROPOUT = 0.1
 DRAWS, NEIGHBOURS, NEIGHBOUR_SHARPNESS = 4, 32, 4.0
 MASKED_CHARACTERS = 0.02
 OPTIONS = 8
+JUNCTION_WORDS = 25_000  # in a smaller corpus, junctions only help to learn it by heart
 RANKER_EPOCHS, RANKER_RATE, RANKER_DECAY = 16, 0.01, 0.5
 
 
@@ -103,7 +104,8 @@ def common_traits(examples: Sequence[Example], most: int) -> list[str]:
             if len(owners[trait]) < 3:
                 owners[trait].add(form if trait[0].isupper() else word)
     junctions = junction_traits(example.words for example in examples)
-    counts.update(kind + trait for kind, column in junctions.items() for trait in column)
+    if pairs.total() > JUNCTION_WORDS:
+        counts.update(kind + trait for kind, column in junctions.items() for trait in column)
     # An ending that only one or two words have says no more than those words' own vectors.
     free = WHOLE + "".join(junctions)
     useful = (t for t, count in counts.most_common() if count >= 3 and (t[0] in free or len(owners[t]) > 2))
