@@ -9,7 +9,7 @@ import pytest
 
 from dialect_norm import DialectNormError, Normalizer, workers
 
-TEXTS = ["Mä oon talos.", "", "kuaþri piäni\nmä ollaan", "12 tuales"] * 10
+TEXTS = ["Mä oon talos.", "", "kuaþri piäni\nmä ollaan", "12 tuales mä tuales siämis"] * 10
 LABELS = [None, "s1", "North", None, "Ala"] * 8
 
 
@@ -28,7 +28,7 @@ def started_by(work):
 def test_processes_give_what_one_gives(tagger_folder, monkeypatch, forks):
     monkeypatch.setattr(workers, "FORKS", forks)
     one, two = (
-        Normalizer.from_pretrained(tagger_folder, word_list={"tuales": "X"}, workers=n) for n in (1, 2)
+        Normalizer.from_pretrained(tagger_folder, word_list={"piäni": "X"}, workers=n) for n in (1, 2)
     )
     expected, none = started_by(lambda: one(TEXTS, LABELS))
     results, children = started_by(lambda: two(TEXTS, LABELS))
