@@ -7,11 +7,11 @@ import signal
 import sys
 import threading
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import contextmanager
 from typing import Any
 
+from dialect_norm.collector import collector_paused
 from dialect_norm.errors import DialectNormError
 
 USUAL_MOST = 4  # each process takes up to a gigabyte
@@ -21,18 +21,6 @@ WORTH_STARTING = 60_000 if FORKS else 900_000
 LEAST_SHARE = 15_000
 
 _own: Any = None  # a worker's copy of what does the work
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A batch makes many objects and no cycles, and walking them again and again takes a tenth of the time."""
-    running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()
 
 
 class Workers:
@@ -62,7 +50,7 @@ class Workers:
 
         return self._most or min(torch.get_num_threads(), USUAL_MOST)
 
-    @_collector_paused()
+    @collector_paused()
     def share(self, own: Any, task: Callable[..., Any], items: list[Any], sizes: Sequence[int]) -> list[Any]:
         """`task(own, part)` for consecutive parts of the items, which together are all of them."""
         self._work += sum(sizes)
@@ -126,6 +114,6 @@ def _end_with_parent(parent: int) -> None:
     os._exit(1)
 
 
-@_collector_paused()
+@collector_paused()
 def _run(task: Callable[..., Any], items: list[Any]) -> Any:
     return task(_own, items)

@@ -1,9 +1,7 @@
 """Building the benchmark as a dataset that is ready for the Hub."""
 
 import csv
-import gc
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from dialect_norm.benchmark.card import dataset_card
@@ -11,6 +9,7 @@ from dialect_norm.benchmark.corpora import ARCHIMOB_FULL, CONFIGS
 from dialect_norm.benchmark.labelling import Labeller, SplitFile
 from dialect_norm.benchmark.sources import archimob, gos, ndc, skn
 from dialect_norm.benchmark.sources.base import Files, files_under
+from dialect_norm.collector import collector_paused
 from dialect_norm.corpus import Utterance
 from dialect_norm.downloads import Fetched, blob_id, fetch, read_pins
 from dialect_norm.errors import DialectNormError
@@ -52,7 +51,7 @@ def build_benchmark(
     fetched = fetch([file for file in read_pins(PINS) if file.name.startswith(prefixes)], allow_unofficial)
     built = {}
     labellers: dict[str, Labeller] = {}
-    with atomic_folder(folder, overwrite, MANIFEST) as scratch, _no_cycle_collection():
+    with atomic_folder(folder, overwrite, MANIFEST) as scratch, collector_paused():
         for config in progress(chosen, "Building", "configs"):
             corpus = CONFIGS[config].name
             if corpus not in labellers:
@@ -63,18 +62,6 @@ def build_benchmark(
         write_manifest(scratch, listed)
         (scratch / "README.md").write_text(dataset_card(listed), "utf-8")
     return built
-
-
-@contextmanager
-def _no_cycle_collection() -> Iterator[None]:
-    """The build makes millions of lists and no cycles, so the collector would search them in vain."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _chosen(configs: Iterable[str] | None) -> list[str]:
