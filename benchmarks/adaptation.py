@@ -11,7 +11,7 @@ from statistics import mean
 from dialect_norm import Corpus, Normalizer, Utterance
 from dialect_norm.formats import read_corpus
 from dialect_norm.metrics.predictions import predict
-from dialect_norm.training.tagger import train_tagger
+from dialect_norm.training.tagger.train import train_tagger
 
 
 def take(utterances: list[Utterance], words: int) -> tuple[list[Utterance], list[Utterance]]:

@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image
 
 from dialect_norm import dialectometry as dm
-from dialect_norm.dialectometry.charts import dendrogram
+from dialect_norm.dialectometry.reporting.charts import dendrogram
 from dialect_norm.maps import Map, read_atlas, to_png
 
 AREAS = {"skn": 8, "ndc": 4, "arc": 10}

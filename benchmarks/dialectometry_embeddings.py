@@ -9,8 +9,8 @@ from pathlib import Path
 
 from dialect_norm import Normalizer
 from dialect_norm import dialectometry as dm
-from dialect_norm.dialectometry.charts import scatter
-from dialect_norm.dialectometry.embeddings import PARTS
+from dialect_norm.dialectometry.probing.embeddings import PARTS
+from dialect_norm.dialectometry.reporting.charts import scatter
 
 DOCS = Path(__file__).parents[1] / "docs"
 

@@ -9,14 +9,14 @@ import tempfile
 from pathlib import Path
 
 from dialect_norm import Normalizer
-from dialect_norm.corpus import Corpus
+from dialect_norm.core.corpus import Corpus
 from dialect_norm.formats import read_corpus
 from dialect_norm.generation.scoring import standard_text
 from dialect_norm.metrics import score_normalizer
 from dialect_norm.training.generating import add_generated
 from dialect_norm.training.methods import TRAINERS, Job
 from dialect_norm.training.recipe import Recipe
-from dialect_norm.training.settings import RunSettings
+from dialect_norm.training.settings.loop import RunSettings
 
 REAL, GENERATED = 2_000, 8_000
 

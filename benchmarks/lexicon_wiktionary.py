@@ -13,12 +13,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from dialect_norm.lexicon import Entry, Graph, Inducer, Search, read_dictionaries, read_lemmas, score
-from dialect_norm.lexicon.experiment import CURATED, UNLINKED
-from dialect_norm.lexicon.fusion import with_neural
+from dialect_norm.lexicon.evaluation.plots import write_plot
+from dialect_norm.lexicon.evaluation.report import Result, gold_between, result_lines
+from dialect_norm.lexicon.experiments.experiment import CURATED, UNLINKED
+from dialect_norm.lexicon.inference.fusion import with_neural
 from dialect_norm.lexicon.neural.model import MultiWayModel
-from dialect_norm.lexicon.plots import write_plot
 from dialect_norm.lexicon.pos import CONTENT
-from dialect_norm.lexicon.report import Result, gold_between, result_lines
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SAMPLE = 8  # Of the unlinked pairs, one source word in so many is scored, as decoding is slow on a CPU.

@@ -16,16 +16,17 @@ import torch
 
 from dialect_norm import Corpus, Normalizer, Utterance
 from dialect_norm.alignment.words import align_words
-from dialect_norm.files import atomic_file
+from dialect_norm.core.files import atomic_file
+from dialect_norm.core.folding import fold
 from dialect_norm.metrics.char_bleu import CharBLEU
 from dialect_norm.metrics.predictions import predict
 from dialect_norm.models.base import WordModel
 from dialect_norm.models.baselines import MostFrequent
-from dialect_norm.text.words import fold, split_words
+from dialect_norm.text.words import split_words
 from dialect_norm.training.csmt import train_csmt
-from dialect_norm.training.seq2seq import train_seq2seq
-from dialect_norm.training.seq2seq_settings import Seq2SeqSettings
-from dialect_norm.training.tagger import train_tagger
+from dialect_norm.training.seq2seq.train import train_seq2seq
+from dialect_norm.training.settings.seq2seq import Seq2SeqSettings
+from dialect_norm.training.tagger.train import train_tagger
 
 LOCALITIES, FEW, FEWEST_ANSWERS = 48, 3, 100
 TINY = {"width": 64, "feed_forward": 128, "encoder_layers": 2, "decoder_layers": 1, "batch_tokens": 768}

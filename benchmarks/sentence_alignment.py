@@ -6,9 +6,9 @@ from pathlib import Path
 
 import typer
 
+from dialect_norm.corpora.parallel.damage import damage
+from dialect_norm.corpora.parallel.prepare import prepare_pairs
 from dialect_norm.formats.dataset import read_dataset
-from dialect_norm.parallel.damage import damage
-from dialect_norm.parallel.prepare import prepare_pairs
 
 
 def main(dataset: Path, configs: list[str], split: str = "test", seed: int = 0) -> None:

@@ -11,7 +11,7 @@ import typer
 
 from dialect_norm.benchmark.build import build_benchmark
 from dialect_norm.benchmark.card import summary
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 CARD = Path(__file__).parent.parent / "model_cards" / "benchmark.md"
 

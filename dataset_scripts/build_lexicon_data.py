@@ -8,8 +8,8 @@ from pathlib import Path
 
 import typer
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.lexicon.experiment import build_data
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.lexicon.experiments.experiment import build_data
 
 
 def main(sources: Path, folder: Path, overwrite: bool = False) -> None:

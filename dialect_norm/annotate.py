@@ -11,20 +11,20 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from dialect_norm.errors import DialectNormError, describe_error
-from dialect_norm.files import atomic_file, check_writable
+from dialect_norm.core.errors import DialectNormError, describe_error
+from dialect_norm.core.files import atomic_file, check_writable
+from dialect_norm.core.progress import notice, progress
 from dialect_norm.formats.conversion import convert, converted_format
-from dialect_norm.formats.decoding import Encoding, check_size, read_blocks, stream_lines
 from dialect_norm.formats.detection import format_of
 from dialect_norm.formats.document import Document
 from dialect_norm.formats.extensions import EXTENSIONS, UNSUPPORTED
 from dialect_norm.formats.names import model_label
 from dialect_norm.formats.opening import check_choices, find_files, formats_of, open_document
 from dialect_norm.formats.options import ReadOptions
+from dialect_norm.formats.parsing.decoding import Encoding, check_size, read_blocks, stream_lines
 from dialect_norm.formats.speakers import Speakers
 from dialect_norm.normalizer import Normalizer
-from dialect_norm.progress import notice, progress
-from dialect_norm.segment_normalizer import SegmentNormalizer
+from dialect_norm.normalizer.segments import SegmentNormalizer
 
 STANDARD_INPUT = Path("standard input")
 # The work that is left once an input has passed its checks.

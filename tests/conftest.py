@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from dialect_norm import Corpus, Normalizer, Utterance
-from dialect_norm.corpus import Origin
+from dialect_norm.core.corpus import Origin
 from dialect_norm.models.baselines import MostFrequent
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -66,8 +66,8 @@ def lookup_folder(toy_corpus, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tagger_folder(toy_corpus, tmp_path_factory):
-    from dialect_norm.training.tagger import train_tagger
-    from dialect_norm.training.tagger_settings import TaggerSettings
+    from dialect_norm.training.settings.tagger import TaggerSettings
+    from dialect_norm.training.tagger.train import train_tagger
 
     settings = TaggerSettings(rounds=1, tagger_width=24, context_width=16, trait_size=16)
     folder = tmp_path_factory.mktemp("models") / "tagger"

@@ -9,8 +9,8 @@ from dialect_norm import Corpus, Normalizer, model_path
 from dialect_norm.benchmark.results import benchmark_table, models_table
 from dialect_norm.benchmark.running import case_folded_accuracies, read_results
 from dialect_norm.formats import read_corpus
-from dialect_norm.hub.cards import model_card
 from dialect_norm.metrics import score_normalizer
+from dialect_norm.models.cards import model_card
 from dialect_norm.models.folder import BUNDLED, ModelInfo
 
 ROOT = Path(__file__).parents[1]

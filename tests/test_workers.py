@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dialect_norm import DialectNormError, Normalizer, workers
+from dialect_norm import DialectNormError, Normalizer
+from dialect_norm.normalizer import workers
 
 TEXTS = ["Mä oon talos.", "", "kuaþri piäni\nmä ollaan", "12 tuales mä tuales siämis"] * 10
 LABELS = [None, "s1", "North", None, "Ala"] * 8

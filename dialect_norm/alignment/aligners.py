@@ -5,18 +5,18 @@ from functools import partial
 
 import numpy as np
 
-from dialect_norm.alignment.characters import cheapest_edits, learned_costs
-from dialect_norm.alignment.edit_costs import plain_costs, pmi_costs
-from dialect_norm.alignment.links import Encoded, Links, Pairs, encode
-from dialect_norm.alignment.neighbours import add_adjacent_identicals, add_digraphs
-from dialect_norm.alignment.sampler import eflomal_links
+from dialect_norm.alignment.characters.edit_costs import plain_costs, pmi_costs
+from dialect_norm.alignment.characters.edit_distance import cheapest_edits, learned_costs
+from dialect_norm.alignment.characters.links import Encoded, Links, Pairs, encode
+from dialect_norm.alignment.characters.neighbours import add_adjacent_identicals, add_digraphs
+from dialect_norm.alignment.characters.sampler import eflomal_links
+from dialect_norm.alignment.characters.symmetrize import symmetrize
+from dialect_norm.alignment.characters.transducer import bigram_links, unigram_links
+from dialect_norm.alignment.characters.translation_models import TENSION, hmm_links, position_links
 from dialect_norm.alignment.settings import AlignSettings, Method
-from dialect_norm.alignment.symmetrize import symmetrize
-from dialect_norm.alignment.transducer import bigram_links, unigram_links
-from dialect_norm.alignment.translation_models import TENSION, hmm_links, position_links
 from dialect_norm.alignment.words import carry_over
-from dialect_norm.errors import DialectNormError
-from dialect_norm.progress import progress
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import progress
 
 LONGEST = 250  # dialect characters; a longer pair is aligned in parts, which keeps the time linear
 MOST_CHARACTERS = 8000  # distinct ones; the models hold a table of every two

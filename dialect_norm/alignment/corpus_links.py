@@ -9,14 +9,14 @@ from itertools import count, pairwise
 import numpy as np
 
 from dialect_norm.alignment.aligners import align_pairs
-from dialect_norm.alignment.links import Links, owners
+from dialect_norm.alignment.characters.links import Links, owners
 from dialect_norm.alignment.settings import AlignSettings, Unit
-from dialect_norm.corpus import Corpus, Utterance
-from dialect_norm.errors import DialectNormError
-from dialect_norm.facts import fact_values
-from dialect_norm.progress import notice, progress
+from dialect_norm.core.corpus import Corpus, Utterance
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.facts import fact_values
+from dialect_norm.core.folding import fold
+from dialect_norm.core.progress import notice, progress
 from dialect_norm.text.ordering import natural_key
-from dialect_norm.text.words import fold
 
 BOUNDARY = " "
 UNKNOWN = "unknown"  # the group of utterances that lack the fact

@@ -4,9 +4,9 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
+from dialect_norm.alignment.characters.links import encode, owners
+from dialect_norm.alignment.characters.sounds import vowel_with_consonant
 from dialect_norm.alignment.corpus_links import CorpusLinks
-from dialect_norm.alignment.links import encode, owners
-from dialect_norm.alignment.sounds import vowel_with_consonant
 
 
 @dataclass(frozen=True)

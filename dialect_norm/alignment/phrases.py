@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numba
 import numpy as np
 
-from dialect_norm.alignment.links import GAP, Encoded, Links, Pairs, encode
+from dialect_norm.alignment.characters.links import GAP, Encoded, Links, Pairs, encode
 
 START, END = "\x02", "\x03"  # the edges of a word; a space inside a form stays a space
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from dialect_norm.alignment.characters import CharacterAligner, cheapest_edits
-from dialect_norm.alignment.links import encode_sides
-from dialect_norm.progress import progress
+from dialect_norm.alignment.characters.edit_distance import CharacterAligner, cheapest_edits
+from dialect_norm.alignment.characters.links import encode_sides
+from dialect_norm.core.progress import progress
 
 # How many tokens and how many standard words a link takes, and what it costs beyond its edits.
 LINKS = {(1, 1): 0.0, (1, 2): 0.5, (1, 3): 1.0, (1, 0): 2.0, (2, 1): 1.5, (3, 1): 3.0, (0, 1): 3.0}

@@ -13,8 +13,9 @@ from itertools import accumulate, pairwise
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.text.words import UNSPACED, fold
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import fold
+from dialect_norm.text.words import UNSPACED
 
 CONTEXT = 2  # the tokens on each side of a doubtful one that are searched with it
 WINDOW = 20_000  # the characters compared at once, which keeps the time linear in a line's length

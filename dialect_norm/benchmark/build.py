@@ -5,15 +5,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dialect_norm.benchmark.card import dataset_card
-from dialect_norm.benchmark.corpora import ARCHIMOB_FULL, CONFIGS
 from dialect_norm.benchmark.labelling import Labeller, SplitFile
 from dialect_norm.benchmark.sources import archimob, gos, ndc, skn
 from dialect_norm.benchmark.sources.base import Files, files_under
-from dialect_norm.collector import collector_paused
-from dialect_norm.corpus import Utterance
-from dialect_norm.downloads import Fetched, blob_id, fetch, read_pins
-from dialect_norm.errors import DialectNormError
-from dialect_norm.files import atomic_folder, check_folder_writable
+from dialect_norm.core.catalog import ARCHIMOB_FULL, CONFIGS
+from dialect_norm.core.collector import collector_paused
+from dialect_norm.core.corpus import Utterance
+from dialect_norm.core.downloads import Fetched, blob_id, fetch, read_pins
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import atomic_folder, check_folder_writable
+from dialect_norm.core.progress import progress
 from dialect_norm.formats.dataset import (
     MANIFEST,
     ConfigInfo,
@@ -24,8 +25,7 @@ from dialect_norm.formats.dataset import (
     write_manifest,
     write_parquet,
 )
-from dialect_norm.formats.norm import read_norm
-from dialect_norm.progress import progress
+from dialect_norm.formats.documents.norm import read_norm
 
 PINS = Path(__file__).with_name("pins.json")
 SOURCES = {"skn": skn.SOURCE, "ndc": ndc.SOURCE, "archimob": archimob.SOURCE, "gos": gos.SOURCE}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from dialect_norm.benchmark.corpora import ARCHIMOB_FULL, CITATION, CORPORA, URL, CorpusFacts
+from dialect_norm.core.catalog import ARCHIMOB_FULL, CITATION, CORPORA, URL, CorpusFacts
 from dialect_norm.formats.dataset import FORMAT_VERSION, ConfigInfo, split_path
 
 TEMPLATE = Path(__file__).with_name("card_template.md")

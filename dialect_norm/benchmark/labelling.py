@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from dialect_norm.benchmark.sources.base import Files, Source, Speaker
 from dialect_norm.benchmark.speakers import SEEDS, Recovery, recover_speakers, unshuffle
-from dialect_norm.corpus import Utterance
+from dialect_norm.core.corpus import Utterance
 
 # Short utterances recur across speakers, and an incomplete source may show only the one who is not meant.
 MIN_DISTINCTIVE_LETTERS = 15

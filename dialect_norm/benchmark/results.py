@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from dialect_norm.benchmark.running import Result
-from dialect_norm.hub.cards import BASELINES, markdown_table
+from dialect_norm.models.cards import BASELINES, markdown_table
 
 
 def benchmark_table(results: Sequence[Result]) -> str:

@@ -7,22 +7,22 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from dialect_norm.corpus import Corpus
-from dialect_norm.errors import DialectNormError
-from dialect_norm.files import atomic_file
+from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import atomic_file
+from dialect_norm.core.folding import fold
+from dialect_norm.core.progress import notice
 from dialect_norm.formats import read_corpus
 from dialect_norm.metrics import score_normalizer
-from dialect_norm.metrics.leakage import check_held_out
 from dialect_norm.models.base import WordModel
 from dialect_norm.models.folder import INFO_FILE
+from dialect_norm.models.leakage import check_held_out
 from dialect_norm.normalizer import Normalizer
-from dialect_norm.progress import notice
 from dialect_norm.text.assembly import regroup
 from dialect_norm.text.casing import capitalize
-from dialect_norm.text.words import fold
 from dialect_norm.training.recipe import Recipe
 from dialect_norm.training.run import run_recipe
-from dialect_norm.training.settings import RunSettings
+from dialect_norm.training.settings.loop import RunSettings
 
 FORMAT_VERSION = 1
 RECIPE_FILE, RESULT_ENDING = "recipe.json", ".result.json"

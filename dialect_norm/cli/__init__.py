@@ -24,7 +24,7 @@ from dialect_norm.cli import (
     search,
     train,
 )
-from dialect_norm.errors import DialectNormError, describe_error
+from dialect_norm.core.errors import DialectNormError, describe_error
 
 app = typer.Typer(
     no_args_is_help=True,

@@ -11,8 +11,8 @@ from typer import Option
 from dialect_norm.alignment.settings import AlignSettings, Method, Symmetrization, Unit
 from dialect_norm.cli import options as shared
 from dialect_norm.cli.exit_status import failing_on_bad_files
-from dialect_norm.errors import DialectNormError
-from dialect_norm.progress import notice
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import notice
 
 _GROUPS = "speaker, location, area, file, or a speaker fact"
 
@@ -69,25 +69,27 @@ def align(
     if output and phrases and output.resolve() == phrases.resolve():
         raise DialectNormError(f"{output}: cannot hold both links and phrases. Give each its own name.")
 
-    from dialect_norm.alignment import export, views
+    from dialect_norm.alignment import views
     from dialect_norm.alignment.corpus_links import align_corpus, group_utterances
     from dialect_norm.alignment.faults import count_faults
-    from dialect_norm.formats import ReadOptions, read_corpus
+    from dialect_norm.formats import ReadOptions, alignments, read_corpus
 
     by = None if by == "corpus" else by
     if output:
-        export.check_links_path(output, overwrite)
+        alignments.check_links_path(output, overwrite)
     if phrases:
-        export.check_phrases_path(phrases, by, overwrite)
+        alignments.check_phrases_path(phrases, by, overwrite)
     options = ReadOptions(file_format, encoding, tiers, column, standard, speakers)
     read = read_corpus(corpus, options, config=config, split=split)
     group_utterances(read.utterances, by)  # an unknown group is refused before the long work
     settings = AlignSettings(method, adjacent_identicals, digraphs, symmetrize, unit)
     aligned = align_corpus(read, settings, train_by=train_by, lowercase=lowercase)
     if output:
-        export.write_links(aligned, output, overwrite)
+        alignments.write_links(aligned, output, overwrite)
     if phrases:
-        export.write_phrases(export.phrase_tables(aligned, by, longest, min_count), phrases, by, overwrite)
+        alignments.write_phrases(
+            alignments.phrase_tables(aligned, by, longest, min_count), phrases, by, overwrite
+        )
     if pharaoh or not (output or phrases or faults or as_json):
         lines = views.pharaoh_lines(aligned) if pharaoh else views.view_lines(aligned)
         sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from dialect_norm.cli import options
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 
 def demo(

@@ -9,7 +9,7 @@ from typer import Option
 
 from dialect_norm.cli import options as shared
 from dialect_norm.cli.exit_status import failing_on_bad_files
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 
 class Breakdown(StrEnum):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from typer import Exit
 
-from dialect_norm.progress import notice
+from dialect_norm.core.progress import notice
 
 
 @contextmanager

@@ -8,8 +8,8 @@ from dialect_norm.text.ordering import natural_key
 
 def labels(model: options.Model) -> None:
     """List the speakers, locations and areas that a model takes as --dialect."""
+    from dialect_norm.core.progress import notice
     from dialect_norm.models.folder import ModelInfo, model_path
-    from dialect_norm.progress import notice
 
     known = sorted(ModelInfo.load(model_path(model)).labels.members, key=natural_key)
     if known:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats.side_tables import read_character_table, read_word_list
 from dialect_norm.normalizer import Normalizer
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 CorpusArgument = Annotated[
     str, Argument(metavar="CORPUS", help="A file, a folder of files, or a dataset with --config.")

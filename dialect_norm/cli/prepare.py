@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options as shared
-from dialect_norm.progress import notice
+from dialect_norm.core.progress import notice
 
 
 def prepare(
@@ -21,7 +21,7 @@ def prepare(
     overwrite: shared.Overwrite = False,
 ) -> None:
     """Pair the sentences of a text and its standard version, for training."""
-    from dialect_norm.parallel.prepare import check_outputs, left_out_path, prepare_pairs
+    from dialect_norm.corpora.parallel.prepare import check_outputs, left_out_path, prepare_pairs
 
     check_outputs(output, overwrite)
     prepared = prepare_pairs(dialect, standard, encoding=encoding, truecase=truecase, tokenized=tokenize)

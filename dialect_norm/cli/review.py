@@ -52,9 +52,9 @@ def review(
 ) -> None:
     """Write a sheet of doubtful words to check, or put its corrections into the files."""
     from dialect_norm.cli.models import load_normalizer
-    from dialect_norm.errors import DialectNormError
+    from dialect_norm.core.errors import DialectNormError
+    from dialect_norm.core.progress import notice
     from dialect_norm.formats import ReadOptions
-    from dialect_norm.progress import notice
     from dialect_norm.review import apply_sheet, find_questions, write_sheet
     from dialect_norm.search.transcripts import check_result_path
 

@@ -56,9 +56,9 @@ def search(
     import sys
 
     from dialect_norm.cli.models import load_normalizer
+    from dialect_norm.core.progress import notice
     from dialect_norm.formats import ReadOptions
     from dialect_norm.formats.tables.files import write_table
-    from dialect_norm.progress import notice
     from dialect_norm.search import Pattern, count_variants, search, tables
     from dialect_norm.search.transcripts import check_result_path
 

@@ -71,7 +71,7 @@ def train(
     from dialect_norm.formats import ReadOptions
     from dialect_norm.training.recipe import Recipe
     from dialect_norm.training.run import run_recipe
-    from dialect_norm.training.settings import RunSettings
+    from dialect_norm.training.settings.loop import RunSettings
 
     given = {
         "corpus": corpus,

@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from dialect_norm.core.bundled import DATA
+from dialect_norm.core.files import atomic_file
 from dialect_norm.dialectometry import Survey, load_summary, save_summary
-from dialect_norm.files import atomic_file
 from dialect_norm.formats import read_corpus
 from dialect_norm.formats.tables.files import read_table, write_table
 from dialect_norm.generation.bundling import CONFIGS
 
-SUMMARIES = Path(__file__).with_name("summaries")
+SUMMARIES = DATA / "summaries"
 FACTS = ("dialect_group", "residence_region", "transcriber", "transcription_phase", "sex", "age_group")
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 MAX_CHARACTERS = 5000  # of a typed text; a longer one belongs in a file
 MAX_NAME = 100  # characters of a word, a feature or a place

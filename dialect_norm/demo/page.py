@@ -7,13 +7,13 @@ from typing import Any
 
 import gradio as gr
 
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import collected_notices
 from dialect_norm.demo import views
 from dialect_norm.demo.messages import sentence
 from dialect_norm.demo.uploads import Uploads
 from dialect_norm.demo.variety import Variety
 from dialect_norm.demo.views import Answer
-from dialect_norm.errors import DialectNormError
-from dialect_norm.progress import collected_notices
 
 Trigger = Callable[..., Any]
 Queue = dict[str, Any]

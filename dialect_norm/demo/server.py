@@ -18,13 +18,13 @@ from fastapi import Depends
 from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import collected_notices, notice
 from dialect_norm.demo.page import Page, pane
 from dialect_norm.demo.tabs import dialect, dictionary, embeddings, maps, normalize, results
 from dialect_norm.demo.tabs.translation import Translations
 from dialect_norm.demo.uploads import MAX_BYTES, Uploads, private_uploads
 from dialect_norm.demo.variety import OWN, Variety, bundled_varieties
-from dialect_norm.errors import DialectNormError
-from dialect_norm.progress import collected_notices, notice
 
 LOOPBACK = "127.0.0.1"
 MOST_WAITING = 500  # requests

@@ -18,7 +18,7 @@ from gradio_client.utils import is_file_obj, traverse
 from pyarrow import ArrowException
 from pyarrow.parquet import read_metadata
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 MAX_BYTES = 5_000_000  # of a file, and of the dictionaries together
 MAX_UNPACKED = 50_000_000  # of a workbook or a Parquet file

@@ -7,15 +7,15 @@ from itertools import islice
 from threading import Lock
 from typing import Any, TypeVar, cast
 
-from dialect_norm.benchmark.corpora import CORPORA
-from dialect_norm.corpus import Corpus, Utterance
+from dialect_norm.core.catalog import CORPORA
+from dialect_norm.core.corpus import Corpus, Utterance
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.demo.counting import bundled_summary
 from dialect_norm.demo.examples import EXAMPLES, Examples
 from dialect_norm.dialectometry import Site, Survey
-from dialect_norm.dialectometry.correspondences import Aligned
-from dialect_norm.dialectometry.sites import group_sites
-from dialect_norm.dialectometry.survey import count_matrix
-from dialect_norm.errors import DialectNormError
+from dialect_norm.dialectometry.counts.correspondences import Aligned
+from dialect_norm.dialectometry.counts.sites import group_sites
+from dialect_norm.dialectometry.counts.survey import count_matrix
 from dialect_norm.generation import Dialectalizer
 from dialect_norm.generation.dialectalizer import RuleDialectalizer
 from dialect_norm.generation.learning import learn_rules

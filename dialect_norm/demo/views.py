@@ -6,11 +6,11 @@ from html import escape
 from threading import Lock
 from typing import Any, NamedTuple
 
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.demo.messages import sentence
 from dialect_norm.dialectometry import Table
-from dialect_norm.dialectometry.charts import Chart
-from dialect_norm.dialectometry.pages import blocks_html
-from dialect_norm.errors import DialectNormError
+from dialect_norm.dialectometry.reporting.charts import Chart
+from dialect_norm.dialectometry.reporting.pages import blocks_html
 from dialect_norm.maps import Map, to_iframe
 from dialect_norm.review.questions import BELOW
 

@@ -1,24 +1,24 @@
 """Dialectometry from running text. Functions return results, whose `table` and `map` can then be written."""
 
-from dialect_norm.dialectometry.atlas import AtlasAgreement, compare_with_atlas
-from dialect_norm.dialectometry.clusters import Clusters, cluster
-from dialect_norm.dialectometry.discovery import Discovery, discover
-from dialect_norm.dialectometry.embeddings import label_embeddings
-from dialect_norm.dialectometry.explained import fact_effects, geography
-from dialect_norm.dialectometry.label_effects import label_effects
-from dialect_norm.dialectometry.leaving_out import leave_out
-from dialect_norm.dialectometry.locator import Likeness, Locator
-from dialect_norm.dialectometry.profiles import Profiles, profiles
-from dialect_norm.dialectometry.projection import Projection, project
-from dialect_norm.dialectometry.reading import read_speech
-from dialect_norm.dialectometry.report import make_report
-from dialect_norm.dialectometry.sites import Site
-from dialect_norm.dialectometry.summary import load_summary, save_summary
-from dialect_norm.dialectometry.survey import Survey
-from dialect_norm.dialectometry.tables import Table
-from dialect_norm.dialectometry.topics import Topics, fit_topics, sweep_topics
-from dialect_norm.dialectometry.variants import Variants, letter_variants, word_variants
-from dialect_norm.dialectometry.vectors import Vectors
+from dialect_norm.dialectometry.counts.reading import read_speech
+from dialect_norm.dialectometry.counts.sites import Site
+from dialect_norm.dialectometry.counts.summary import load_summary, save_summary
+from dialect_norm.dialectometry.counts.survey import Survey
+from dialect_norm.dialectometry.counts.tables import Table
+from dialect_norm.dialectometry.probing.embeddings import label_embeddings
+from dialect_norm.dialectometry.probing.label_effects import label_effects
+from dialect_norm.dialectometry.probing.leaving_out import leave_out
+from dialect_norm.dialectometry.reporting.report import make_report
+from dialect_norm.dialectometry.similarity.clusters import Clusters, cluster
+from dialect_norm.dialectometry.similarity.explained import fact_effects, geography
+from dialect_norm.dialectometry.similarity.locator import Likeness, Locator
+from dialect_norm.dialectometry.similarity.profiles import Profiles, profiles
+from dialect_norm.dialectometry.similarity.projection import Projection, project
+from dialect_norm.dialectometry.similarity.topics import Topics, fit_topics, sweep_topics
+from dialect_norm.dialectometry.similarity.vectors import Vectors
+from dialect_norm.dialectometry.variation.atlas import AtlasAgreement, compare_with_atlas
+from dialect_norm.dialectometry.variation.discovery import Discovery, discover
+from dialect_norm.dialectometry.variation.variants import Variants, letter_variants, word_variants
 
 __all__ = [
     "AtlasAgreement",

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from dialect_norm.progress import notice
+from dialect_norm.core.progress import notice
 
 _left_out: ContextVar[set[Path] | None] = ContextVar("bad files", default=None)
 

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from dialect_norm.alignment.words import join_forms
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.result import Result, Token
 from dialect_norm.formats.document import Document, Segment
+from dialect_norm.formats.documents.table import Table
 from dialect_norm.formats.extensions import EXTENSIONS, UNSUPPORTED
 from dialect_norm.formats.names import layer_name
 from dialect_norm.formats.tables.files import TABLES, table_bytes
 from dialect_norm.formats.tables.sheet import filled_cells
-from dialect_norm.formats.tables.table import Table
-from dialect_norm.result import Result, Token
 
 _XML = ("eaf", "exb", "tei")
 

@@ -11,8 +11,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from dialect_norm.corpus import Corpus, Origin, Utterance
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.corpus import Corpus, Origin, Utterance
+from dialect_norm.core.errors import DialectNormError
 
 MANIFEST = "dialect_norm_dataset.json"
 FORMAT_VERSION = 1

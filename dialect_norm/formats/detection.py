@@ -3,15 +3,16 @@
 import re
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.decoding import Encoding
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import fold
 from dialect_norm.formats.document import Layer
+from dialect_norm.formats.documents.plain import standard_file
 from dialect_norm.formats.extensions import EXTENSIONS, FORMATS, check_supported
 from dialect_norm.formats.names import is_known
 from dialect_norm.formats.options import ReadOptions
-from dialect_norm.formats.plain import standard_file
+from dialect_norm.formats.parsing.decoding import Encoding
 from dialect_norm.formats.tables.columns import are_alike, holds_words
-from dialect_norm.text.words import fold, speaker_code
+from dialect_norm.text.words import speaker_code
 
 HEAD_BYTES = 1 << 14
 _SIGNATURES = {

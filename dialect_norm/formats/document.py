@@ -7,12 +7,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.files import atomic_file
-from dialect_norm.formats.decoding import Encoding, decode
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import atomic_file
+from dialect_norm.core.result import Result
 from dialect_norm.formats.names import model_label
 from dialect_norm.formats.options import ReadOptions
-from dialect_norm.result import Result
+from dialect_norm.formats.parsing.decoding import Encoding, decode
 from dialect_norm.text.words import split_words
 
 # Which standard layer to read: none, only one that a model wrote, or any, where a person's comes first.
@@ -129,9 +129,3 @@ def runs(words: Sequence[str]) -> Iterator[slice]:
         if word in (".", "!", "?", "。") or end - start == LONGEST_RUN or end == len(words):
             yield slice(start, end)
             start = end
-
-
-def listing(names: Iterable[str], most: int = 30) -> str:
-    """Names for a one-line message."""
-    shown = [" ".join(name.split())[:60] or '""' for name in dict.fromkeys(names)]
-    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 EXTENSIONS = {
     ".txt": "text",

@@ -7,16 +7,16 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError, describe_error
+from dialect_norm.core.errors import DialectNormError, describe_error
+from dialect_norm.core.progress import notice, progress
 from dialect_norm.formats.bad_files import leave_out_file
-from dialect_norm.formats.decoding import read_bytes
 from dialect_norm.formats.detection import HEAD_BYTES, format_of, is_binary, named_format
 from dialect_norm.formats.document import Document, Layer
+from dialect_norm.formats.documents.plain import standard_file
 from dialect_norm.formats.extensions import EXTENSIONS
 from dialect_norm.formats.options import ReadOptions
-from dialect_norm.formats.plain import standard_file
+from dialect_norm.formats.parsing.decoding import read_bytes
 from dialect_norm.formats.tables.files import TABLES
-from dialect_norm.progress import notice, progress
 from dialect_norm.text.ordering import natural_key
 
 _DOCUMENTS = {
@@ -28,7 +28,7 @@ _DOCUMENTS = {
     "tei": ("tei", "TeiFile"),
     "conllu": ("conllu", "ConlluFile"),
     "vrt": ("vrt", "VrtFile"),
-} | dict.fromkeys(TABLES, ("tables.table", "Table"))
+} | dict.fromkeys(TABLES, ("table", "Table"))
 _WITH_TIERS = ("eaf", "textgrid", "exb")
 _WITH_COLUMNS = (*TABLES, "conllu", "vrt")
 _NOT_TRANSCRIPTS = ("readme", "license", "licence", "copying")
@@ -42,7 +42,7 @@ def open_document(
     data = read_bytes(path) if data is None else data
     format = format_of(path, data, options, layer)
     module, name = _DOCUMENTS[format]
-    document: Document = getattr(import_module(f"{__package__}.{module}"), name)(
+    document: Document = getattr(import_module(f"{__package__}.documents.{module}"), name)(
         path, data, replace(options, format=format), layer
     )
     return document

@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import cast
 
 from dialect_norm.alignment.words import align_words, join_forms
-from dialect_norm.corpus import Utterance
+from dialect_norm.core.corpus import Utterance
+from dialect_norm.core.progress import notice
 from dialect_norm.formats.document import Document, Segment
 from dialect_norm.formats.speakers import Speakers
-from dialect_norm.progress import notice
 from dialect_norm.text.words import split_words
 
 

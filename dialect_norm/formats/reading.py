@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from dialect_norm.corpus import Corpus, Origin
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.catalog import CONFIGS
+from dialect_norm.core.corpus import Corpus, Origin
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import notice
 from dialect_norm.formats.dataset import is_dataset, read_dataset, read_manifest
 from dialect_norm.formats.document import Document
 from dialect_norm.formats.extensions import EXTENSIONS
 from dialect_norm.formats.opening import check_choices, find_files, formats_of, open_documents
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.speakers import Speakers
-from dialect_norm.progress import notice
 
 _SPLITS = {
     "train": "train",
@@ -122,8 +123,6 @@ def _origin(path: Path, files: list[Path], picked: str | None) -> Origin:
     """The benchmark's own files are known by their place, as in `skn1a/dev.norm`."""
     file = files[0].resolve()
     if not files[1:] and file.suffix == ".norm" and file.stem in _SPLITS:
-        from dialect_norm.benchmark.corpora import CONFIGS
-
         config, split = file.parent.name, _SPLITS[file.stem]
         if config in CONFIGS:
             corpus = CONFIGS[config]

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import fold
 from dialect_norm.formats.names import SPEECH, Role, role_of
+from dialect_norm.formats.review_sheet.answers import answered_words
+from dialect_norm.formats.review_sheet.sheet import is_review_sheet
 from dialect_norm.formats.tables.files import read_table
 from dialect_norm.formats.tables.sheet import Sheet, cell_text, filled_cells
-from dialect_norm.text.words import fold
 
 _FIRST, _SECOND = (
     ("from", "character", "characters", "letter", "symbol", "yours"),
@@ -16,9 +18,6 @@ _FIRST, _SECOND = (
 
 def read_word_list(path: Path, encoding: str | None = None) -> dict[str, str]:
     """Dialect forms with their standard forms: the first two columns, unless a header says which."""
-    from dialect_norm.review.lessons import answered_words
-    from dialect_norm.review.sheet import is_review_sheet
-
     sheet = read_table(path, encoding)
     if is_review_sheet(sheet):
         return answered_words(path, sheet)

@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-from dialect_norm.corpus import Utterance
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.coordinates import coordinate_columns, read_points, to_degrees
-from dialect_norm.formats.document import Segment, listing
+from dialect_norm.core.corpus import Utterance
+from dialect_norm.core.errors import DialectNormError, listing
+from dialect_norm.core.folding import fold
+from dialect_norm.core.progress import notice
+from dialect_norm.formats.document import Segment
 from dialect_norm.formats.names import PLACE_FIELDS, field_of
-from dialect_norm.formats.numbers import NO_VALUE
 from dialect_norm.formats.options import ReadOptions
+from dialect_norm.formats.parsing.coordinates import coordinate_columns, read_points, to_degrees
+from dialect_norm.formats.parsing.numbers import NO_VALUE
 from dialect_norm.formats.tables.files import read_table
 from dialect_norm.formats.tables.sheet import Sheet
-from dialect_norm.progress import notice
-from dialect_norm.text.words import fold
 
 _AXES = ("latitude", "longitude")
 

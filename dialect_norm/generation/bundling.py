@@ -3,7 +3,7 @@
 import lzma
 from pathlib import Path
 
-from dialect_norm.files import atomic_file
+from dialect_norm.core.files import atomic_file
 from dialect_norm.formats import read_corpus
 from dialect_norm.generation.learning import learn_rules
 from dialect_norm.generation.rule_reading import BUNDLED_RULES

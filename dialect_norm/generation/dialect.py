@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dialect_norm.core.geography import Place, coordinates
 from dialect_norm.generation.matching import CACHED_WORDS, Chain, Matcher, Tags
 from dialect_norm.generation.rules import NOTHING, Rule, RuleSet
-from dialect_norm.maps.geometry import Place, coordinates
 
 BEAM = 10  # forms kept for a word
 _NEGLIGIBLE = 1e-3  # of the likeliest form's probability

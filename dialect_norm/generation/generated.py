@@ -6,11 +6,12 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dialect_norm.core.folding import fold
+from dialect_norm.core.geography import Place
 from dialect_norm.generation.dialect import Form, Step
-from dialect_norm.maps.geometry import Place
 from dialect_norm.text.casing import capitalize
 from dialect_norm.text.marks import with_marks
-from dialect_norm.text.words import Word, fold
+from dialect_norm.text.words import Word
 
 
 @dataclass(slots=True)

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import cache
 
 from dialect_norm.alignment.corpus_links import merged_pairs
-from dialect_norm.corpus import Corpus
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.geography import coordinates
 from dialect_norm.generation.places import Survey
 from dialect_norm.generation.rules import Rule, RuleSet, word_key
 from dialect_norm.generation.sound_learning import learn_sounds, ranked
-from dialect_norm.maps.geometry import coordinates
 from dialect_norm.maps.interpolation import MANY_PLACES, spacing
 from dialect_norm.text.variants import variant_spelling
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from dialect_norm.core.folding import fold
 from dialect_norm.generation.rules import EDGE, Context, Rule, RuleSet, SoundClass
-from dialect_norm.text.words import fold
 
 Chain = tuple[Rule, ...]  # the rules that fit, the most specific first
 Tags = frozenset[str]  # folded

@@ -10,13 +10,13 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from dialect_norm.corpus import Corpus
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.coordinates import to_point
-from dialect_norm.maps.geometry import Place, coordinates, distances
+from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import fold
+from dialect_norm.core.geography import Place, coordinates, distances
+from dialect_norm.core.progress import notice
+from dialect_norm.formats.parsing.coordinates import to_point
 from dialect_norm.maps.interpolation import USUAL_BANDWIDTH, kernel, spacing, usual_reach
-from dialect_norm.progress import notice
-from dialect_norm.text.words import fold
 
 UNKNOWN = "unknown"  # the survey point of the utterances that name no place
 NAMESAKE_KM = 100  # speakers of one location who live further apart are of two places with one name

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from dialect_norm.alignment.corpus_links import merged_pairs
-from dialect_norm.corpus import Corpus, Utterance
+from dialect_norm.core.corpus import Corpus, Utterance
 from dialect_norm.models.labels import labels_of
 
 

@@ -6,19 +6,19 @@ import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 
-from dialect_norm.corpus import Origin
-from dialect_norm.errors import DialectNormError, describe_error
-from dialect_norm.formats.decoding import read_text, split_lines
-from dialect_norm.formats.document import listing
-from dialect_norm.formats.numbers import to_number
+from dialect_norm.core.bundled import DATA
+from dialect_norm.core.corpus import Origin
+from dialect_norm.core.errors import DialectNormError, describe_error, listing
+from dialect_norm.core.folding import fold
+from dialect_norm.formats.parsing.decoding import read_text, split_lines
+from dialect_norm.formats.parsing.numbers import to_number
 from dialect_norm.generation.rule_syntax import Mistake, is_rule, parse_rule, variant_text
 from dialect_norm.generation.rules import NOTHING, Atlas, Rule, RuleSet, SoundClass
 from dialect_norm.maps import Interpolator, Place, read_atlas
 from dialect_norm.models.folder import BUNDLED
-from dialect_norm.text.words import fold
 
 FORMAT_VERSION = 1
-BUNDLED_RULES = Path(__file__).parents[1] / "bundled_rules"
+BUNDLED_RULES = DATA / "rules"
 SECTIONS = ("classes", "places", "speakers", "words", "inflection", "sounds")
 ORIGIN_SETTINGS = {
     "source": "name",

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from dialect_norm.core.folding import fold
 from dialect_norm.generation.rules import EDGE, NOTHING, Context, Rule, SoundClass, word_key
-from dialect_norm.text.words import fold
 
 _ARROW = re.compile(r"\s*(->|=>|→|⇒)\s*")
 _PERCENT = re.compile(r"(.*?)\s+\(?(\d{1,3}(?:[.,]\d+)?)\s?%\)?")

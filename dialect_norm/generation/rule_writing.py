@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from dialect_norm.files import atomic_file
+from dialect_norm.core.files import atomic_file
 from dialect_norm.generation.rule_reading import FORMAT_VERSION, ORIGIN_SETTINGS
 from dialect_norm.generation.rules import NOTHING, Rule, RuleSet
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from dialect_norm.corpus import Origin
+from dialect_norm.core.corpus import Origin
+from dialect_norm.core.folding import fold
 from dialect_norm.generation.places import Survey
 from dialect_norm.maps.interpolation import HALF_TRUST, Interpolator
-from dialect_norm.text.words import fold, split_words
+from dialect_norm.text.words import split_words
 
 NOTHING, EDGE = "∅", "#"
 

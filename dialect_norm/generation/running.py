@@ -10,19 +10,19 @@ from pathlib import Path
 from typing import Any
 
 from dialect_norm.annotate import STANDARD_INPUT, input_blocks, whole_input, writing
-from dialect_norm.errors import DialectNormError
-from dialect_norm.files import check_writable
-from dialect_norm.formats.decoding import Encoding, split_lines, stream_lines
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import check_writable
+from dialect_norm.core.progress import notice, progress
 from dialect_norm.formats.detection import format_of
 from dialect_norm.formats.extensions import EXTENSIONS, UNSUPPORTED
 from dialect_norm.formats.options import ReadOptions
+from dialect_norm.formats.parsing.decoding import Encoding, split_lines, stream_lines
 from dialect_norm.formats.tables.files import TABLES, write_table
 from dialect_norm.generation.dialectalizer import Dialectalizer, Tagged
 from dialect_norm.generation.generated import Generated
 from dialect_norm.generation.places import Location
 from dialect_norm.generation.treebank import Treebank
 from dialect_norm.maps import MAP_EXTENSIONS, Place
-from dialect_norm.progress import notice, progress
 
 
 @dataclass(frozen=True)

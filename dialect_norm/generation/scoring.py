@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from dialect_norm.corpus import Corpus, Utterance
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.corpus import Corpus, Utterance
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.generation.dialectalizer import Dialectalizer
 from dialect_norm.generation.places import Gazetteer, Survey
 from dialect_norm.maps import Place

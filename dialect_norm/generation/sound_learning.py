@@ -8,11 +8,11 @@ from itertools import groupby
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from dialect_norm.alignment.sounds import VOWEL, sound_class
-from dialect_norm.arrays import spread
+from dialect_norm.alignment.characters.sounds import VOWEL, sound_class
+from dialect_norm.core.arrays import spread
+from dialect_norm.core.progress import progress
 from dialect_norm.generation.matching import SoundPass
 from dialect_norm.generation.rules import EDGE, Context, Rule, SoundClass
-from dialect_norm.progress import progress
 
 REACH = 5  # letters of context on each side
 LONGEST_CLUSTER = 3
@@ -36,7 +36,7 @@ def ranked(forms: Forms, min_share: float = 0) -> dict[str, dict[int, float]]:
 
 def learn_sounds(counts: Mapping[str, Forms]) -> tuple[list[SoundClass], list[Rule]]:
     """A word counts once at each place, because sound rules serve the rare words, which frequent ones are unlike."""
-    from dialect_norm.alignment.characters import CharacterAligner
+    from dialect_norm.alignment.characters.edit_distance import CharacterAligner
 
     pairs = [
         (standard, dialect)

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from dialect_norm.corpus import Corpus, Origin, Utterance
+from dialect_norm.core.corpus import Corpus, Origin, Utterance
+from dialect_norm.core.progress import progress
 from dialect_norm.generation.dialectalizer import RuleDialectalizer
 from dialect_norm.generation.learning import learn_rules
 from dialect_norm.generation.places import Location, Survey
 from dialect_norm.generation.reversal import word_pairs
 from dialect_norm.generation.rules import RuleSet
-from dialect_norm.progress import progress
 
 
 def generate_corpus(

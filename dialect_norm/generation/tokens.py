@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import regex
 
+from dialect_norm.core.folding import fold
 from dialect_norm.generation.matching import CACHED_WORDS, Tags
-from dialect_norm.text.words import Word, WordFinder, chunks, fold
+from dialect_norm.text.words import Word, WordFinder, chunks
 
 NO_TAGS: Tags = frozenset()
 _TAGGED = regex.compile(r"(?<=[\p{L}\p{M}])\{(\p{Lu}[\w=,|+.$ \-]{0,200})\}")  # schwarze{ADJ,Weak}

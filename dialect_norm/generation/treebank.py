@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from dialect_norm.formats.conllu import ConlluFile
+from dialect_norm.formats.documents.conllu import ConlluFile
 from dialect_norm.formats.names import fresh_name
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.generation.dialectalizer import Tagged

@@ -12,11 +12,11 @@ from huggingface_hub import CommitOperationAdd, HfApi, get_token
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import httpx, validate_repo_id
 
-from dialect_norm.benchmark.corpora import LICENSE_NAMES
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.catalog import LICENSE_NAMES
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats.dataset import MANIFEST, is_dataset, read_manifest, split_path
-from dialect_norm.hub.cards import HOLDS_WORDS, model_card, model_license
 from dialect_norm.hub.space import SDK, SPACE, WARNING, is_space, stage_space
+from dialect_norm.models.cards import HOLDS_WORDS, model_card, model_license
 from dialect_norm.models.folder import BUNDLED, INFO_FILE, model_path
 from dialect_norm.normalizer import Normalizer
 

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 SPACE, SDK = "space", "gradio"
 APP, CARD, REQUIREMENTS = "app.py", "README.md", "requirements.txt"

@@ -2,9 +2,9 @@
 
 from dialect_norm.lexicon.dialects import DialectDictionary
 from dialect_norm.lexicon.dictionary import Dictionary, Entry, Lexicon
-from dialect_norm.lexicon.evaluation import Score, curve, score
-from dialect_norm.lexicon.graph import Graph
-from dialect_norm.lexicon.induction import Inducer, Search
+from dialect_norm.lexicon.evaluation.scoring import Score, curve, score
+from dialect_norm.lexicon.graph.graph import Graph
+from dialect_norm.lexicon.inference.induction import Inducer, Search
 from dialect_norm.lexicon.readers.files import read_dictionaries, read_lemmas
 from dialect_norm.lexicon.writing import write_lexicons
 

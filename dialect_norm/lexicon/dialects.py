@@ -11,18 +11,18 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from dialect_norm.alignment.corpus_links import BOUNDARY, merged_pairs
-from dialect_norm.corpus import Corpus
-from dialect_norm.errors import DialectNormError
-from dialect_norm.facts import fact_names, fact_values
-from dialect_norm.files import atomic_file
+from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.facts import fact_names, fact_values
+from dialect_norm.core.files import atomic_file
+from dialect_norm.core.folding import fold
 from dialect_norm.formats import ReadOptions, read_corpus
 from dialect_norm.formats.dataset import ALL_SPLITS
-from dialect_norm.formats.decoding import MAX_BYTES
+from dialect_norm.formats.parsing.decoding import MAX_BYTES
 from dialect_norm.formats.reading import is_dataset_source
 from dialect_norm.formats.tables.sheet import Row
 from dialect_norm.lexicon.dictionary import Dictionary, Entry, Lexicon, tidy
 from dialect_norm.text.variants import variant_spelling
-from dialect_norm.text.words import fold
 
 FORMAT_VERSION = 1
 SUFFIX = ".json.gz"

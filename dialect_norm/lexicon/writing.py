@@ -8,11 +8,11 @@ from pathlib import Path
 import yaml
 from lxml import etree
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.files import atomic_file, atomic_folder, check_folder_writable, check_writable
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import atomic_file, atomic_folder, check_folder_writable, check_writable
+from dialect_norm.formats.parsing.xml_tree import Element, legal, write_xml
 from dialect_norm.formats.tables.files import table_bytes, table_format, write_table
 from dialect_norm.formats.tables.sheet import Row
-from dialect_norm.formats.xml_tree import Element, legal, write_xml
 from dialect_norm.lexicon.dictionary import Lexicon
 from dialect_norm.lexicon.languages import as_code
 from dialect_norm.lexicon.pos import apertium_tag

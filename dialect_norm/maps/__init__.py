@@ -1,10 +1,10 @@
 """The map drawer: one description of a map goes to HTML, SVG, PNG, PDF, GeoJSON or a table."""
 
+from dialect_norm.core.geography import Place, coordinates, distances
 from dialect_norm.maps.atlas import read_atlas
 from dialect_norm.maps.colours import category_colours
 from dialect_norm.maps.description import Map, Surface
 from dialect_norm.maps.export import to_geojson, to_table
-from dialect_norm.maps.geometry import Place, coordinates, distances
 from dialect_norm.maps.interpolation import Interpolator
 from dialect_norm.maps.layers import Categories, Colours, Shares, Values
 from dialect_norm.maps.outlines import Outlines, read_outlines

@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.coordinates import axis_of, coordinate_columns, read_points
-from dialect_norm.formats.document import listing
+from dialect_norm.core.errors import DialectNormError, listing
+from dialect_norm.core.folding import fold
+from dialect_norm.core.geography import Place
 from dialect_norm.formats.names import field_of
-from dialect_norm.formats.numbers import NO_VALUE, to_number
+from dialect_norm.formats.parsing.coordinates import axis_of, coordinate_columns, read_points
+from dialect_norm.formats.parsing.numbers import NO_VALUE, to_number
 from dialect_norm.formats.tables.files import read_table
-from dialect_norm.maps.geometry import Place
 from dialect_norm.maps.layers import Shares
-from dialect_norm.text.words import fold
 
 _COLUMNS = {
     "variant": "variant variante variants answer form value",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dialect_norm.maps.geometry import Place, coordinates
+from dialect_norm.core.geography import Place, coordinates
 from dialect_norm.maps.interpolation import Interpolator
 from dialect_norm.maps.layers import Categories, Layer, Shares
 from dialect_norm.maps.outlines import Outlines

@@ -4,13 +4,12 @@ import math
 
 import numpy as np
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.document import listing
+from dialect_norm.core.errors import DialectNormError, listing
+from dialect_norm.core.geography import coordinates
 from dialect_norm.maps.areas import areas
 from dialect_norm.maps.colours import ABROAD, BORDER, FAINT_INK, INK, LAND, PAPER, SEA
 from dialect_norm.maps.description import Map, Surface
 from dialect_norm.maps.frame import Frame, ground
-from dialect_norm.maps.geometry import coordinates
 from dialect_norm.maps.layers import Layer
 from dialect_norm.maps.legend import legend
 from dialect_norm.maps.outlines import natural_earth

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from dialect_norm.core.geography import Place
 from dialect_norm.maps.colours import to_hex
 from dialect_norm.maps.description import Map, Surface
-from dialect_norm.maps.geometry import Place
 from dialect_norm.maps.layers import Categories, Layer, Shares, Values
 
 

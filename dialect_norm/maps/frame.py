@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from dialect_norm.maps.geometry import EARTH_KM, Projection, unit_vectors
+from dialect_norm.core.geography import EARTH_KM, Projection, unit_vectors
 from dialect_norm.maps.outlines import Outlines
 
 MAX_WIDTH, MAX_HEIGHT, MIN_SIDE = 680, 760, 380

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.maps.geometry import EARTH_KM, coordinates, distances, unit_vectors
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.geography import EARTH_KM, coordinates, distances, unit_vectors
 from dialect_norm.maps.layers import Shares
 
 BANDWIDTHS = (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5)  # to choose from, in spacings

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dialect_norm.maps.geometry import Place
+from dialect_norm.core.geography import Place
 
 Numbers = Any  # a list or an array, which the layer turns into an array of floats
 

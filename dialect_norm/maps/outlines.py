@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.files import atomic_file
-from dialect_norm.formats.decoding import read_text
-from dialect_norm.maps.geometry import unit_vectors
+from dialect_norm.core.bundled import DATA
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import atomic_file
+from dialect_norm.core.geography import unit_vectors
+from dialect_norm.formats.parsing.decoding import read_text
 
-COUNTRIES = Path(__file__).with_name("countries.npz")
+COUNTRIES = DATA / "outlines" / "countries.npz"
 FORMAT_VERSION = 1
 # For each kind of geometry, how many lists lie around its lines, and whether they enclose an area.
 _GEOMETRIES = {

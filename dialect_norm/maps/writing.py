@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from dialect_norm.files import atomic_file, check_extension, check_writable
+from dialect_norm.core.files import atomic_file, check_extension, check_writable
 from dialect_norm.formats.tables.files import TABLES, table_bytes
 from dialect_norm.maps.description import Map
 from dialect_norm.maps.export import to_geojson, to_table

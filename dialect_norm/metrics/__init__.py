@@ -8,11 +8,11 @@ from dialect_norm.metrics.cer import CER
 from dialect_norm.metrics.char_bleu import CharBLEU
 from dialect_norm.metrics.chrf import ChrF
 from dialect_norm.metrics.error_reduction import ErrorReduction
-from dialect_norm.metrics.leakage import check_held_out
 from dialect_norm.metrics.predictions import Predictions, leave_as_is, most_frequent, predict, replacements
 from dialect_norm.metrics.report import Report
 from dialect_norm.metrics.scoring import score_normalizer, score_predictions
 from dialect_norm.metrics.wer import WER
+from dialect_norm.models.leakage import check_held_out
 
 __all__ = [
     "CER",

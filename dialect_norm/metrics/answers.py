@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 
 from dialect_norm.alignment.words import align_words, is_by_character, join_forms, split_pieces
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.metrics.ngrams import count_ngrams
 
 # An utterance as a sentence, or as one string for each dialect token.

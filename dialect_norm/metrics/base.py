@@ -9,7 +9,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.metrics import bootstrap
 from dialect_norm.metrics.answers import Answers, Text
 

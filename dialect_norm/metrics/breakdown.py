@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dialect_norm.corpus import Corpus
+from dialect_norm.core.corpus import Corpus
 from dialect_norm.metrics import bootstrap
 from dialect_norm.metrics.accuracy import Accuracy
 from dialect_norm.metrics.answers import Answers

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dialect_norm.corpus import Corpus
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats import ReadOptions, read_corpus
-from dialect_norm.metrics.leakage import check_held_out, fingerprint
 from dialect_norm.metrics.prediction_files import read_predictions
 from dialect_norm.metrics.predictions import Predictions, predict
+from dialect_norm.models.leakage import check_held_out, fingerprint
 from dialect_norm.normalizer import Normalizer
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import datasets
 import evaluate
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.metrics.answers import Answers
 from dialect_norm.metrics.base import Metric
 from dialect_norm.metrics.scoring import METRICS

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dialect_norm.arrays import code_points
+from dialect_norm.core.arrays import code_points
 
 ORDER = 6
 BATCH = 500  # sentences; small arrays sort faster, and keep the memory flat

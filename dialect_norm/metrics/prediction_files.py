@@ -4,10 +4,10 @@ from itertools import zip_longest
 from pathlib import Path
 
 from dialect_norm.alignment.words import join_forms
-from dialect_norm.corpus import Corpus
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.decoding import read_text, split_lines
-from dialect_norm.formats.norm import read_norm
+from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.formats.documents.norm import read_norm
+from dialect_norm.formats.parsing.decoding import read_text, split_lines
 from dialect_norm.metrics.answers import canonical
 from dialect_norm.metrics.predictions import Predictions
 from dialect_norm.text.words import split_words

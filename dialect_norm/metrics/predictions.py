@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dialect_norm.corpus import Corpus
+from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.pair_counts import count_pairs
+from dialect_norm.core.progress import progress
 from dialect_norm.metrics.answers import Text, canonical
-from dialect_norm.models.baselines import count_pairs
 from dialect_norm.normalizer import Normalizer
-from dialect_norm.progress import progress
 
 
 @dataclass

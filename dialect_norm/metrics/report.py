@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from dialect_norm.corpus import Origin
+from dialect_norm.core.corpus import Origin
+from dialect_norm.core.progress import counted
 from dialect_norm.metrics import bootstrap
 from dialect_norm.metrics.base import Interval, Score, defined
 from dialect_norm.metrics.breakdown import Part
 from dialect_norm.metrics.calibration import LEAST_CONFIDENT, Calibration
-from dialect_norm.progress import counted
 
 FORMAT_VERSION = 1
 DIGITS = 6

@@ -4,8 +4,8 @@ from itertools import chain
 
 import numpy as np
 
-from dialect_norm.corpus import Corpus
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.metrics import bootstrap, breakdown
 from dialect_norm.metrics.accuracy import Accuracy
 from dialect_norm.metrics.answers import Answers

@@ -13,7 +13,7 @@ Readings = Sequence[tuple[str, float]]
 class WordModel(Protocol):
     """Maps words to words.
 
-    Words arrive as `text.words.fold` leaves them, and forms go back in lower case: `Normalizer` deals with
+    Words arrive as `core.folding.fold` leaves them, and forms go back in lower case: `Normalizer` deals with
     capitals, punctuation, marks, unknown scripts and long lines, and has checked the labels.
     """
 

@@ -1,26 +1,15 @@
 """Most frequent replacement, as a model."""
 
 import json
-from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dialect_norm.corpus import Corpus
+from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.folding import fold
+from dialect_norm.core.pair_counts import PairCounts, count_pairs
 from dialect_norm.models.base import Readings
 from dialect_norm.models.folder import ModelInfo
-from dialect_norm.text.words import fold
-
-PairCounts = dict[str, dict[str, int]]
-
-
-def count_pairs(pairs: Iterable[tuple[str, str]], before: PairCounts | None = None) -> PairCounts:
-    """For each dialect word its forms with their counts: commonest first, and in a tie the first one seen."""
-    merged = {word: dict(forms) for word, forms in (before or {}).items()}
-    for (word, form), count in Counter(pairs).items():
-        forms = merged.setdefault(word, {})
-        forms[form] = forms.get(form, 0) + count
-    return {word: dict(sorted(forms.items(), key=lambda item: -item[1])) for word, forms in merged.items()}
 
 
 @dataclass

@@ -6,12 +6,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from dialect_norm.corpus import Corpus, Origin
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.bundled import DATA
+from dialect_norm.core.corpus import Corpus, Origin
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import fold
+from dialect_norm.core.progress import notice
 from dialect_norm.models.labels import DialectLabels
-from dialect_norm.progress import notice
+from dialect_norm.models.leakage import fingerprint
 from dialect_norm.text.casing import Casing
-from dialect_norm.text.words import fold
 
 FORMAT_VERSION = 1
 INFO_FILE = "dialect_norm.json"
@@ -36,8 +38,6 @@ class ModelInfo:
 
     def after(self, corpus: Corpus) -> "ModelInfo":
         """The description of this model once it has also been trained on `corpus`."""
-        from dialect_norm.metrics.leakage import fingerprint
-
         words = {word for utterance in corpus for word in utterance.dialect}
         # In running text, the first word's capital says nothing of how that word is spelled.
         cased = (pair for u in corpus for pair in islice(u.pairs(), 0 if u.verbatim else 1, None))
@@ -82,7 +82,7 @@ def model_path(model: str | Path) -> Path:
     if isinstance(model, str) and model in BUNDLED:
         if Path(model, INFO_FILE).exists():
             notice(f"{model}: this is the bundled model. For your own folder of that name, write ./{model}.")
-        return Path(__file__).parents[1] / "bundled" / model
+        return DATA / "models" / model
     path = Path(model).expanduser()
     if path.is_dir():
         return path

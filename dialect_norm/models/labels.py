@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from dialect_norm.corpus import Utterance
-from dialect_norm.errors import DialectNormError
-from dialect_norm.text.words import fold
+from dialect_norm.core.corpus import Utterance
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import fold
 
 KINDS = ("speaker", "location", "area", "language")
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats import Segment
-from dialect_norm.review.dressing import spread
-from dialect_norm.review.passage import Found, History, Passage
-from dialect_norm.review.place import Place
+from dialect_norm.formats.review_sheet.passage import Found, History, Passage
+from dialect_norm.formats.review_sheet.position import Place
+from dialect_norm.formats.review_sheet.recasing import spread
+from dialect_norm.formats.review_sheet.running_text import Edit, Sentence, pieces_of
+from dialect_norm.formats.review_sheet.sheet import Answer
 from dialect_norm.review.record import Entries, key_of
-from dialect_norm.review.running_text import Edit, Sentence, pieces_of
-from dialect_norm.review.sheet import Answer
 
 Placed = tuple[Place, Answer]
 _NO_LAYER = "has no standard layer there. Add one to the utterance, or normalize the file again."

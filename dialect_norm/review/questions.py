@@ -7,22 +7,22 @@ from heapq import nsmallest
 from operator import attrgetter
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import notice, progress
+from dialect_norm.core.result import Result
 from dialect_norm.formats import ReadOptions, Segment
 from dialect_norm.formats.document import has_letters
+from dialect_norm.formats.documents.table import Table
+from dialect_norm.formats.review_sheet.passage import REACH
+from dialect_norm.formats.review_sheet.position import Place, address_of, setting_of
+from dialect_norm.formats.review_sheet.sheet import Question, is_review_sheet
 from dialect_norm.formats.speakers import Speakers
-from dialect_norm.formats.tables.table import Table
 from dialect_norm.normalizer import Normalizer
-from dialect_norm.progress import notice, progress
-from dialect_norm.result import Result
-from dialect_norm.review.passage import REACH
-from dialect_norm.review.place import Place, address_of, setting_of
+from dialect_norm.normalizer.segments import SegmentNormalizer
 from dialect_norm.review.record import Entries, Record, key_of
-from dialect_norm.review.sheet import Question, is_review_sheet
 from dialect_norm.review.units import Unit, place_in_layer, plain, units_of
-from dialect_norm.search.context import context
 from dialect_norm.search.transcripts import Transcript, open_transcripts
-from dialect_norm.segment_normalizer import SegmentNormalizer
+from dialect_norm.text.context import context
 
 BELOW = 0.9
 

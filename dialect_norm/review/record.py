@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.files import atomic_file
-from dialect_norm.review.place import Place
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import atomic_file
+from dialect_norm.formats.review_sheet.position import Place
 
 RECORD = ".dialect-norm-answers.json"
 FORMAT_VERSION = 1

@@ -9,8 +9,10 @@ from itertools import accumulate, chain
 from pathlib import Path
 
 from dialect_norm.alignment.words import join_forms
-from dialect_norm.corpus import Utterance
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.corpus import Utterance
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import notice, progress
+from dialect_norm.core.result import Result
 from dialect_norm.formats import Document, ReadOptions, Segment
 from dialect_norm.formats.bad_files import leave_out_file
 from dialect_norm.formats.dataset import ALL_SPLITS, read_dataset
@@ -18,13 +20,11 @@ from dialect_norm.formats.document import has_letters
 from dialect_norm.formats.reading import is_dataset_source
 from dialect_norm.formats.speakers import Speakers
 from dialect_norm.normalizer import Normalizer
-from dialect_norm.progress import notice, progress
-from dialect_norm.result import Result
-from dialect_norm.search.context import context
+from dialect_norm.normalizer.segments import SegmentNormalizer
 from dialect_norm.search.lines import Line, aligned_lines, words_of
 from dialect_norm.search.pattern import Pattern
 from dialect_norm.search.transcripts import Transcript, has_gap, open_transcripts
-from dialect_norm.segment_normalizer import SegmentNormalizer
+from dialect_norm.text.context import context
 from dialect_norm.text.variants import variant_spelling
 
 

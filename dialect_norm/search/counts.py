@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dialect_norm.corpus import Utterance
-from dialect_norm.facts import fact_values
+from dialect_norm.core.corpus import Utterance
+from dialect_norm.core.facts import fact_values
+from dialect_norm.core.folding import fold
 from dialect_norm.search.concordance import Hit
 from dialect_norm.text.ordering import natural_key
-from dialect_norm.text.words import fold
 
 
 class VariantCount(NamedTuple):

@@ -9,8 +9,8 @@ from operator import add
 import regex
 
 from dialect_norm.alignment.words import align_words
-from dialect_norm.corpus import Utterance
-from dialect_norm.result import Token
+from dialect_norm.core.corpus import Utterance
+from dialect_norm.core.result import Token
 from dialect_norm.text.words import locate_words
 
 # Models pass over numbers and codes such as `F1`, but people search for them. A timed pause has brackets.

@@ -9,9 +9,9 @@ from math import prod
 import regex
 
 from dialect_norm.alignment.words import split_pieces
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import fold
 from dialect_norm.search.lines import words_of
-from dialect_norm.text.words import fold
 
 LONGEST_PATTERN = 5_000  # characters
 MOST_REPEATS = 100_000  # the pattern's length times its counts, as in `a{3}`, which compiling writes out

@@ -8,8 +8,8 @@ from typing import Any
 import regex
 
 from dialect_norm.search.concordance import Hit
-from dialect_norm.search.context import clock
 from dialect_norm.search.counts import VariantCount
+from dialect_norm.text.context import clock
 
 Table = tuple[list[str], list[list[Any]]]
 

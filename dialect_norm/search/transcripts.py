@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.files import check_writable
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import check_writable
+from dialect_norm.core.progress import notice
 from dialect_norm.formats import Document, ReadOptions, Segment, open_document, open_documents
 from dialect_norm.formats.document import has_letters
+from dialect_norm.formats.documents.table import Table
 from dialect_norm.formats.opening import check_choices, find_files, formats_of
 from dialect_norm.formats.tables.files import table_format
-from dialect_norm.formats.tables.table import Table
-from dialect_norm.progress import notice
 
 _RESULT_COLUMNS = (
     {"dialect", "suggestion", "correction"},

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from math import prod
 
-from dialect_norm.result import Alternative, Token
+from dialect_norm.core.result import Alternative, Token
 from dialect_norm.text.words import APOSTROPHES
 
 

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from dialect_norm.core.folding import fold
 from dialect_norm.text.marks import counterparts
-from dialect_norm.text.words import fold
 
 COMMON = 100  # for each million words
 FEWEST_WORDS = 1000  # that show what a corpus's capitals mean

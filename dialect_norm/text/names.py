@@ -4,10 +4,10 @@ from collections.abc import Container, Sequence
 
 import regex
 
-from dialect_norm.result import Alternative, Token
+from dialect_norm.core.folding import fold
+from dialect_norm.core.result import Alternative, Token
 from dialect_norm.text.casing import Casing
 from dialect_norm.text.reading import Reading
-from dialect_norm.text.words import fold
 
 # A longer run of capitals is more often a stressed word. The rest is an ending or a compound: EU:n, EU-maat.
 _ABBREVIATION = regex.compile(r"\p{Lu}{2,5}(?:[:'’\-]\p{Ll}+)?")

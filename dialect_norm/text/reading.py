@@ -7,8 +7,9 @@ from collections.abc import Container, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.text.words import APOSTROPHES, LONGEST_WORD, Word, WordFinder, fold
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import fold
+from dialect_norm.text.words import APOSTROPHES, LONGEST_WORD, Word, WordFinder
 
 
 class Reading(NamedTuple):

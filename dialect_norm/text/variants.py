@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from dialect_norm.text.words import fold
+from dialect_norm.core.folding import fold
 
 _FIRST_CAPITALS = regex.compile(r"(?<![^\s\-])\p{Lu}[\p{Lu}\p{M}'’]*")
 

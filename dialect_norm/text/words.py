@@ -32,11 +32,6 @@ _SPEAKER = regex.compile(
 )
 
 
-def fold(word: str) -> str:
-    """The word as models read it: lower case, composed accents, one kind of apostrophe."""
-    return unicodedata.normalize("NFC", word.lower()).replace("’", "'")
-
-
 class Word(NamedTuple):
     """A word in a chunk, which is a stretch of text between spaces."""
 

@@ -8,23 +8,23 @@ from random import Random
 
 import numpy as np
 
-from dialect_norm.corpus import Corpus
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import progress
 from dialect_norm.models.csmt.context import Trigrams, ending
 from dialect_norm.models.csmt.model import NAMES, UNTUNED, CsmtModel, Decoder
 from dialect_norm.models.folder import ModelInfo
 from dialect_norm.models.labels import DialectLabels
-from dialect_norm.models.tagger.lexicon import Lexicon, vocabulary_language
-from dialect_norm.models.tagger.ranker import Ranker
-from dialect_norm.progress import progress
-from dialect_norm.training.csmt_settings import CsmtSettings
-from dialect_norm.training.csmt_tables import count_speller, vocabulary_model
-from dialect_norm.training.csmt_tuning import Trial, hear, tune_context, tune_spelling
-from dialect_norm.training.examples import Example, examples_of, folds_of
-from dialect_norm.training.loop import fit
-from dialect_norm.training.settings import LoopSettings, RunSettings
-from dialect_norm.training.tagger import WORDFREQ
-from dialect_norm.training.tagger_batches import RANKER_DECAY, RANKER_EPOCHS, RANKER_RATE, RankerBatches
+from dialect_norm.models.ranking.lexicon import Lexicon, vocabulary_language
+from dialect_norm.models.ranking.ranker import Ranker
+from dialect_norm.training.loop.fitting import fit
+from dialect_norm.training.preparation.examples import Example, examples_of, folds_of
+from dialect_norm.training.settings.csmt import CsmtSettings
+from dialect_norm.training.settings.loop import LoopSettings, RunSettings
+from dialect_norm.training.statistical.tables import count_speller, vocabulary_model
+from dialect_norm.training.statistical.tuning import Trial, hear, tune_context, tune_spelling
+from dialect_norm.training.tagger.batches import RANKER_DECAY, RANKER_EPOCHS, RANKER_RATE, RankerBatches
+from dialect_norm.training.tagger.train import WORDFREQ
 
 RANKER_WORDS = 80_000  # held-out words that are enough for the ranker
 TUNING_WORDS = 4_000  # with less dev than this, held-out folds make up the rest

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from dialect_norm.corpus import Corpus, Origin
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.decoding import read_text, split_lines
-from dialect_norm.metrics.leakage import check_held_out
+from dialect_norm.core.corpus import Corpus, Origin
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import notice
+from dialect_norm.formats.parsing.decoding import read_text, split_lines
 from dialect_norm.models.folder import INFO_FILE, ModelInfo, model_path
-from dialect_norm.progress import notice
+from dialect_norm.models.leakage import check_held_out
 from dialect_norm.training.methods import Job
 from dialect_norm.training.recipe import Recipe
 

@@ -7,18 +7,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from dialect_norm.corpus import Corpus
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.decoding import read_text
+from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import fold
+from dialect_norm.core.progress import notice, progress
+from dialect_norm.formats.parsing.decoding import read_text
 from dialect_norm.models.base import WordModel
 from dialect_norm.models.folder import ModelInfo, model_path
 from dialect_norm.normalizer import Normalizer
-from dialect_norm.progress import notice, progress
-from dialect_norm.text.words import fold, split_words
-from dialect_norm.training.holdout import hold_out
-from dialect_norm.training.language import guess_language
+from dialect_norm.text.words import split_words
+from dialect_norm.training.preparation.holdout import hold_out
+from dialect_norm.training.preparation.language import guess_language
 from dialect_norm.training.recipe import Recipe
-from dialect_norm.training.settings import RunSettings
+from dialect_norm.training.settings.loop import RunSettings
 
 
 @dataclass
@@ -74,7 +75,7 @@ def check_method(recipe: Recipe, settings: Any) -> None:
 def _tagger(job: Job) -> Trained:
     language, words = _vocabulary(job)
 
-    from dialect_norm.training.tagger import train_tagger
+    from dialect_norm.training.tagger.train import train_tagger
 
     base: Any = Normalizer.from_pretrained(job.recipe.base).model if job.recipe.base else None
     model = train_tagger(
@@ -101,7 +102,7 @@ def _csmt(job: Job) -> Trained:
 
 
 def _seq2seq(job: Job) -> Trained:
-    from dialect_norm.training.seq2seq import train_seq2seq
+    from dialect_norm.training.seq2seq.train import train_seq2seq
 
     stopping, base = job.spare(job.settings.dev_words), job.recipe.base
     return Trained(
@@ -114,7 +115,7 @@ TRAINERS = {"tagger": _tagger, "csmt": _csmt, "seq2seq": _seq2seq}
 
 def _vocabulary(job: Job) -> tuple[str | None, Counter[str]]:
     """The standard language, and the word counts of the user's own text in it."""
-    from dialect_norm.models.tagger.lexicon import vocabulary_language
+    from dialect_norm.models.ranking.lexicon import vocabulary_language
 
     language = job.language
     if language and not vocabulary_language(language):

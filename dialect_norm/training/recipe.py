@@ -7,10 +7,10 @@ from typing import Any
 
 import yaml
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.training.csmt_settings import CsmtSettings
-from dialect_norm.training.seq2seq_settings import Seq2SeqSettings
-from dialect_norm.training.tagger_settings import TaggerSettings
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.training.settings.csmt import CsmtSettings
+from dialect_norm.training.settings.seq2seq import Seq2SeqSettings
+from dialect_norm.training.settings.tagger import TaggerSettings
 
 SETTINGS = {"tagger": TaggerSettings, "seq2seq": Seq2SeqSettings, "csmt": CsmtSettings}
 

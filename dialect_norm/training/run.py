@@ -4,22 +4,22 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from dialect_norm.corpus import Corpus
-from dialect_norm.errors import DialectNormError
-from dialect_norm.files import check_folder_writable
+from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import check_folder_writable
+from dialect_norm.core.progress import notice
 from dialect_norm.formats import ReadOptions, read_corpus
 from dialect_norm.formats.reading import splits_of
 from dialect_norm.metrics import Report, score_normalizer
-from dialect_norm.metrics.leakage import check_held_out, fingerprint
 from dialect_norm.models.base import WordModel
 from dialect_norm.models.folder import INFO_FILE, ModelInfo
+from dialect_norm.models.leakage import check_held_out, fingerprint
 from dialect_norm.normalizer import Normalizer
-from dialect_norm.progress import notice
 from dialect_norm.training.generating import add_generated, check_direction, record_reversal, turned_round
-from dialect_norm.training.holdout import hold_out
 from dialect_norm.training.methods import TRAINERS, Job, check_method
+from dialect_norm.training.preparation.holdout import hold_out
 from dialect_norm.training.recipe import Recipe
-from dialect_norm.training.settings import RunSettings
+from dialect_norm.training.settings.loop import RunSettings
 
 DEV_SHARE, DEV_WORDS = 0.1, 10_000
 FEWEST_SCORED = 20  # words; a score from fewer says nothing
@@ -70,7 +70,7 @@ def run_recipe(
         record_reversal(model.info, Corpus.joined(trains))
     model.info.scores = [report.to_dict(breakdown=False) for report in reports]
 
-    from dialect_norm.training.machine import start_accelerator
+    from dialect_norm.training.loop.machine import start_accelerator
 
     accelerator = start_accelerator(run)
     accelerator.wait_for_everyone()

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from dialect_norm.cli import app
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 
 @pytest.fixture

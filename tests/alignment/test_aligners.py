@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from dialect_norm.alignment.aligners import LONGEST, align_pairs
-from dialect_norm.alignment.characters import CharacterAligner
-from dialect_norm.alignment.links import Links, encode
-from dialect_norm.alignment.neighbours import add_adjacent_identicals
+from dialect_norm.alignment.characters.edit_distance import CharacterAligner
+from dialect_norm.alignment.characters.links import Links, encode
+from dialect_norm.alignment.characters.neighbours import add_adjacent_identicals
+from dialect_norm.alignment.characters.sounds import CONSONANT, NEITHER, VOWEL, sound_class
+from dialect_norm.alignment.characters.symmetrize import symmetrize
 from dialect_norm.alignment.settings import AlignSettings, Method
-from dialect_norm.alignment.sounds import CONSONANT, NEITHER, VOWEL, sound_class
-from dialect_norm.alignment.symmetrize import symmetrize
 from dialect_norm.alignment.views import correspondences
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 OURS = [method for method in Method if method != Method.EFLOMAL]
 CYRILLIC = str.maketrans("abdeiklmnoprstu", "абдеиклмнопрсту")

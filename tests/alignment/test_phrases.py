@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dialect_norm.alignment.export import moses_lines
-from dialect_norm.alignment.links import Links
+from dialect_norm.alignment.characters.links import Links
 from dialect_norm.alignment.phrases import END, START, extract_phrases
+from dialect_norm.formats.alignments import moses_lines
 
 
 @st.composite

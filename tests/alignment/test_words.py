@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from dialect_norm import DialectNormError
 from dialect_norm.alignment import word_lattice, words
 from dialect_norm.alignment.words import align_words, join_forms
-from dialect_norm.formats.norm import read_norm
+from dialect_norm.formats.documents.norm import read_norm
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from urllib.parse import unquote
 
 import pytest
 
-from dialect_norm import downloads
 from dialect_norm.benchmark import build
-from dialect_norm.benchmark.corpora import CORPORA
+from dialect_norm.core import downloads
+from dialect_norm.core.catalog import CORPORA
 
 TEI = '<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>{}</body></text></TEI>'
 PLACES = "Helsinki-NLP/dialect-topic-model/"

@@ -5,9 +5,9 @@ from huggingface_hub import DatasetCard
 from typer.testing import CliRunner
 
 from dialect_norm.benchmark.build import build_benchmark
-from dialect_norm.benchmark.corpora import CONFIGS
 from dialect_norm.cli.benchmark import app
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.catalog import CONFIGS
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats.dataset import MANIFEST, read_dataset, read_manifest
 
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dialect_norm.benchmark.build import build_benchmark
-from dialect_norm.corpus import Origin, Utterance
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.corpus import Origin, Utterance
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats.dataset import MANIFEST, is_dataset, read_dataset, read_parquet, write_parquet
 
 

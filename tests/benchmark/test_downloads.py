@@ -3,9 +3,9 @@ import random
 
 import pytest
 
-from dialect_norm import downloads
-from dialect_norm.downloads import PinnedFile, blob_id, fetch
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core import downloads
+from dialect_norm.core.downloads import PinnedFile, blob_id, fetch
+from dialect_norm.core.errors import DialectNormError
 
 BODY = random.Random(0).randbytes(400_000)
 FILE = PinnedFile("me/data", "c0ffee", "some å/big.bin", hashlib.sha1(b"blob 400000\0" + BODY).hexdigest())

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from dialect_norm.benchmark.build import PINS, build_benchmark
-from dialect_norm.benchmark.corpora import ARCHIMOB_FULL, CONFIGS
-from dialect_norm.downloads import read_pins
+from dialect_norm.core.catalog import ARCHIMOB_FULL, CONFIGS
+from dialect_norm.core.downloads import read_pins
 from dialect_norm.formats.dataset import read_dataset, read_manifest
 
 OFFICIAL = [config for config in CONFIGS if config != ARCHIMOB_FULL]

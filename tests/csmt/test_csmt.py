@@ -10,15 +10,15 @@ from typer.testing import CliRunner
 
 from dialect_norm import Corpus, DialectNormError, Normalizer, Utterance
 from dialect_norm.cli import app
-from dialect_norm.models.tagger.candidates import Panel
+from dialect_norm.models.ranking.candidates import Panel
 from dialect_norm.training import csmt
 from dialect_norm.training.csmt import train_csmt
-from dialect_norm.training.csmt_settings import CsmtSettings
-from dialect_norm.training.examples import Example
-from dialect_norm.training.language import guess_language
+from dialect_norm.training.preparation.examples import Example
+from dialect_norm.training.preparation.language import guess_language
 from dialect_norm.training.recipe import Recipe
 from dialect_norm.training.run import run_recipe
-from dialect_norm.training.tagger import train_tagger
+from dialect_norm.training.settings.csmt import CsmtSettings
+from dialect_norm.training.tagger.train import train_tagger
 
 TEXT = "Mä oon talos, (.) mä ollaan tuakkas 12 ζ!"
 STANDARD = "Minä olen talossa, (.) me olemme tuokkassa 12 ζ!"

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dialect_norm.training.csmt_mert import Choices, calibrated, error_surface, minimize_errors
+from dialect_norm.training.statistical.mert import Choices, calibrated, error_surface, minimize_errors
 
 
 def drawn(weights, lists=600, noise=0.0, seed=0):

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from dialect_norm.alignment.phrases import END, START
 from dialect_norm.models.csmt.ngrams import BEGIN, code_points, step, walk
 from dialect_norm.models.csmt.speller import DECODED, UNTUNED
-from dialect_norm.models.tagger.lexicon import Lexicon
-from dialect_norm.training.csmt_settings import CsmtSettings
-from dialect_norm.training.csmt_tables import count_speller, vocabulary_model
+from dialect_norm.models.ranking.lexicon import Lexicon
+from dialect_norm.training.settings.csmt import CsmtSettings
+from dialect_norm.training.statistical.tables import count_speller, vocabulary_model
 
 
 def speller_of(pairs, text=None):

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from dialect_norm import Corpus, DialectNormError, Normalizer
 from dialect_norm.cli import app
+from dialect_norm.core.downloads import read_pins
 from dialect_norm.demo import counting, server
 from dialect_norm.demo.messages import sentence
 from dialect_norm.demo.tabs.dialect import dialectalize
@@ -20,8 +21,7 @@ from dialect_norm.demo.tabs.normalize import normalize
 from dialect_norm.demo.tabs.translation import Translations
 from dialect_norm.demo.variety import by_place, by_speaker, own_variety
 from dialect_norm.dialectometry import Survey
-from dialect_norm.downloads import read_pins
-from dialect_norm.lexicon import apertium
+from dialect_norm.lexicon.experiments import apertium
 
 
 def test_the_summaries_are_small():

@@ -1,6 +1,6 @@
 import pytest
 
-from dialect_norm.dialectometry.agreement import agreement
+from dialect_norm.dialectometry.similarity.agreement import agreement
 
 
 def test_sites_without_the_fact_are_passed_over():

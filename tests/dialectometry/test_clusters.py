@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
 
 from dialect_norm import Corpus
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.dialectometry import Site, Survey, Vectors, cluster, fit_topics, profiles, sweep_topics
-from dialect_norm.dialectometry.items import ITEMS, count_items
-from dialect_norm.dialectometry.lda import fit_lda
-from dialect_norm.errors import DialectNormError
+from dialect_norm.dialectometry.counts.items import ITEMS, count_items
+from dialect_norm.dialectometry.similarity.lda import fit_lda
 
 
 def points(values):

@@ -9,8 +9,8 @@ import pytest
 from lxml import etree, html
 
 from dialect_norm import Normalizer
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.dialectometry import read_speech
-from dialect_norm.errors import DialectNormError
 from dialect_norm.formats import ReadOptions
 from dialect_norm.models.baselines import MostFrequent
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from dialect_norm import Corpus, Normalizer, Utterance
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.dialectometry import (
     Vectors,
     fact_effects,
@@ -14,7 +15,6 @@ from dialect_norm.dialectometry import (
     profiles,
     project,
 )
-from dialect_norm.errors import DialectNormError
 from dialect_norm.models.folder import ModelInfo
 
 
@@ -54,8 +54,8 @@ def test_facts_come_from_the_corpus(tagger, toy_corpus, country):
 
 @pytest.mark.parametrize("adapter", [False, True])
 def test_a_seq2seq_models_vectors_are_its_label_tokens(toy_corpus, tmp_path, adapter):
-    from dialect_norm.training.seq2seq import train_seq2seq
-    from dialect_norm.training.seq2seq_settings import Seq2SeqSettings
+    from dialect_norm.training.seq2seq.train import train_seq2seq
+    from dialect_norm.training.settings.seq2seq import Seq2SeqSettings
 
     shape = {"width": 16, "feed_forward": 16, "encoder_layers": 1, "decoder_layers": 1}
     model = train_seq2seq(toy_corpus, Corpus([]), Seq2SeqSettings(epochs=1, labels=not adapter, **shape))

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from dialect_norm import Corpus, Utterance
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.dialectometry import Locator, Survey, letter_variants, load_summary, save_summary
-from dialect_norm.errors import DialectNormError
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,8 @@
 import pytest
 
 from dialect_norm import Corpus, Utterance
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.dialectometry import Survey
-from dialect_norm.errors import DialectNormError
 
 
 @pytest.mark.parametrize(

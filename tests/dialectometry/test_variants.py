@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dialect_norm import Corpus, Utterance
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.dialectometry import Survey, compare_with_atlas, discover, letter_variants, word_variants
-from dialect_norm.errors import DialectNormError
 from dialect_norm.maps import Place, Shares
 
 
@@ -113,7 +113,7 @@ def test_discovery_of_words(survey):
 
 
 def test_a_few_chance_occurrences_make_no_pattern(survey):
-    from dialect_norm.dialectometry.spatial import Neighbourhood
+    from dialect_norm.dialectometry.variation.spatial import Neighbourhood
 
     around, south = Neighbourhood.of(survey.sites, ""), (np.arange(16) < 8)[:, None]
     # Both have a share of 1 in the south and 0 in the north, from one occurrence a place or from a hundred.

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from dialect_norm import DialectNormError
 from dialect_norm.formats import ReadOptions, read_corpus
-from dialect_norm.formats.coordinates import to_degrees, to_point
+from dialect_norm.formats.parsing.coordinates import to_degrees, to_point
 
 SPEECH = "speaker,dialect,standard\nA,mie,minä\nB,mää,minä\n"
 NORTH = "speaker,lat,lon\nA,62.1,30.1\nB,61.9,25.2\nC,63.1,21.6\n"

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from dialect_norm import DialectNormError, Normalizer
 from dialect_norm.annotate import Annotator
 from dialect_norm.formats import read_corpus
-from dialect_norm.formats.decoding import Encoding, stream_lines
+from dialect_norm.formats.parsing.decoding import Encoding, stream_lines
 
 TABLE = "speaker,text\ns3,oon suas\nB,piäni tiä\n"
 

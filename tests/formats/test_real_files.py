@@ -13,7 +13,7 @@ from praatio import textgrid
 from dialect_norm import Normalizer
 from dialect_norm.annotate import Annotator
 from dialect_norm.formats import open_document, read_corpus
-from dialect_norm.formats.norm import read_norm
+from dialect_norm.formats.documents.norm import read_norm
 from dialect_norm.models.baselines import MostFrequent
 from dialect_norm.text.words import split_words
 

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from openpyxl.chart import BarChart, Reference
 
 from dialect_norm import DialectNormError
-from dialect_norm.formats import ReadOptions, decoding, open_document, read_corpus
+from dialect_norm.formats import ReadOptions, open_document, read_corpus
+from dialect_norm.formats.parsing import decoding
 from dialect_norm.formats.side_tables import read_character_table, read_word_list
 from dialect_norm.formats.tables.files import read_table, write_table
 

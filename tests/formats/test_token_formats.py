@@ -4,7 +4,7 @@ from lxml import etree
 
 from dialect_norm import DialectNormError
 from dialect_norm.formats import ReadOptions, open_document, read_corpus
-from dialect_norm.formats.norm import read_norm
+from dialect_norm.formats.documents.norm import read_norm
 
 TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc/></teiHeader><text><body>
 <timeline unit="ms"><when xml:id="t0"/><when xml:id="t1" interval="1500" since="#t0"/>

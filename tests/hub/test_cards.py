@@ -2,9 +2,9 @@ import pytest
 from huggingface_hub import ModelCard
 
 from dialect_norm import Normalizer
-from dialect_norm.corpus import Origin
-from dialect_norm.hub.cards import model_card, model_license
+from dialect_norm.core.corpus import Origin
 from dialect_norm.metrics import score_normalizer
+from dialect_norm.models.cards import model_card, model_license
 from dialect_norm.models.folder import ModelInfo
 
 ARCHIMOB = Origin("archimob1a train", "archimob", "archimob1a", "train", True, "cc-by-nc-sa-4.0")

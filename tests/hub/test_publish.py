@@ -144,7 +144,7 @@ def test_the_space_goes_up_with_the_package_and_its_requirements(hub, monkeypatc
     assert set(needed) < set(listed) and not any("dialect" in line for line in listed)
     wheel = ZipFile(io.BytesIO(hub.files["dialect_norm.whl"]))
     assert wheel.read("dialect_norm/demo/results.md") == (project / "docs/results.md").read_bytes()
-    for name in ("bundled/fin/model.safetensors", "demo/summaries/nor.json.xz", "demo/style.css"):
+    for name in ("data/models/fin/model.safetensors", "data/summaries/nor.json.xz", "demo/style.css"):
         assert f"dialect_norm/{name}" in wheel.namelist()
     monkeypatch.chdir(tmp_path)
     with pytest.raises(DialectNormError, match="Run this in the project's folder"):

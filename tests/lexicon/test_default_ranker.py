@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from dialect_norm.lexicon import Entry, Graph, Inducer, Lexicon, Search, score
-from dialect_norm.lexicon.cognates import CognateFinder
-from dialect_norm.lexicon.evidence import gather
-from dialect_norm.lexicon.fusion import with_neural
+from dialect_norm.lexicon.inference.cognates import CognateFinder
+from dialect_norm.lexicon.inference.evidence import gather
+from dialect_norm.lexicon.inference.fusion import with_neural
 
 
 @pytest.fixture(scope="module")

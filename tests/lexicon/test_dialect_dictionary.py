@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from dialect_norm import Corpus, Utterance
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.lexicon import DialectDictionary, Graph, Inducer, Search
 
 SAID = [("Ylä", "Mää", "minä")] * 3 + [

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.lexicon import Entry, Lexicon, read_dictionaries, read_lemmas, write_lexicons
 from dialect_norm.lexicon.dictionary import triples_between
 from dialect_norm.lexicon.languages import language_of, pair_in_name

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Indel
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.lexicon import Dictionary, Entry, Graph, Inducer, Search, curve, score
-from dialect_norm.lexicon.spelling import likeness, packed, spelling_keys
-from dialect_norm.lexicon.walk import MAX_PATHS, walk
+from dialect_norm.lexicon.graph.spelling import likeness, packed, spelling_keys
+from dialect_norm.lexicon.graph.walk import MAX_PATHS, walk
 
 SQUARE = (
     "spa:perro eng:dog",

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 
 def rows(path):

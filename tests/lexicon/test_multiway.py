@@ -3,11 +3,11 @@ import random
 import pytest
 import torch
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.lexicon import Dictionary, Graph, Inducer, Search, score
 from dialect_norm.lexicon.neural.model import MultiWayModel
 from dialect_norm.lexicon.neural.training import train_multiway
-from dialect_norm.training.seq2seq_settings import Seq2SeqSettings
+from dialect_norm.training.settings.seq2seq import Seq2SeqSettings
 
 SHAPE = {"width": 64, "feed_forward": 64, "encoder_layers": 1, "decoder_layers": 1, "dropout": 0}
 ENDINGS = {"spa": "o", "fra": "e", "ita": "i"}

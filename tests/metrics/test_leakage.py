@@ -3,8 +3,8 @@ import random
 import pytest
 
 from dialect_norm import Corpus, DialectNormError, Utterance
-from dialect_norm.corpus import Origin
-from dialect_norm.metrics.leakage import check_held_out, fingerprint
+from dialect_norm.core.corpus import Origin
+from dialect_norm.models.leakage import check_held_out, fingerprint
 
 
 def origin(corpus, config, split):

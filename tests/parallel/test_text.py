@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dialect_norm.parallel.cleaning import clean_text
-from dialect_norm.parallel.sentences import sentence_starts, tokenize
-from dialect_norm.parallel.shared_words import translate
-from dialect_norm.parallel.truecasing import Truecaser, truecase_pair
+from dialect_norm.alignment.sentences.shared_words import translate
+from dialect_norm.corpora.parallel.cleaning import clean_text
+from dialect_norm.corpora.parallel.sentences import sentence_starts, tokenize
+from dialect_norm.corpora.parallel.truecasing import Truecaser, truecase_pair
 from dialect_norm.text.words import split_words
 
 messy = st.lists(st.sampled_from([*'aB3 .,!«"\n()-:。語', "ja ", "(.)", "((a b))", "Anna: ", "z.B."])).map(

@@ -6,8 +6,8 @@ from transformers import AutoModelForSeq2SeqLM, MT5Config, T5Tokenizer
 
 from dialect_norm import Corpus, Normalizer
 from dialect_norm.models.seq2seq.network import new_byte_model
-from dialect_norm.training.seq2seq import train_seq2seq
-from dialect_norm.training.seq2seq_settings import Seq2SeqSettings
+from dialect_norm.training.seq2seq.train import train_seq2seq
+from dialect_norm.training.settings.seq2seq import Seq2SeqSettings
 
 QUICK = {"batch_tokens": 640, "dropout": 0, "learning_rate": 0.008, "check_every": 1000, "downsample": 0.5}
 

@@ -19,7 +19,7 @@ from dialect_norm.models.folder import ModelInfo
 ROOT = Path(__file__).parents[2]
 ENVIRONMENT = os.environ | {"OMP_NUM_THREADS": "1"}
 # The command line saves a checkpoint every few minutes, and the kill must come sooner.
-EAGER = """import dialect_norm.cli, dialect_norm.training.settings as settings
+EAGER = """import dialect_norm.cli, dialect_norm.training.settings.loop as settings
 class Eager(settings.RunSettings):
     def __post_init__(self):
         object.__setattr__(self, "checkpoint_minutes", 0)

@@ -10,8 +10,8 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 from dialect_norm import Corpus, DialectNormError, Normalizer, Utterance
 from dialect_norm.models.seq2seq.network import load_checkpoint
 from dialect_norm.training.recipe import Recipe
-from dialect_norm.training.seq2seq_batches import PromptBatches
-from dialect_norm.training.seq2seq_settings import Seq2SeqSettings
+from dialect_norm.training.seq2seq.batches import PromptBatches
+from dialect_norm.training.settings.seq2seq import Seq2SeqSettings
 
 TEXT = "mä oon suas kualas tiä"
 

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dialect_norm import DialectNormError, Normalizer
+from dialect_norm.models.ranking.lexicon import Lexicon, numbers_of, vocabulary_language
 from dialect_norm.models.tagger.characters import CharacterTagger, _largest
-from dialect_norm.models.tagger.evidence import batches_by_length
-from dialect_norm.models.tagger.lexicon import Lexicon, numbers_of, vocabulary_language
-from dialect_norm.models.tagger.traits import junction_traits
+from dialect_norm.models.tagger.features import junction_traits
+from dialect_norm.models.tagger.featurizer import batches_by_length
 
 TEXTS = ["mä oon talos", "mä ollaan", "kuari piäni nuaris kivi siäni vene", "tuales"]
 

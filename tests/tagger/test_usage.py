@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dialect_norm import Corpus, Normalizer, Utterance
-from dialect_norm.models.tagger.lexicon import Lexicon, numbers_of
+from dialect_norm.models.ranking.lexicon import Lexicon, numbers_of
 from dialect_norm.models.tagger.usage import Usage
-from dialect_norm.training.tagger import train_tagger
-from dialect_norm.training.tagger_settings import TaggerSettings
+from dialect_norm.training.settings.tagger import TaggerSettings
+from dialect_norm.training.tagger.train import train_tagger
 
 
 def usage_of(said):

@@ -6,7 +6,7 @@ import torch
 from accelerate.tracking import GeneralTracker
 
 from dialect_norm import DialectNormError
-from dialect_norm.training.loop import LoopSettings, RunSettings, fit
+from dialect_norm.training.loop.fitting import LoopSettings, RunSettings, fit
 
 SETTINGS = LoopSettings(epochs=4, learning_rate=0.1)
 

@@ -7,9 +7,9 @@ from typer.testing import CliRunner
 
 from dialect_norm import Corpus, DialectNormError, Normalizer, Utterance
 from dialect_norm.cli import app
-from dialect_norm.training import tagger_batches
-from dialect_norm.training.holdout import hold_out
+from dialect_norm.training.preparation.holdout import hold_out
 from dialect_norm.training.recipe import Recipe
+from dialect_norm.training.tagger import batches as tagger_batches
 
 SMALL = ["--set", "rounds=1", "--set", "tagger_width=24", "--set", "context_width=16"]
 

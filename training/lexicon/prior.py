@@ -3,9 +3,9 @@
 python training/lexicon/prior.py
 """
 
-from dialect_norm.lexicon.apertium import TEST_PAIRS, apertium_files
-from dialect_norm.lexicon.graph import Graph
-from dialect_norm.lexicon.prior import WEIGHTS, fit_prior
+from dialect_norm.lexicon.experiments.apertium import TEST_PAIRS, apertium_files
+from dialect_norm.lexicon.graph.graph import Graph
+from dialect_norm.lexicon.inference.prior import WEIGHTS, fit_prior
 
 if __name__ == "__main__":
     WEIGHTS.write_text(fit_prior(Graph.read(apertium_files()), unused=TEST_PAIRS), encoding="utf-8")

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from dialect_norm.lexicon.experiment import STAGES, train_stage
+from dialect_norm.lexicon.experiments.experiment import STAGES, train_stage
 
 
 def main(data: Path, stages: Annotated[list[str] | None, typer.Argument()] = None) -> None:

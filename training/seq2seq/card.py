@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dialect_norm import Normalizer
 from dialect_norm.benchmark.results import score_on_test
-from dialect_norm.hub.cards import model_card
+from dialect_norm.models.cards import model_card
 
 
 def main(dataset: str, folder: str) -> None:

@@ -14,8 +14,8 @@ from dialect_norm.benchmark.sources.base import (
     read_rows,
     read_tei,
 )
-from dialect_norm.corpus import Utterance
-from dialect_norm.maps.geometry import lv03_to_wgs84
+from dialect_norm.core.corpus import Utterance
+from dialect_norm.core.geography import lv03_to_wgs84
 
 REPOSITORY = "liri-uzh/lcpimport_archimob/"
 METADATA = REPOSITORY + "meta/Metadata.txt"

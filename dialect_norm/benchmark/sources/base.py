@@ -8,7 +8,7 @@ from typing import Any
 
 from lxml import etree
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 Files = Mapping[str, Path]  # local paths, by OWNER/REPO/PATH
 TABLES = Path(__file__).parent.parent / "tables"

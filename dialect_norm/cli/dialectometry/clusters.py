@@ -7,7 +7,7 @@ from typer import Option
 
 from dialect_norm.cli import options
 from dialect_norm.cli.dialectometry.shared import Items, Output, Part, Run, analysis
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 _BASES = ("correspondences", "words", "topics", "embeddings")
 
@@ -59,8 +59,9 @@ def clusters(
             "--components, --method and --items go with --on topics, and --part with --on embeddings."
         )
 
-    from dialect_norm.dialectometry import Vectors, charts, cluster, fit_topics, profiles, project
-    from dialect_norm.dialectometry.output import MAPPED, PICTURED, TABULAR
+    from dialect_norm.dialectometry import Vectors, cluster, fit_topics, profiles, project
+    from dialect_norm.dialectometry.reporting import charts
+    from dialect_norm.dialectometry.reporting.output import MAPPED, PICTURED, TABULAR
 
     outputs, paths = run.outputs(corpus), output or ()
     outputs.check(MAPPED, *paths, continuum)

@@ -31,11 +31,11 @@ def embeddings(
     output: Output = None,
 ) -> None:
     """Project a model's speaker vectors, map them as colours, and measure what they encode."""
+    from dialect_norm.core.progress import notice
     from dialect_norm.dialectometry import fact_effects, geography, project
-    from dialect_norm.dialectometry.charts import scatter
-    from dialect_norm.dialectometry.output import MAPPED, PICTURED, TABULAR
-    from dialect_norm.dialectometry.spatial import has_places
-    from dialect_norm.progress import notice
+    from dialect_norm.dialectometry.reporting.charts import scatter
+    from dialect_norm.dialectometry.reporting.output import MAPPED, PICTURED, TABULAR
+    from dialect_norm.dialectometry.variation.spatial import has_places
 
     outputs, paths = run.outputs(corpus), output or ()
     outputs.check(MAPPED, *paths)

@@ -21,8 +21,8 @@ def label_effects(
 ) -> None:
     """Show for which correspondences a dialect label changes a model's output."""
     from dialect_norm import dialectometry
-    from dialect_norm.dialectometry.output import TABULAR
-    from dialect_norm.dialectometry.selection import select
+    from dialect_norm.dialectometry.counts.selection import select
+    from dialect_norm.dialectometry.reporting.output import TABULAR
 
     outputs = run.outputs(corpus)
     outputs.check(TABULAR, output)

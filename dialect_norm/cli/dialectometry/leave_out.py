@@ -27,8 +27,8 @@ def leave_out(
 ) -> None:
     """Train without a place's five nearest or five farthest dialects, and compare the accuracy there."""
     from dialect_norm import dialectometry
-    from dialect_norm.dialectometry.output import MAPPED
-    from dialect_norm.dialectometry.selection import select
+    from dialect_norm.dialectometry.counts.selection import select
+    from dialect_norm.dialectometry.reporting.output import MAPPED
 
     outputs, paths = run.outputs(corpus), output or ()
     outputs.check(MAPPED, *paths)

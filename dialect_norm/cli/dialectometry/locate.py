@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli.dialectometry.shared import Output, Run, analysis
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 
 @analysis
@@ -36,12 +36,12 @@ def locate(
             f"{corpus}: a summary is grouped already. Leave out the options that pick speakers."
         )
 
+    from dialect_norm.core.progress import notice
     from dialect_norm.dialectometry import Locator, load_summary, save_summary
-    from dialect_norm.dialectometry.output import MAPPED
-    from dialect_norm.dialectometry.reading import read_words
+    from dialect_norm.dialectometry.counts.reading import read_words
+    from dialect_norm.dialectometry.reporting.output import MAPPED
     from dialect_norm.formats import ReadOptions
-    from dialect_norm.formats.decoding import decode
-    from dialect_norm.progress import notice
+    from dialect_norm.formats.parsing.decoding import decode
 
     outputs, paths = run.outputs(corpus, input), output or ()
     outputs.check(MAPPED, *paths)

@@ -29,11 +29,11 @@ def report(
     sweep: Annotated[bool, Option(help="Score the 80 settings of the topic models.")] = True,
 ) -> None:
     """Run the analyses on a corpus, and write one report with their maps."""
+    from dialect_norm.core.errors import DialectNormError
+    from dialect_norm.core.files import check_folder_writable
+    from dialect_norm.core.progress import notice
     from dialect_norm.dialectometry import make_report
-    from dialect_norm.dialectometry.reading import REPORT_MARKER
-    from dialect_norm.errors import DialectNormError
-    from dialect_norm.files import check_folder_writable
-    from dialect_norm.progress import notice
+    from dialect_norm.dialectometry.counts.reading import REPORT_MARKER
 
     outputs, embeddings, notes = run.outputs(corpus), None, []
     if output.suffix and not output.is_dir():

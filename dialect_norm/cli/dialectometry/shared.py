@@ -12,12 +12,12 @@ from typer import Option
 from dialect_norm.cli import options
 from dialect_norm.cli.exit_status import failing_on_bad_files
 from dialect_norm.cli.generation.map_options import Outlines
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 if TYPE_CHECKING:
-    from dialect_norm.corpus import Corpus
+    from dialect_norm.core.corpus import Corpus
     from dialect_norm.dialectometry import Survey, Vectors
-    from dialect_norm.dialectometry.output import Outputs
+    from dialect_norm.dialectometry.reporting.output import Outputs
     from dialect_norm.formats import ReadOptions
     from dialect_norm.normalizer import Normalizer
 
@@ -100,7 +100,7 @@ class Run:
         return load_normalizer(self.model, self.device, self.word_list, self.characters, self.encoding)
 
     def outputs(self, *inputs: str | Path | None) -> "Outputs":
-        from dialect_norm.dialectometry.output import Outputs
+        from dialect_norm.dialectometry.reporting.output import Outputs
         from dialect_norm.maps import read_outlines
 
         given = (*inputs, self.speakers, self.word_list, self.characters, self.outlines, self.layer)

@@ -7,7 +7,7 @@ from typer import Option
 
 from dialect_norm.cli import options
 from dialect_norm.cli.dialectometry.shared import Items, Output, Run, analysis
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 
 @analysis
@@ -34,8 +34,8 @@ def topics(
         raise DialectNormError("--sweep scores many models. Leave --topic and --top-items out.")
 
     from dialect_norm.dialectometry import fit_topics, sweep_topics
-    from dialect_norm.dialectometry.charts import sweep_plot
-    from dialect_norm.dialectometry.output import CHARTED, MAPPED, TABULAR
+    from dialect_norm.dialectometry.reporting.charts import sweep_plot
+    from dialect_norm.dialectometry.reporting.output import CHARTED, MAPPED, TABULAR
 
     outputs, paths = run.outputs(corpus), output or ()
     outputs.check(CHARTED if sweep else MAPPED, *paths)

@@ -8,7 +8,7 @@ from typer import Option
 from dialect_norm.cli import options
 from dialect_norm.cli.dialectometry.shared import Output, Run, analysis
 from dialect_norm.cli.generation.map_options import Sites
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 
 @analysis
@@ -52,7 +52,7 @@ def variants(
         )
 
     from dialect_norm import dialectometry
-    from dialect_norm.dialectometry.output import MAPPED, TABULAR
+    from dialect_norm.dialectometry.reporting.output import MAPPED, TABULAR
     from dialect_norm.formats.side_tables import read_word_list
     from dialect_norm.maps import read_atlas
 

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from dialect_norm.cli import options
 from dialect_norm.cli.generation import map_options
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 
 def dialectalize(

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from dialect_norm.cli import options
 from dialect_norm.cli.exit_status import failing_on_bad_files
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 
 @failing_on_bad_files()
@@ -57,12 +57,12 @@ def rules(
         raise DialectNormError("give a CORPUS to learn from, or --model to copy bundled rules.")
     options.check_model_options(model, dialect, word_list, characters)
 
-    from dialect_norm.files import check_writable
+    from dialect_norm.core.files import check_writable
+    from dialect_norm.core.progress import counted, notice
     from dialect_norm.formats import ReadOptions, read_corpus
     from dialect_norm.formats.reading import is_dataset_source
     from dialect_norm.generation import learn_rules, write_rules
     from dialect_norm.generation.rule_reading import bundled_text
-    from dialect_norm.progress import counted, notice
 
     if output.is_file():
         check_writable(output, overwrite)

@@ -59,14 +59,14 @@ def dialects(
     """Build a dialect dictionary: each standard word's variants by place, or translations between places."""
     import sys
 
-    from dialect_norm.errors import DialectNormError
-    from dialect_norm.files import check_writable
+    from dialect_norm.core.errors import DialectNormError
+    from dialect_norm.core.files import check_writable
+    from dialect_norm.core.progress import notice
     from dialect_norm.formats import ReadOptions
     from dialect_norm.formats.tables.delimited import delimited_bytes
     from dialect_norm.formats.tables.files import write_table
     from dialect_norm.lexicon.dialects import NO_PLACE, SUFFIX, open_dialect_dictionary
     from dialect_norm.lexicon.writing import COLUMNS, lexicon_rows
-    from dialect_norm.progress import notice
 
     saving = bool(output and output.name.lower().endswith(SUFFIX))
     if targets and not source:

@@ -13,7 +13,7 @@ def download(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Download the Apertium graph: 27 dictionaries among 13 languages, 34 MB, under the GNU GPL."""
-    from dialect_norm.lexicon.apertium import download_graph
-    from dialect_norm.progress import notice
+    from dialect_norm.core.progress import notice
+    from dialect_norm.lexicon.experiments.apertium import download_graph
 
     notice(f"Wrote {len(download_graph(folder, overwrite))} dictionaries to {folder}.")

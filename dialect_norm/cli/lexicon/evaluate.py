@@ -45,11 +45,11 @@ def evaluate(
     """Give precision, recall, F1 and coverage, against a held-out dictionary or a gold one."""
     import json
 
-    from dialect_norm.errors import DialectNormError
+    from dialect_norm.core.errors import DialectNormError
     from dialect_norm.lexicon import Search, read_dictionaries
-    from dialect_norm.lexicon.plots import check_plot, write_plot
+    from dialect_norm.lexicon.evaluation.plots import check_plot, write_plot
+    from dialect_norm.lexicon.evaluation.report import Result, compare, gold_between, result_lines
     from dialect_norm.lexicon.readers.entries import read_entries
-    from dialect_norm.lexicon.report import Result, compare, gold_between, result_lines
 
     if not dictionaries and not (gold and predictions and not methods):
         raise DialectNormError("give the graph's dictionaries, or else only --predictions with --gold.")

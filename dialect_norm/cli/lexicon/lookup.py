@@ -26,9 +26,9 @@ def lookup(
     encoding: options.Encoding = None,
 ) -> None:
     """Show one word's translations in all languages, given and inferred, with their evidence."""
+    from dialect_norm.core.progress import notice
     from dialect_norm.lexicon import Search
     from dialect_norm.lexicon.writing import lexicon_lines
-    from dialect_norm.progress import notice
 
     search = Search(method, threshold, shared.codes(pivots), length, n_best)
     inducer = shared.load_inducer(dictionaries, model, lemmas, encoding)

@@ -65,7 +65,7 @@ def load_inducer(
     encoding: str | None,
     leave_out: Sequence[Path] = (),
 ) -> "Inducer":
-    from dialect_norm.errors import DialectNormError
+    from dialect_norm.core.errors import DialectNormError
     from dialect_norm.lexicon import Graph, Inducer, read_lemmas
 
     if not model:
@@ -82,9 +82,9 @@ def load_inducer(
 def write_and_tell(
     lexicons: Sequence["Lexicon"], output: Path, threshold: float | None, overwrite: bool
 ) -> None:
+    from dialect_norm.core.progress import notice
     from dialect_norm.lexicon import write_lexicons
-    from dialect_norm.lexicon.induction import GIVEN
-    from dialect_norm.progress import notice
+    from dialect_norm.lexicon.inference.induction import GIVEN
 
     written = write_lexicons(lexicons, output, overwrite)
     for lexicon in lexicons:

@@ -34,9 +34,9 @@ def train(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Train one neural model that translates words between many languages."""
+    from dialect_norm.core.progress import notice
     from dialect_norm.lexicon.neural.run import run_stage
-    from dialect_norm.progress import notice
-    from dialect_norm.training.settings import RunSettings
+    from dialect_norm.training.settings.loop import RunSettings
 
     info = run_stage(
         out,

@@ -4,13 +4,13 @@ from contextlib import suppress
 
 import gradio as gr
 
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.demo import views
 from dialect_norm.demo.messages import MAX_CHARACTERS, typed
 from dialect_norm.demo.page import Page, first_example, offered, open_list, pane
 from dialect_norm.demo.variety import Variety, dialectalizer_of
 from dialect_norm.demo.views import Answer, Word
 from dialect_norm.dialectometry import Table
-from dialect_norm.errors import DialectNormError
 from dialect_norm.maps import to_table
 
 COMPARED_CHARACTERS = 300  # a longer text is not shown for other places too

@@ -5,6 +5,8 @@ from difflib import get_close_matches
 
 import gradio as gr
 
+from dialect_norm.core.errors import DialectNormError, listing
+from dialect_norm.core.folding import fold
 from dialect_norm.demo import views
 from dialect_norm.demo.messages import typed
 from dialect_norm.demo.page import Page, first_example, pane
@@ -12,10 +14,7 @@ from dialect_norm.demo.tabs import translation
 from dialect_norm.demo.variety import Variety, by_place, kept
 from dialect_norm.demo.views import Answer
 from dialect_norm.dialectometry import Table, word_variants
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.document import listing
 from dialect_norm.lexicon import DialectDictionary
-from dialect_norm.text.words import fold
 
 
 def dictionary(variety: Variety, word: str) -> Answer:

@@ -5,7 +5,8 @@ from typing import Any
 
 import gradio as gr
 
-from dialect_norm.corpus import Corpus
+from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.demo import views
 from dialect_norm.demo.messages import typed
 from dialect_norm.demo.page import Page, offered, open_list, pane
@@ -20,9 +21,8 @@ from dialect_norm.dialectometry import (
     profiles,
     project,
 )
-from dialect_norm.dialectometry.charts import MOST_CATEGORIES, Chart, dendrogram, scatter
-from dialect_norm.dialectometry.projection import METHODS
-from dialect_norm.errors import DialectNormError
+from dialect_norm.dialectometry.reporting.charts import MOST_CATEGORIES, Chart, dendrogram, scatter
+from dialect_norm.dialectometry.similarity.projection import METHODS
 
 SOURCES = {"model": "The model's embeddings", "counts": "Counted variants"}
 CLUSTERS = range(2, 11)

@@ -2,6 +2,7 @@
 
 import gradio as gr
 
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.demo import views
 from dialect_norm.demo.messages import typed
 from dialect_norm.demo.page import Page, first_example, offered, pane
@@ -17,9 +18,8 @@ from dialect_norm.dialectometry import (
     letter_variants,
     word_variants,
 )
-from dialect_norm.dialectometry.discovery import Feature
-from dialect_norm.dialectometry.topics import COMPONENTS, USUAL_COMPONENTS
-from dialect_norm.errors import DialectNormError
+from dialect_norm.dialectometry.similarity.topics import COMPONENTS, USUAL_COMPONENTS
+from dialect_norm.dialectometry.variation.discovery import Feature
 
 DISCOVERED = 20
 SHOWN_VARIANTS = 10  # as many as a map has colours

@@ -2,6 +2,7 @@
 
 import gradio as gr
 
+from dialect_norm.core.errors import listing
 from dialect_norm.demo import views
 from dialect_norm.demo.messages import MAX_CHARACTERS, typed
 from dialect_norm.demo.page import Page, first_example, offered, open_list, pane
@@ -9,7 +10,6 @@ from dialect_norm.demo.tabs import transcript
 from dialect_norm.demo.variety import Variety, by_place, kept, normalizer_of
 from dialect_norm.demo.views import Answer, Word
 from dialect_norm.dialectometry import Locator
-from dialect_norm.formats.document import listing
 
 SHOWN_PLACES = 5
 

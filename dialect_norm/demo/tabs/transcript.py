@@ -6,18 +6,18 @@ from pathlib import Path
 import gradio as gr
 
 from dialect_norm.annotate import Annotator
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import collected_notices
 from dialect_norm.demo import views
 from dialect_norm.demo.messages import sentence, typed
 from dialect_norm.demo.page import SLOW, Page, pane
 from dialect_norm.demo.uploads import PROMISE
 from dialect_norm.demo.variety import Variety, normalizer_of
-from dialect_norm.errors import DialectNormError
 from dialect_norm.formats import ReadOptions
-from dialect_norm.formats.decoding import read_bytes
 from dialect_norm.formats.detection import format_of
 from dialect_norm.formats.opening import open_document
+from dialect_norm.formats.parsing.decoding import read_bytes
 from dialect_norm.formats.tables.files import TABLES
-from dialect_norm.progress import collected_notices
 from dialect_norm.review import find_questions, write_sheet
 
 MAX_WORDS = 100_000

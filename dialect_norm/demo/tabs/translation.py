@@ -6,17 +6,18 @@ from threading import Lock
 
 import gradio as gr
 
+from dialect_norm.core.downloads import is_local, read_pins
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import collected_notices
 from dialect_norm.demo import views
 from dialect_norm.demo.messages import sentence, typed
 from dialect_norm.demo.page import SLOW, Page, pane
 from dialect_norm.demo.uploads import PROMISE
 from dialect_norm.demo.views import Answer
 from dialect_norm.dialectometry import Table
-from dialect_norm.downloads import is_local, read_pins
-from dialect_norm.errors import DialectNormError
-from dialect_norm.lexicon import Graph, Inducer, apertium
+from dialect_norm.lexicon import Graph, Inducer
+from dialect_norm.lexicon.experiments import apertium
 from dialect_norm.lexicon.writing import COLUMNS, lexicon_rows
-from dialect_norm.progress import collected_notices
 
 _ABOUT = (
     "Dictionaries that share languages imply translations that none of them has. Upload two or more: Apertium's "

@@ -8,8 +8,9 @@ from statistics import fmean
 
 from rapidfuzz.distance import Indel
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.document import SAMPLE, Layer, has_letters, listing
+from dialect_norm.core.errors import DialectNormError, listing
+from dialect_norm.core.folding import fold
+from dialect_norm.formats.document import SAMPLE, Layer, has_letters
 from dialect_norm.formats.names import (
     SPEECH,
     Role,
@@ -21,7 +22,6 @@ from dialect_norm.formats.names import (
 )
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.tables.sheet import MAX_COLUMNS, Sheet, cell_text
-from dialect_norm.text.words import fold
 
 ALIKE = 0.35  # the mean similarity from which a column with no telling name can be a standard layer
 VERSIONS = 0.6  # and from which two columns are surely versions of one text

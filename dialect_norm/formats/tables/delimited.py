@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.decoding import MAX_BYTES, decode, split_end, split_lines
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.formats.parsing.decoding import MAX_BYTES, decode, split_end, split_lines
 from dialect_norm.formats.tables.sheet import Row, Sheet, TableFile, cell_text, filled_cells, find_header
 
 BOM = b"\xef\xbb\xbf"

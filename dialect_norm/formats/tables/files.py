@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.files import atomic_file
-from dialect_norm.formats.decoding import read_bytes
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import atomic_file
 from dialect_norm.formats.extensions import EXTENSIONS, check_supported
+from dialect_norm.formats.parsing.decoding import read_bytes
 from dialect_norm.formats.tables.delimited import delimited_bytes
 from dialect_norm.formats.tables.json_lines import json_lines_bytes
 from dialect_norm.formats.tables.sheet import Row, Sheet, TableFile

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.decoding import decode, split_end, split_lines
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.formats.parsing.decoding import decode, split_end, split_lines
 from dialect_norm.formats.tables.sheet import MAX_COLUMNS, Row, Sheet, TableFile
 
 

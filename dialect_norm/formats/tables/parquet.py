@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.decoding import check_size
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.formats.parsing.decoding import check_size
 from dialect_norm.formats.tables.sheet import Row, Sheet, TableFile, cell_text
 
 

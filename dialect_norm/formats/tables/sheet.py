@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
-from dialect_norm.formats.decoding import Encoding
 from dialect_norm.formats.names import field_of, is_known, known_share, role_of
+from dialect_norm.formats.parsing.decoding import Encoding
 
 Row = Sequence[Any]
 MAX_COLUMNS = 1000

@@ -20,10 +20,10 @@ from openpyxl.styles import Alignment
 from openpyxl.utils import column_index_from_string, get_column_letter
 from openpyxl.utils.escape import unescape
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.decoding import check_size
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.formats.parsing.decoding import check_size
+from dialect_norm.formats.parsing.xml_tree import ILLEGAL_CHARACTER, Element, local_name, parse_xml, write_xml
 from dialect_norm.formats.tables.sheet import MAX_COLUMNS, Row, Sheet, TableFile, cell_text, find_header
-from dialect_norm.formats.xml_tree import ILLEGAL_CHARACTER, Element, local_name, parse_xml, write_xml
 
 MAX_ROWS, MAX_CHARACTERS = 1_048_576, 32_767  # Excel's own limits
 MAX_CELLS = 50_000_000

@@ -7,15 +7,15 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.files import atomic_folder
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import atomic_folder
+from dialect_norm.core.folding import fold
+from dialect_norm.core.progress import progress
 from dialect_norm.lexicon.dictionary import Entry, Lexicon
 from dialect_norm.lexicon.languages import language_of
 from dialect_norm.lexicon.neural.search import BATCH_WORDS, Trie, beam_search
 from dialect_norm.models.seq2seq.network import load_checkpoint, quietly
 from dialect_norm.models.seq2seq.standalone.prompts import MAX_WORD, Prompts
-from dialect_norm.progress import progress
-from dialect_norm.text.words import fold
 
 FORMAT_VERSION = 1
 INFO_FILE = "multiway.json"

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from dialect_norm.files import check_folder_writable
+from dialect_norm.core.files import check_folder_writable
 from dialect_norm.lexicon.neural.model import INFO_FILE, MultiWayModel
 from dialect_norm.lexicon.neural.training import train_multiway
 from dialect_norm.lexicon.readers.files import read_dictionaries
 from dialect_norm.lexicon.readers.sentences import read_sentences
-from dialect_norm.training.machine import start_accelerator
+from dialect_norm.training.loop.machine import start_accelerator
 from dialect_norm.training.recipe import Recipe
-from dialect_norm.training.settings import RunSettings
+from dialect_norm.training.settings.loop import RunSettings
 
 # Where they differ from a normalizer's. Dropout is slow on a CPU, so weight decay stands in for it.
 DEFAULTS = {"epochs": 5, "batch_tokens": 1024, "dropout": 0, "weight_decay": 0.1}

@@ -8,19 +8,19 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import fold
+from dialect_norm.core.progress import notice
 from dialect_norm.lexicon.dictionary import Dictionary
-from dialect_norm.lexicon.evaluation import curve
+from dialect_norm.lexicon.evaluation.scoring import curve
 from dialect_norm.lexicon.neural.copying import start_by_copying
 from dialect_norm.lexicon.neural.model import INFO_FILE, MultiWayInfo, MultiWayModel, label_tokens
 from dialect_norm.models.seq2seq.network import add_labels, load_checkpoint, new_byte_model
-from dialect_norm.progress import notice
-from dialect_norm.text.words import fold
-from dialect_norm.training.loop import fit
-from dialect_norm.training.seq2seq import Loss
-from dialect_norm.training.seq2seq_batches import batches_by_length, padded_batch
-from dialect_norm.training.seq2seq_settings import SHAPE, Seq2SeqSettings
-from dialect_norm.training.settings import RunSettings
+from dialect_norm.training.loop.fitting import fit
+from dialect_norm.training.seq2seq.batches import batches_by_length, padded_batch
+from dialect_norm.training.seq2seq.train import Loss
+from dialect_norm.training.settings.loop import RunSettings
+from dialect_norm.training.settings.seq2seq import SHAPE, Seq2SeqSettings
 
 HELD_BACK = 25  # one word in so many is kept out of training, to choose the threshold
 FEWEST_HELD_BACK = 30

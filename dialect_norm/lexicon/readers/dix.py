@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.xml_tree import Element
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.formats.parsing.xml_tree import Element
 from dialect_norm.lexicon.dictionary import tidy
 from dialect_norm.lexicon.pos import known_pos, pos_of
 

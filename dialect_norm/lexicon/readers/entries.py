@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats.tables.files import read_table
 from dialect_norm.lexicon.dictionary import Entry
 from dialect_norm.lexicon.languages import language_of

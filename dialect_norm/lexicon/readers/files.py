@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
-from dialect_norm.formats.decoding import read_bytes, read_text
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import notice, progress
+from dialect_norm.formats.parsing.decoding import read_bytes, read_text
+from dialect_norm.formats.parsing.xml_tree import local_name, parse_xml
 from dialect_norm.formats.tables.files import read_table
-from dialect_norm.formats.xml_tree import local_name, parse_xml
 from dialect_norm.lexicon.dictionary import Dictionary
 from dialect_norm.lexicon.languages import language_in_name, pair_in_name
 from dialect_norm.lexicon.pos import pos_of
@@ -19,7 +20,6 @@ from dialect_norm.lexicon.readers.tables import (
     table_rows,
 )
 from dialect_norm.lexicon.readers.wiktionary import DING_LINE, ding_rows, dsl_rows
-from dialect_norm.progress import notice, progress
 
 XML = (".dix", ".metadix", ".tei", ".xml")
 TEXT = (".tsv", ".txt", ".tab", ".dsl")

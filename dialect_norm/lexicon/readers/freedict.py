@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dialect_norm.formats.xml_tree import Element
+from dialect_norm.formats.parsing.xml_tree import Element
 from dialect_norm.lexicon.dictionary import tidy
 from dialect_norm.lexicon.pos import pos_of
 

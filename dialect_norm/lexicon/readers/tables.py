@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats.tables.files import read_table
 from dialect_norm.formats.tables.sheet import HEADER_ROWS, Sheet, cell_text
 from dialect_norm.lexicon.dictionary import Dictionary, tidy

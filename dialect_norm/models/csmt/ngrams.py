@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numba
 import numpy as np
 
-from dialect_norm import arrays
+from dialect_norm.core import arrays
 
 TOKEN, FIRST_CHILD, SUFFIX, SCORE, BACKOFF = range(5)  # the columns
 UNIT = 1e-4  # of the stored natural logarithms

@@ -14,7 +14,7 @@ from safetensors.numpy import save as serialize
 from dialect_norm.alignment.phrases import END, START
 from dialect_norm.models.csmt.decoder import MODELS, Options, decode
 from dialect_norm.models.csmt.ngrams import checked, code_points
-from dialect_norm.models.tagger.lexicon import Lexicon, numbers_of
+from dialect_norm.models.ranking.lexicon import Lexicon, numbers_of
 
 # The weights before tuning. The first eight features add up over a form's phrases, the next three are the
 # language models, and the last four judge the finished form.

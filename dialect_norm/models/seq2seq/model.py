@@ -13,7 +13,8 @@ from typing import Any
 
 from safetensors import SafetensorError
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import fold
 from dialect_norm.models.base import Readings
 from dialect_norm.models.folder import INFO_FILE, ModelInfo, model_path
 from dialect_norm.models.seq2seq.network import (
@@ -27,7 +28,6 @@ from dialect_norm.models.seq2seq.standalone.decoding import Generate, decode
 from dialect_norm.models.seq2seq.standalone.generation import Generator
 from dialect_norm.models.seq2seq.standalone.prompts import Prompts
 from dialect_norm.models.seq2seq.translator import Translator
-from dialect_norm.text.words import fold
 
 FORMAT_VERSION = 1
 LAYOUT_FILE = "seq2seq.json"

@@ -12,7 +12,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, ByT5T
 from transformers.activations import NewGELUActivation
 from transformers.utils import logging
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 
 FAMILY = ("t5", "mt5", "umt5")
 

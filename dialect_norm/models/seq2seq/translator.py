@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from dialect_norm.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.models.seq2seq.standalone.generation import Generated, output_limit
 
 

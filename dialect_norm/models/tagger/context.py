@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import nn
 
+from dialect_norm.models.tagger.features import Traits
 from dialect_norm.models.tagger.layers import DialectVectors, drop_channels
-from dialect_norm.models.tagger.traits import Traits
 
 BATCH_WORDS = 4096
 CLOZE_WEIGHT = 0.3

@@ -1,15 +1,25 @@
-"""The default model, put together."""
+"""The default model, and its files: safetensors and JSON."""
 
+import json
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import torch
+from safetensors.torch import load_file, save_file
 
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.models.base import Readings
 from dialect_norm.models.folder import ModelInfo
-from dialect_norm.models.tagger.evidence import Witnesses
-from dialect_norm.models.tagger.ranker import Ranker
+from dialect_norm.models.ranking.lexicon import Lexicon
+from dialect_norm.models.ranking.ranker import Ranker
+from dialect_norm.models.tagger.characters import CharacterTagger
+from dialect_norm.models.tagger.context import ContextNetwork
+from dialect_norm.models.tagger.featurizer import FEATURES, Witnesses
+from dialect_norm.models.tagger.search import Prefixes
+from dialect_norm.models.tagger.usage import Usage
 
 
 @dataclass
@@ -42,6 +52,84 @@ class TaggerModel:
         return [[next(words) for _ in utterance] for utterance in utterances]
 
     def save(self, folder: Path) -> None:
-        from dialect_norm.models.tagger.storage import save
-
         save(self, folder)
+
+
+LARGE = 16_000  # a matrix with more values is stored as int8, with a scale for each row
+USAGE = ("sizes", "labels", "counts")
+
+Tensors = dict[str, torch.Tensor]
+
+
+def pack(weights: Tensors) -> Tensors:
+    packed = {}
+    for name, weight in weights.items():
+        weight = weight.detach().cpu()
+        if weight.ndim == 2 and weight.numel() > LARGE and not name.endswith("profiles"):
+            scale = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
+            packed[f"{name}.scale"], weight = scale, (weight / scale).round().to(torch.int8)
+        packed[name] = weight.contiguous()
+    return packed
+
+
+def unpack(packed: Tensors) -> Tensors:
+    scales = {f"{name}.scale": name for name, weight in packed.items() if weight.dtype == torch.int8}
+    weights = {name: weight for name, weight in packed.items() if name not in scales}
+    return weights | {name: packed[name] * packed[scale] for scale, name in scales.items()}
+
+
+def save(model: TaggerModel, folder: Path) -> None:
+    lexicon, tagger, context = model.witnesses.lexicon, model.witnesses.tagger, model.witnesses.context
+    tensors = pack(model.networks.state_dict())
+    tensors["prefixes"] = torch.from_numpy(tagger.prefixes.bits)
+    for name in USAGE:
+        array = getattr(model.witnesses.usage, name)
+        tensors[f"usage.{name}"] = torch.from_numpy(array.astype(np.min_scalar_type(array.max())))
+    save_file(tensors, folder / "model.safetensors", metadata={"format": "pt"})
+    _write(
+        folder / "lexicon.json", {"language": lexicon.language, "pairs": lexicon.pairs, "text": lexicon.text}
+    )
+    shapes = {
+        "tagger": {
+            "width": tagger.width,
+            "grams": len(tagger.grams),
+            "characters": tagger.characters,
+            "rewrites": tagger.rewrites,
+        },
+        "context": {"size": context.size, "width": context.width, "traits": context.traits},
+    }
+    if model.witnesses.speller:
+        model.witnesses.speller.save(folder)
+    _write(folder / "networks.json", shapes | ({"speller": True} if model.witnesses.speller else {}))
+
+
+def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
+    counts, shapes = (json.loads((folder / name).read_bytes()) for name in ("lexicon.json", "networks.json"))
+    lexicon, labels = Lexicon(**counts), len(info.labels.trained)
+    tensors = load_file(folder / "model.safetensors")
+    said = [tensors.pop(f"usage.{name}").numpy() for name in USAGE]
+    prefixes = Prefixes(tensors.pop("prefixes").numpy())
+    weights = unpack(tensors)
+    usage = Usage(lexicon, weights["context.dialects.profiles"].numpy(), *said)
+    with torch.random.fork_rng(devices=[]):  # loading a model leaves the caller's random numbers alone
+        tagger = CharacterTagger(labels=labels, **shapes["tagger"])
+        context = ContextNetwork(labels=labels, **shapes["context"])
+        model = TaggerModel(info, Witnesses(lexicon, usage, tagger, context), Ranker(FEATURES))
+    tagger.prefixes = prefixes
+    if shapes.get("speller"):
+        from dialect_norm.models.csmt.speller import Speller  # Only such a model waits for numba to load.
+
+        model.witnesses.speller = Speller.load(folder, lexicon)
+    try:
+        model.networks.load_state_dict(weights)
+    except RuntimeError as error:
+        raise ValueError("model.safetensors does not match networks.json") from error
+    try:
+        model.networks.eval().to(device)
+    except (RuntimeError, AssertionError) as error:
+        raise DialectNormError(f'device "{device}" is not available to torch here. Use cpu.') from error
+    return model
+
+
+def _write(path: Path, content: Any) -> None:
+    path.write_text(json.dumps(content, ensure_ascii=False, separators=(",", ":")), encoding="utf-8")

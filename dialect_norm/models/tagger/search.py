@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dialect_norm.arrays import code_points
+from dialect_norm.core.arrays import code_points
 
 FREE = 6  # so many of the best forms stay in the beam, real or not
 DEPTH = 14.0  # forms this far below the best log probability are not spelled out

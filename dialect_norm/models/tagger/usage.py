@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from dialect_norm.arrays import spread
+from dialect_norm.core.arrays import spread
+from dialect_norm.models.ranking.lexicon import Lexicon
 from dialect_norm.models.tagger.layers import likeness, quantiles
-from dialect_norm.models.tagger.lexicon import Lexicon
 
 MOST_COUNTED = 255  # a larger count takes several entries, so that each is stored as one byte
 MEMBERS = 8  # draws of a label that stand for an utterance's dialect

@@ -1,0 +1,1 @@
+"""The character aligners, and the links that they make."""

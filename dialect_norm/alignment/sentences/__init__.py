@@ -1,0 +1,1 @@
+"""Aligning the sentences of a text with those of its standard version."""

@@ -1,0 +1,1 @@
+"""What every package needs: the corpus, results, errors, files, progress and geography."""

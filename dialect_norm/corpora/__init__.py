@@ -1,0 +1,1 @@
+"""Making corpora out of files."""

@@ -1,0 +1,1 @@
+"""Charts, pages and files of results."""

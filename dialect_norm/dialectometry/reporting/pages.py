@@ -1,0 +1,78 @@
+"""HTML for the report and for a chart. All text is escaped, and nothing is fetched."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from html import escape
+from itertools import groupby
+
+from dialect_norm.dialectometry.counts.tables import Table
+from dialect_norm.dialectometry.reporting.charts import Chart
+from dialect_norm.maps import Map, to_fragment
+
+Block = str | Table | Map | Chart
+
+LONG_TABLE = 40  # rows; a longer one is folded
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+_STYLE = """
+body { max-width: 1100px; margin: 2em auto; padding: 0 1em; color: #222; background: #fff;
+  font: 15px/1.5 system-ui, Helvetica, Arial, sans-serif; }
+h2 { margin-top: 2em; border-bottom: 1px solid #ccc; }
+nav a { margin-right: 1em; }
+p { max-width: 48em; }
+.table { overflow-x: auto; margin: 1em 0; }
+table { border-collapse: collapse; font-size: 13px; }
+th, td { padding: 2px 10px; text-align: left; vertical-align: top; border-bottom: 1px solid #e4e4e4; }
+.number { text-align: right; font-variant-numeric: tabular-nums; }
+summary { cursor: pointer; }
+.maps { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 480px), 1fr)); gap: 1.5em; }
+.maps > figure { width: 100%; }
+img { display: block; max-width: 100%; margin: 1em auto; }
+"""
+
+
+def page(title: str, body: Iterable[str]) -> str:
+    return (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(title)}</title>\n<style>{_STYLE}</style>\n</head>\n<body>\n"
+        + "\n".join(body)
+        + "\n</body>\n</html>\n"
+    )
+
+
+def blocks_html(blocks: Iterable[Block]) -> Iterator[str]:
+    """Maps that follow each other stand side by side."""
+    for are_maps, run in groupby(blocks, lambda block: isinstance(block, Map)):
+        shown = "\n".join(map(_block, run))
+        yield f'<div class="maps">\n{shown}\n</div>' if are_maps else shown
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Table):
+        return _table(block.filled())
+    if isinstance(block, Map):
+        return to_fragment(block)
+    if isinstance(block, Chart):
+        return f'<img alt="{escape(block.title)}" src="data:image/svg+xml;base64,{b64encode(block.svg).decode()}">'
+    return f"<p>{escape(block)}</p>"
+
+
+def _table(table: Table) -> str:
+    cells, numeric = table.shown()
+    classes = [' class="number"' * right for right in numeric]
+
+    def row(tag: str, texts: Iterable[str]) -> str:
+        return (
+            "<tr>"
+            + "".join(f"<{tag}{classes[n]}>{escape(text)}</{tag}>" for n, text in enumerate(texts))
+            + "</tr>"
+        )
+
+    rows = "\n".join(
+        [row("th", (name.replace("_", " ") for name in table.names)), *(row("td", line) for line in cells)]
+    )
+    shown = f'<div class="table"><table>\n{rows}\n</table></div>'
+    if len(cells) <= LONG_TABLE:
+        return shown
+    return f"<details><summary>{len(cells):,} rows: {escape(', '.join(table.names[:4]))}</summary>{shown}</details>"

@@ -1,0 +1,207 @@
+"""All the analyses of one corpus, as a page and as files."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+from pathlib import Path
+
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import atomic_file, atomic_folder
+from dialect_norm.core.progress import notice, progress
+from dialect_norm.dialectometry.counts.reading import REPORT_MARKER
+from dialect_norm.dialectometry.counts.sites import has_points, places_of
+from dialect_norm.dialectometry.counts.survey import Survey
+from dialect_norm.dialectometry.counts.tables import Table
+from dialect_norm.dialectometry.reporting.charts import Chart, dendrogram, distance_plot, scatter, sweep_plot
+from dialect_norm.dialectometry.reporting.output import with_outlines, write_chart
+from dialect_norm.dialectometry.reporting.pages import Block, blocks_html, page
+from dialect_norm.dialectometry.similarity.clusters import Clusters, cluster
+from dialect_norm.dialectometry.similarity.explained import fact_effects, geography
+from dialect_norm.dialectometry.similarity.profiles import Profiles, profiles
+from dialect_norm.dialectometry.similarity.projection import project
+from dialect_norm.dialectometry.similarity.topics import COMPONENTS, fit_topics, sweep_topics
+from dialect_norm.dialectometry.similarity.vectors import Vectors
+from dialect_norm.dialectometry.variation.discovery import discover
+from dialect_norm.dialectometry.variation.spatial import has_places
+from dialect_norm.maps import Categories, Map, Outlines, Values, write_map
+
+FORMAT_VERSION = 1
+SOUND_MAPS, WORD_MAPS = 8, 4
+
+Named = tuple[str, Block]  # with its file's name in the report's folder, or "" if it gets none
+_FILES_ONLY = ("distances.tsv", "topics.csv")
+
+
+@dataclass
+class Report:
+    title: str
+    sections: dict[str, list[Named]] = field(default_factory=dict)
+
+    def html(self) -> str:
+        """One page that holds everything, and needs no network."""
+        links = (f'<a href="#section-{n}">{escape(name)}</a>' for n, name in enumerate(self.sections))
+        body = [f"<h1>{escape(self.title)}</h1>", f"<nav>{' '.join(links)}</nav>"]
+        for n, (heading, named) in enumerate(self.sections.items()):
+            body.append(f'<h2 id="section-{n}">{escape(heading)}</h2>')
+            body += blocks_html(block for name, block in named if name not in _FILES_ONLY)
+        return page(self.title, body)
+
+    def write(self, path: str | Path, overwrite: bool = False) -> None:
+        """A name that ends in .html gets the page. Any other is a folder, with every table and picture too."""
+        path = Path(path)
+        if path.suffix.lower() == ".html":
+            with atomic_file(path, overwrite) as scratch:
+                scratch.write_text(self.html(), "utf-8")
+            return
+        with atomic_folder(path, overwrite, REPORT_MARKER) as folder:
+            (folder / "index.html").write_text(self.html(), "utf-8")
+            # Subfolders are replaced whole, so no file of an earlier report stays behind.
+            for kind in ("tables", "pictures"):
+                (folder / kind).mkdir()
+            for name, block in (pair for named in self.sections.values() for pair in named if pair[0]):
+                if isinstance(block, Table):
+                    block.write(folder / "tables" / name)
+                elif isinstance(block, Map):
+                    write_map(block, folder / "pictures" / name)
+                elif isinstance(block, Chart):
+                    write_chart(block, folder / "pictures" / name)
+            (folder / REPORT_MARKER).write_text(
+                json.dumps({"format_version": FORMAT_VERSION}) + "\n", "utf-8"
+            )
+
+
+def make_report(
+    survey: Survey,
+    k: int | None = None,
+    *,
+    embeddings: Vectors | None = None,
+    sweep: bool = True,
+    outlines: Outlines | None = None,
+    notes: Sequence[str] = (),
+) -> Report:
+    """A section that the corpus cannot support says why, and the others go on. `notes` open the page."""
+    survey.require_sites(max(k or 2, 2), f"a report with {k} clusters" if k else "a report")
+    parts = _Sections(survey, k)
+    makers: dict[str, Callable[[], Iterator[Named]]] = {
+        "Corpus": lambda: parts.corpus(notes),
+        "Sounds": lambda: parts.features(False, SOUND_MAPS),
+        "Words": lambda: parts.features(True, WORD_MAPS),
+        "Clusters": parts.clustering,
+        "Continuum": lambda: parts.continuum(parts.profiles, "continuum"),
+        "Topics": lambda: parts.topics(sweep),
+    }
+    if embeddings:
+        makers["Embeddings"] = lambda: parts.continuum(embeddings, "embeddings")
+    report = Report(f"Dialects of {survey.origin.name}")
+    for heading, maker in progress(makers.items(), "Analysing", "sections"):
+        section = report.sections[heading] = []
+        try:
+            for name, block in maker():
+                section.append((name, with_outlines(block, outlines)))
+        except DialectNormError as error:
+            section.append(("", f"Left out: {error}"))
+            notice(f"The section {heading} is not complete: {error}")
+    return report
+
+
+@dataclass
+class _Sections:
+    survey: Survey
+    k: int | None
+
+    @cached_property
+    def profiles(self) -> Profiles:
+        return profiles(self.survey)
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        return cluster(self.profiles, self.k)
+
+    @property
+    def mapped(self) -> bool:
+        return has_points(self.survey.sites)
+
+    def corpus(self, notes: Sequence[str]) -> Iterator[Named]:
+        sites, by = self.survey.sites, self.survey.by
+        words = [site.words for site in sites]
+        located = sum(site.located for site in sites)
+        yield (
+            "",
+            f"{sum(words):,} words, grouped by {by} into {len(sites):,} sites. {located:,} have coordinates.",
+        )
+        yield from (("", note) for note in notes)
+        yield "sites.csv", Table.of_sites(by, ["words"], ((site, [site.words]) for site in sites))
+        yield "speech.svg", Map(Values(places_of(sites), words, "Words"), "Amount of speech")
+        if any(areas := [site.area for site in sites]):
+            yield "areas.svg", Map(Categories(places_of(sites), areas, "Area"), "Traditional areas")
+
+    def features(self, whole_words: bool, maps: int) -> Iterator[Named]:
+        found, name = (
+            discover(self.survey, 15 if whole_words else 30, whole_words),
+            "word" if whole_words else "sound",
+        )
+        yield (
+            "",
+            (
+                f"The {'forms of words' if whole_words else 'correspondences'} that pattern most strongly in space. "
+                "The score is Moran's I, times the share of the variance that lies between places, "
+                "less for rare variants."
+                + " In a context, # is a word edge and V a vowel. ∅ is a lost sound."
+                * (not whole_words)
+            ),
+        )
+        yield f"{name}s.csv", found.table()
+        yield from ((f"{name}-{rank}.svg", drawn) for rank, drawn in found.maps(maps).items())
+
+    def clustering(self) -> Iterator[Named]:
+        clusters = self.clusters
+        yield (
+            "",
+            (
+                f"Ward's method on {self.profiles.name}, with no use of coordinates or areas. "
+                + f"{clusters.k} clusters have the best silhouette. " * (not self.k)
+                + "Stability is the overlap with a cluster's best match when the sites are resampled: "
+                "below 0.6, doubt the cluster."
+            ),
+        )
+        yield from (("", line) for line in clusters.findings())
+        yield "", clusters.overview(self.profiles)
+        if self.mapped:
+            yield "clusters.svg", clusters.map()
+        yield "clusters.csv", clusters.table()
+        yield "cluster-features.csv", clusters.features(self.profiles)
+        yield "distances.tsv", self.profiles.distance_table()
+        yield "dendrogram.svg", dendrogram(clusters)
+
+    def continuum(self, vectors: Vectors, name: str) -> Iterator[Named]:
+        projection = project(vectors)
+        yield "", str(projection)
+        if has_points(vectors.sites):
+            yield f"{name}.svg", projection.map()
+        yield f"{name}-components.svg", scatter(projection)
+        if has_places(vectors.sites):
+            found = geography(vectors)
+            yield "", str(found)
+            yield f"{name}-geography.svg", distance_plot(found, vectors.name)
+        if (effects := fact_effects(vectors)).rows:
+            yield (
+                "",
+                "The share of the variance that each fact explains (adjusted R²), in all and in each component:",
+            )
+            yield f"{name}-facts.csv", effects
+
+    def topics(self, sweep: bool) -> Iterator[Named]:
+        topics = fit_topics(self.survey, min(self.clusters.k, COMPONENTS[-1]))
+        yield "", "NMF on the dialect words alone, with as many topics as there are clusters, up to ten."
+        if found := topics.agreement():
+            yield "", f"Dominant topics and areas: {found}"
+        yield "topic-items.csv", topics.overview()
+        yield "topics.csv", topics.table()
+        if self.mapped:
+            yield "topics.svg", topics.map()
+        if sweep and len(self.survey.sites) > COMPONENTS[0]:
+            table = sweep_topics(self.survey)
+            yield "topic-sweep.svg", sweep_plot(table)
+            yield "topic-sweep.csv", table

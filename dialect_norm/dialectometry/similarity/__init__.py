@@ -1,0 +1,1 @@
+"""How alike the sites are: profiles, clusters, topics and projections."""

@@ -1,0 +1,94 @@
+"""How far each site leans towards each common variant."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+from scipy import sparse
+
+from dialect_norm.core.errors import DialectNormError, listing
+from dialect_norm.core.progress import notice
+from dialect_norm.dialectometry.counts.correspondences import EDGE, NOTHING, variable_totals
+from dialect_norm.dialectometry.counts.items import count_items
+from dialect_norm.dialectometry.counts.survey import Survey, commonest
+from dialect_norm.dialectometry.similarity.vectors import Vectors, unit_rows
+
+MOST_FEATURES = 3000  # of each of the two kinds
+PRIOR = 2  # occurrences at the corpus's rate that every site is lent, so that silence counts as ordinary
+NEARLY_ALWAYS = 0.98
+WEIGHTS = 1 / 3, 2 / 3  # of the parts of words, and of whole words
+
+Kind = tuple[list[tuple[str, ...]], sparse.csr_array, Callable[..., str]]  # keys, counts, and a key's name
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles(Vectors):
+    """Each dimension is a feature: a variant, with how often it was said and how often it could have been."""
+
+    features: list[str]
+    counts: np.ndarray  # [sites, features]
+    totals: np.ndarray
+
+
+def profiles(survey: Survey, on: str | None = None) -> Profiles:
+    """`correspondences` are the variants of sounds and of whole words, and the latter weigh double.
+
+    `words` are the frequencies of dialect words and of their trigrams, for speech with no standard layer. Neither
+    knows anything of coordinates or areas.
+    """
+    on = on or ("correspondences" if survey.has_standard else "words")
+    if on not in ("correspondences", "words"):
+        raise DialectNormError(f'no profiles "{on}". The choices are: correspondences, words.')
+    kinds = _correspondences(survey) if on == "correspondences" else _frequencies(survey)
+    heard = np.flatnonzero(kinds[-1][1].sum(axis=1))
+    if silent := np.delete(survey.names, heard).tolist():
+        notice(f"Left out for having no standard layer: {listing(silent)}. Pass --model to take them in.")
+    features, parts = [], []
+    for (keys, counts, name), weight in zip(kinds, WEIGHTS, strict=True):
+        counts = counts[heard].tocsc()
+        variable, totals = variable_totals(keys, counts)
+        usual = counts.sum(axis=0) / np.maximum(totals.sum(axis=0)[variable], 1)
+        kept = commonest(counts, MOST_FEATURES, usual < NEARLY_ALWAYS)
+        said, chances = (
+            m.toarray().astype(np.float32) for m in (counts[:, kept], totals.tocsc()[:, variable[kept]])
+        )
+        # The square root evens out the noise of common and rare variants.
+        shares = np.sqrt((said + PRIOR * usual[kept].astype(np.float32)) / (chances + PRIOR))
+        parts.append((unit_rows(shares - shares.mean(axis=0)) * np.float32(weight**0.5), said, chances))
+        features += [name(*keys[n]) for n in kept]
+    if not features:
+        raise DialectNormError(
+            f"{survey.origin.name}: every word has one form, so the speakers do not differ."
+        )
+    values, said, chances = map(np.hstack, zip(*parts, strict=True))
+    return Profiles(on, survey.by, [survey.sites[n] for n in heard], values, features, said, chances)
+
+
+def _correspondences(survey: Survey) -> list[Kind]:
+    """A sound is a whole run of vowels or of consonants, told apart by the word edges that it touches."""
+    aligned = survey.aligned
+    text = aligned.standard
+    runs = regex.finditer(rf"[{aligned.vowels}][{aligned.vowels}\p{{M}}]*|[^{aligned.vowels}\s]+", text)
+    bounds = [run.span() for run in runs]
+    kinds = [
+        (EDGE * text[start - 1].isspace() + text[start:end] + EDGE * text[end].isspace(),)
+        for start, end in bounds
+    ]
+    spans = np.array(bounds, np.int64).reshape(-1, 2)
+    keys, columns = aligned.tally(spans, kinds)
+    sounds = survey.counts @ aligned.by_pair(spans, columns, len(keys))
+    paired = np.flatnonzero([all(pair) for pair in survey.pairs])
+    words: list[tuple[str, ...]] = [survey.pairs[n][::-1] for n in paired]
+    return [(keys, sounds, _sound_name), (words, survey.counts[:, paired], "{} → {}".format)]
+
+
+def _sound_name(letters: str, variant: str) -> str:
+    """A hyphen shows where the word goes on."""
+    before, after = "-" * (not letters.startswith(EDGE)), "-" * (not letters.endswith(EDGE))
+    return f"{before}{letters.strip(EDGE)}{after} → {variant or NOTHING}"
+
+
+def _frequencies(survey: Survey) -> list[Kind]:
+    counted = (count_items(survey, kind) for kind in ("3-grams", "words"))
+    return [([(item,) for item in items], counts, str) for items, counts in counted]

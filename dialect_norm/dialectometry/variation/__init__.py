@@ -1,0 +1,1 @@
+"""Single variants, and how they pattern in space."""

@@ -1,0 +1,1 @@
+"""The transcript formats. Each reads segments of speech and writes a standard layer."""

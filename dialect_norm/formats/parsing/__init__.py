@@ -1,0 +1,1 @@
+"""Parsing that several formats share: encodings, numbers, coordinates and XML."""

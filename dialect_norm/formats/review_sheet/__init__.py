@@ -1,0 +1,1 @@
+"""The review sheet's layout, and the answers that are read from it."""

@@ -1,0 +1,84 @@
+"""A review sheet as training data and as a word list. Only what a person has answered counts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from dialect_norm.alignment.words import join_forms
+from dialect_norm.core.errors import DialectNormError, listing
+from dialect_norm.core.folding import fold
+from dialect_norm.core.progress import notice
+from dialect_norm.formats.document import Segment
+from dialect_norm.formats.review_sheet.recasing import bare
+from dialect_norm.formats.review_sheet.sheet import Answer, read_answers
+from dialect_norm.formats.tables.sheet import Sheet
+
+
+def answered_segments(path: Path, sheet: Sheet) -> list[Segment]:
+    """A segment for each run of answered words. The words around them have only the model's guesses."""
+    return [
+        Segment(
+            run[0].row.removeprefix(f"{path}, "),
+            [answer.dialect for answer in run],
+            True,
+            [None] * len(run),
+            [answer.form for answer in run],
+            run[0].speaker,
+        )
+        for run in _runs(_answers(path, sheet))
+    ]
+
+
+def answered_words(path: Path, sheet: Sheet) -> dict[str, str]:
+    """Each answered word with its form. One whose answers disagree depends on its context, and is left out."""
+    found: dict[str, dict[str, str]] = defaultdict(dict)
+    for run in _runs(_answers(path, sheet)):
+        phrases: list[tuple[list[str], str]] = []
+        for answer in run:
+            if bare(answer.form):
+                phrases.append(([bare(answer.dialect)], bare(answer.form)))
+            elif phrases:  # A merged word is dropped only after the word that it was merged into.
+                phrases[-1][0].append(bare(answer.dialect))
+        for words, form in phrases:
+            phrase = join_forms(words)
+            # The list gives a form the capitals of the word that it replaces.
+            form = form.lower() if phrase[:1].isupper() and (form.isupper() or form[1:].islower()) else form
+            found[fold(phrase)].setdefault(fold(form), form)
+    if unsettled := [phrase for phrase, forms in found.items() if len(forms) > 1]:
+        notice(
+            f"{path}: these words have several answers, so the model picks by context: {listing(unsettled)}."
+        )
+    return {phrase: form for phrase, forms in found.items() if len(forms) == 1 for form in forms.values()}
+
+
+def _answers(path: Path, sheet: Sheet) -> list[Answer]:
+    answers, faults = read_answers(path, sheet)
+    if faults:
+        raise DialectNormError(faults[0] + (f" Rows with faults: {len(faults):,}." if faults[1:] else ""))
+    if not answers:
+        raise DialectNormError(
+            f'{path}: has no answers, and the suggestions are only guesses. Fill in "correction" or "ok".'
+        )
+    return answers
+
+
+def _runs(answers: Sequence[Answer]) -> Iterator[list[Answer]]:
+    """The answers in the order of their files, with those for neighbouring words together."""
+    run: list[Answer] = []
+    for answer in sorted(
+        answers, key=lambda a: (a.file, (a.place.address, a.place.start) if a.place else ())
+    ):
+        if run and not _follows(answer, run[-1]):
+            yield run
+            run = []
+        run.append(answer)
+    yield run
+
+
+def _follows(answer: Answer, last: Answer) -> bool:
+    if not (answer.place and last.place) or (answer.file, answer.place.address) != (
+        last.file,
+        last.place.address,
+    ):
+        return False
+    return 0 <= answer.place.start - last.place.end <= 1

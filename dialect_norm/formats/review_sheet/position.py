@@ -1,0 +1,58 @@
+"""Where a question's word stands in its file, in a form that survives a spreadsheet program."""
+
+import re
+from typing import NamedTuple
+from zlib import crc32
+
+from dialect_norm.core.folding import fold
+from dialect_norm.formats.document import Segment
+from dialect_norm.text.context import context
+
+FORMAT_VERSION = 1
+_ID = re.compile(r"v(\d{1,9})_(?:(\d{1,9})_(\d{1,9})_(\d{1,9})_(\d{1,9})_(\w{8})_(\w{8})_(.+))?", re.DOTALL)
+
+
+class Place(NamedTuple):
+    """`start` and `end` are characters of the segment's dialect text.
+
+    `offset` and `size` are entries of a per-word layer, or pieces of a standard sentence.
+    """
+
+    start: int
+    end: int
+    offset: int
+    size: int
+    setting: str  # a checksum of the word with its context and speaker, as the file has them
+    address: str
+
+    def to_id(self, dialect: str, suggestion: str) -> str:
+        """The id also vouches for two cells of its row, which a sort of some columns alone would part from it."""
+        checksum = _checksum(fold(dialect), fold(suggestion), *map(str, self))
+        return "_".join(map(str, (f"v{FORMAT_VERSION}", *self[:5], checksum, self.address)))
+
+    @classmethod
+    def from_id(cls, text: str) -> "Place | None":
+        found = _ID.fullmatch(text)
+        if found is None or found[2] is None:
+            return None
+        return cls(int(found[2]), int(found[3]), int(found[4]), int(found[5]), found[6], found[8])
+
+
+def version_of(id: str) -> int:
+    found = _ID.match(id)
+    return int(found[1]) if found else FORMAT_VERSION
+
+
+def address_of(segment: Segment) -> str:
+    """The segment's address as a cell gives it back."""
+    return " ".join(segment.address.split())
+
+
+def setting_of(segment: Segment, text: str, start: int, end: int) -> str:
+    """An address may be a line number, so only the words around it tell that the place is still the same."""
+    return _checksum(text[start:end], *context(text, start, end), segment.speaker or "", str(segment.by_word))
+
+
+def _checksum(*texts: str) -> str:
+    joined = "\n".join(texts)
+    return f"{crc32(joined.encode(errors='replace')):08x}"

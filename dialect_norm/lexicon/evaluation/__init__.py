@@ -1,0 +1,1 @@
+"""Scoring inferred entries against a gold dictionary."""

@@ -1,0 +1,1 @@
+"""The graph of words that dictionaries link, and the paths through it."""

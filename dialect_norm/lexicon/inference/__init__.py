@@ -1,0 +1,1 @@
+"""The methods that infer new entries from the graph."""

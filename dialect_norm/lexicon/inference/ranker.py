@@ -1,0 +1,169 @@
+"""The default method: gradient-boosted trees that weigh each candidate's evidence.
+
+A word may have any number of translations, so each candidate gets a probability of its own.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from dialect_norm.lexicon.dictionary import Entry
+from dialect_norm.lexicon.graph.graph import Graph
+from dialect_norm.lexicon.inference import prior
+from dialect_norm.lexicon.inference.candidates import Candidates
+from dialect_norm.lexicon.inference.cognates import CognateFinder, Cognates
+from dialect_norm.lexicon.inference.evidence import gather, kinship
+from dialect_norm.lexicon.inference.examples import Lesson, lessons
+
+FEWEST_EXAMPLES = 200  # right ones, and wrong ones
+HELD_BACK = 8  # one word in so many chooses the threshold
+# For calibrated probabilities the best threshold is half the best F1, which is far less noisy than the peak
+# of a flat curve. On dictionaries that the trees have not seen, a little less does better.
+THRESHOLD_SHARE = 0.45
+UNRELATED = 0.6  # a lower kinship makes spelling a poor witness
+PIVOT_VOTE = 0.75  # of the threshold
+UNCHECKED = 0.6  # what is left of the confidence of a pair that a lone pivot language does not propose
+ANSWERED = 0.6  # no cognate is sought for a word that has so likely a candidate
+BLOCK = 20_000  # words whose evidence is in memory at once
+
+
+@dataclass
+class Ranker:
+    """Without trees, it ranks by the prior and proposes no cognates."""
+
+    trees: Any = None
+    threshold: float = prior.THRESHOLD
+    distances: frozenset[int] = frozenset()  # between the languages of its lessons
+    finder: CognateFinder | None = None
+    cognate_trees: Any = None
+
+    @classmethod
+    def train(cls, graph: Graph) -> "Ranker":
+        """One ranker serves all pairs of the graph."""
+        taught = lessons(graph)
+        if not taught:
+            return cls()
+        features = np.vstack([lesson.evidence.features for lesson in taught])
+        right = np.concatenate([lesson.right for lesson in taught])
+        held, gold = _held_back(taught)
+        trees = _fit(features[~held], right[~held])
+        if trees is None:
+            return cls()
+        confidences = _predict(trees, features)
+        ranked = right[held][np.argsort(-confidences[held])]
+        best_f1 = np.max(2 * np.cumsum(ranked) / (np.arange(len(ranked)) + 1 + gold))
+        distances = frozenset(lesson.distance for lesson in taught if lesson.right.any())
+        ranker = cls(trees, round(THRESHOLD_SHARE * float(best_f1), 2), distances, CognateFinder(graph))
+        ends = np.cumsum([len(lesson.right) for lesson in taught])
+        ranker._learn_cognates(taught, np.split(confidences, ends[:-1]))
+        return ranker
+
+    def candidates(self, graph: Graph, sources: np.ndarray, source: int, target: int) -> Candidates:
+        """`graph` has no dictionary between the two languages."""
+        learned = graph.distances[source, target] in self.distances
+        threshold = self.threshold if learned else prior.THRESHOLD
+        # The prior knows nothing of these dictionaries, so it too gives way to a lone pivot language.
+        alone = _has_one_witness(graph, source, target) or (
+            not learned and _pivot_languages(graph, source, target) == 1
+        )
+        parts = []
+        for start in range(0, max(1, len(sources)), BLOCK):
+            evidence = gather(graph, sources[start : start + BLOCK], source, target)
+            confidences = (
+                _predict(self.trees, evidence.features) if learned else prior.prior_confidences(evidence)
+            )
+            if alone:
+                backed = confidences + PIVOT_VOTE * threshold * (1 - confidences)
+                confidences = np.where(evidence["direct"], backed, UNCHECKED * confidences)
+            parts.append((evidence.sources, evidence.targets, confidences, evidence.via))
+        words, translations, confidences, via = map(np.concatenate, zip(*parts, strict=True))
+        return Candidates(words, translations, confidences, via, threshold)
+
+    def cognates(
+        self, graph: Graph, sources: np.ndarray, source: int, target: int, found: Candidates
+    ) -> list[Entry]:
+        """At most one entry for each of the words that `found` leaves without a good answer."""
+        if self.cognate_trees is None or _has_one_witness(graph, source, target):
+            return []
+        new = self._cognates(graph, sources, target, found.sources, found.confidences)
+        vocabulary, confidences = (
+            graph.vocabulary,
+            _predict(self.cognate_trees, new.features).round(4).tolist(),
+        )
+        evidence = [(f"spelling of {label}",) for label in vocabulary.labels(np.array(new.models, np.int64))]
+        return list(
+            map(
+                Entry,
+                vocabulary.words[new.sources],
+                new.words,
+                vocabulary.pos_of(new.sources),
+                confidences,
+                evidence,
+            )
+        )
+
+    def _cognates(
+        self, graph: Graph, sources: np.ndarray, target: int, owners: np.ndarray, confidences: np.ndarray
+    ) -> Cognates:
+        assert self.finder is not None
+        best = np.zeros(len(sources))
+        np.maximum.at(best, np.searchsorted(sources, owners), confidences)
+        return self.finder.find(graph, sources[best < ANSWERED], best[best < ANSWERED], target)
+
+    def _learn_cognates(self, taught: list[Lesson], confidences: list[np.ndarray]) -> None:
+        features, right = [], []
+        for lesson, scores in zip(taught, confidences, strict=True):
+            graph, words = lesson.graph(), np.unique(lesson.gold)
+            new = self._cognates(graph, words, lesson.target, lesson.evidence.sources, scores)
+            hidden = set(zip(lesson.gold.tolist(), graph.vocabulary.words[lesson.answers], strict=True))
+            features.append(new.features)
+            right += [pair in hidden for pair in zip(new.sources.tolist(), new.words, strict=True)]
+        self.cognate_trees = _fit(np.vstack(features), np.array(right, bool))
+
+
+def _has_one_witness(graph: Graph, source: int, target: int) -> bool:
+    """With one pivot language and no help from spelling, nothing checks the pivot's word.
+
+    The dictionaries that taught the ranker then say little of this one, so it departs from plain pivoting,
+    in either direction, only where it is sure.
+    """
+    return _pivot_languages(graph, source, target) <= 1 and kinship(graph, source, target) < UNRELATED
+
+
+def _pivot_languages(graph: Graph, source: int, target: int) -> int:
+    return int(np.count_nonzero(np.minimum(graph.sizes[source], graph.sizes[target])))
+
+
+def _fit(features: np.ndarray, right: np.ndarray) -> Any:
+    """None if there is too little to learn from."""
+    if min(right.sum(), (~right).sum()) < FEWEST_EXAMPLES:
+        return None
+
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    return HistGradientBoostingClassifier(
+        learning_rate=0.12,
+        max_iter=120,
+        max_leaf_nodes=int(np.clip(len(right) // 1000, 4, 31)),
+        min_samples_leaf=int(np.clip(len(right) // 1000, 20, 150)),
+        max_features=0.2,
+        l2_regularization=30,
+        max_bins=63,
+        early_stopping=False,
+        random_state=0,
+    ).fit(features, right)
+
+
+def _predict(trees: Any, features: np.ndarray) -> np.ndarray:
+    return trees.predict_proba(features)[:, 1] if len(features) else np.zeros(0)
+
+
+def _held_back(taught: list[Lesson]) -> tuple[np.ndarray, int]:
+    """Which rows are held back, and how many hidden entries their words have."""
+    rows, gold = [], 0
+    for lesson in taught:
+        words = np.unique(lesson.gold)[::HELD_BACK]
+        rows.append(np.isin(lesson.evidence.sources, words))
+        gold += int(np.isin(lesson.gold, words).sum())
+    return np.concatenate(rows), gold

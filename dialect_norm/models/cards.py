@@ -1,0 +1,217 @@
+"""A model's card, made from what its `ModelInfo` records."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import yaml
+
+from dialect_norm.core.catalog import CITATION, CORPORA, LICENSE_NAMES, URL, CorpusFacts
+from dialect_norm.core.corpus import Origin
+from dialect_norm.models.folder import BUNDLED, ModelInfo
+from dialect_norm.models.labels import KINDS
+from dialect_norm.models.pipeline_files import TASK
+
+METHODS = {
+    "tagger": "A character tagger proposes standard forms for each word, and a ranker picks one in context.",
+    "seq2seq": "A T5-family encoder-decoder writes the standard form of each word.",
+    "csmt": "A phrase table and language models spell out standard forms for each word, and pick one in context.",
+    "lookup": "Each word is replaced by its most frequent standard form in the training data.",
+}
+SCORES = {
+    "accuracy": "Word accuracy",
+    "error_reduction": "Error reduction",
+    "cer": "CER",
+    "wer": "WER",
+    "chrf": "chrF",
+    "char_bleu": "Character BLEU",
+}
+BASELINES = {"leave_as_is": "Leave as is", "most_frequent": "Most frequent replacement"}
+HOLDS_WORDS = "The model holds words from its training text, names included, and can give them back."
+
+
+def model_card(info: ModelInfo, name: str) -> str:
+    """README.md for the model that users load as `name`."""
+    corpora = list(dict.fromkeys(CORPORA[o.corpus] for o in info.trained_on if o.corpus in CORPORA))
+    languages = " and ".join(corpus.language_name for corpus in corpora)
+    about = f"Turns {languages + ' ' if languages else ''}dialect transcripts into the standard language."
+    method = METHODS.get(info.method, "")
+    if info.reverse:
+        about = f"Turns the standard language into {languages + ' ' if languages else ''}dialect."
+        method = method.replace("standard form", "dialect form")
+        method += " Run it with `dialect-norm dialectalize`, which picks the label for a place."
+    sections = {
+        "Use": _use(info, name),
+        "Scores": _scores(info),
+        "Training": _training(info),
+        "Limits": [_bullets(_limits(info))],
+        "Licence and credit": _credit(info, corpora),
+    }
+    blocks = [
+        f"---\n{_front_matter(info, name, corpora)}---",
+        f"# {name}",
+        f"{about} {method}",
+    ]
+    for title, paragraphs in sections.items():
+        blocks += [f"## {title}", *paragraphs]
+    return "\n\n".join(block.strip() for block in blocks if block) + "\n"
+
+
+def model_license(info: ModelInfo) -> str | None:
+    """The Hub id of the strictest licence among the training corpora; None unless all are known."""
+    licenses = {origin.license for origin in info.trained_on}
+    if len(licenses) > 1:
+        licenses.discard("cc-by-4.0")  # It asks only for credit, and so yields to any other.
+    return licenses.pop() if len(licenses) == 1 else None
+
+
+def _front_matter(info: ModelInfo, name: str, corpora: Sequence[CorpusFacts]) -> str:
+    results = [
+        {
+            "task": {"type": TASK, "name": "Dialect normalization"},
+            "dataset": {
+                "type": report["corpus"]["name"],
+                "name": f"{_origin(Origin(**report['corpus']))}, {_labels(report)}",
+            },
+            "metrics": [
+                {"type": key, "name": title, "value": round(report["scores"][key], 2)}
+                for key, title in SCORES.items()
+                if report["scores"].get(key) is not None
+            ],
+        }
+        for report in info.scores
+    ]
+    fields = {
+        "language": [corpus.language for corpus in corpora] or (info.language and [info.language]),
+        "license": model_license(info) or "unknown",
+        "library_name": "transformers" if info.method == "seq2seq" else "dialect-norm",
+        "base_model": info.training.get("hub_base"),
+        "tags": ["dialect-norm", "dialect-normalization", TASK],
+        "model-index": results and [{"name": name, "results": results}],
+    }
+    return yaml.safe_dump(
+        {key: value for key, value in fields.items() if value}, sort_keys=False, allow_unicode=True
+    )
+
+
+def _use(info: ModelInfo, name: str) -> Iterator[str]:
+    folder = f"str(dialect_norm.model_path({name!r}))" if name in BUNDLED else repr(name)
+    lines = [
+        "import dialect_norm",
+        "from transformers import pipeline",
+        "",
+        f"dialect_norm.Normalizer.from_pretrained({name!r})(text).text",
+        f"pipeline({TASK!r}, model={folder}, trust_remote_code=True)(text)",
+    ]
+    yield "```python\n" + "\n".join(lines).replace("'", '"') + "\n```"
+    if info.method == "seq2seq" and not info.training.get("adapter"):
+        yield "The `pipeline` line needs only transformers and torch."
+    by_kind = {
+        kind: [label for label in info.labels.members if label.startswith(f"{kind}:")] for kind in KINDS
+    }
+    rows = [(kind, str(len(labels)), ", ".join(labels[:3])) for kind, labels in by_kind.items() if labels]
+    if rows:
+        yield "Both take an optional `dialect=` label."
+        yield markdown_table(["Kind of label", "Labels", "Such as"], rows)
+
+
+def _scores(info: ModelInfo) -> Iterator[str]:
+    if not info.scores:
+        yield "This model has not been scored. `dialect-norm evaluate` scores it on an unseen corpus."
+        return
+    yield "In percent, on data that nothing was fitted on. Brackets hold a bootstrap interval."
+    by_corpus: dict[str, list[dict[str, Any]]] = {}
+    for report in info.scores:
+        by_corpus.setdefault(_origin(Origin(**report["corpus"])), []).append(report)
+    for corpus, reports in by_corpus.items():
+        baselines = {key: scores for report in reports for key, scores in report.get("baselines", {}).items()}
+        rows = [[BASELINES.get(key, key), *_figures(scores)] for key, scores in baselines.items()]
+        notes = []
+        for report in reports:
+            rows.append([f"This model, {_labels(report)}", *_figures(report["scores"])])
+            if interval := (report.get("intervals") or {}).get("accuracy"):
+                rows[-1][1] += f" [{interval[0]:.2f}, {interval[1]:.2f}]"
+            vocabulary = (report.get("breakdown") or {}).get("vocabulary") or {}
+            filled = {key: part for key, part in vocabulary.items() if part["words"]}
+            if parts := [
+                f"{part['accuracy']:.2f} on {part['words']:,} {key}" for key, part in filled.items()
+            ]:
+                notes.append(f"Word accuracy {_labels(report)} is {' and '.join(parts)} words.")
+        yield markdown_table([f"{corpus}, {reports[0]['words']:,} words", *SCORES.values()], rows)
+        yield " ".join(notes)
+
+
+def _training(info: ModelInfo) -> Iterator[str]:
+    training = info.training
+    rows = [("Trained on", "; ".join(map(_origin, info.trained_on)) or "not recorded")]
+    if "base" in training:
+        rows.append(("Base model", training["base"] or "none: trained from scratch"))
+    if "parameters" in training:
+        rows.append(("Parameters", f"{training['parameters']:,}"))
+    if "cpu_minutes" in training:
+        rows.append(("Cost", f"{training['cpu_minutes']:.1f} CPU minutes"))
+    if settings := training.get("settings"):
+        rows.append(
+            ("Settings", ", ".join(f"{key} {value}" for key, value in settings.items() if value is not None))
+        )
+    yield markdown_table(["", ""], rows)
+    for origin in info.trained_on:
+        if not origin.official:
+            yield (
+                f"The file behind {_origin(origin)} is a rebuilt one, not the benchmark's official file, "
+                "so scores are not strictly comparable with published ones."
+            )
+    yield " ".join(training.get("notes", ()))
+
+
+def _limits(info: ModelInfo) -> Iterator[str]:
+    yield "It rewrites word by word and keeps the word order. It does not translate, or correct grammar."
+    yield "It knows the transcription conventions of its training data, and does worse on others."
+    if any(origin.corpus == "archimob" for origin in info.trained_on):
+        yield "ArchiMob's standard layer is close to Standard German, but not the same."
+    if any(origin.config for origin in info.trained_on):
+        yield "The configs of a benchmark corpus overlap, so score this model on its own config only."
+    yield HOLDS_WORDS
+    if info.method == "tagger" and info.labels.trained:
+        yield "It also holds how often each speaker said each word."
+
+
+def _credit(info: ModelInfo, corpora: Sequence[CorpusFacts]) -> Iterator[str]:
+    if license_id := model_license(info):
+        use = " It is for non-commercial use only." if "-nc" in license_id else ""
+        title = LICENSE_NAMES.get(license_id, license_id)
+        yield f"The model carries the licence of its training data, {title}.{use}"
+    else:
+        yield "No single licence is recorded for the training data. Its terms apply to this model too."
+    credits = [
+        f"[{corpus.title}]({corpus.url}), {corpus.license_name}: {corpus.credit}." for corpus in corpora
+    ]
+    if corpora:
+        credits.append(f"[The benchmark]({URL}): {CITATION}")
+    for resource in info.training.get("resources", ()):
+        credits.append(
+            f"Outside resource: {resource['name']}, {resource.get('license') or 'under its own licence'}."
+        )
+    yield _bullets(credits)
+
+
+def _origin(origin: Origin) -> str:
+    return " ".join(filter(None, [origin.config or origin.name, origin.split]))
+
+
+def _labels(report: dict[str, Any]) -> str:
+    return "with labels" if report.get("labels") else "without labels"
+
+
+def _figures(scores: dict[str, float | None]) -> list[str]:
+    return ["" if scores.get(key) is None else f"{scores[key]:.2f}" for key in SCORES]
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    # Labels and file names are the user's text, and must not read as markup.
+    plain = str.maketrans({"|": r"\|", "<": "&lt;", "\n": " "})
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(cell.translate(plain) for cell in line) + " |" for line in lines)

@@ -1,0 +1,1 @@
+"""What the tagger and csmt share: the training lexicon, candidate forms and their ranker."""

@@ -1,0 +1,284 @@
+"""Dialect text in, standard text out."""
+
+import os
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from functools import partial
+from importlib import import_module
+from itertools import repeat, starmap
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar, overload
+
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import atomic_folder
+from dialect_norm.core.result import Alternative, Result, Results, Token
+from dialect_norm.models.base import Readings, WordModel
+from dialect_norm.models.folder import INFO_FILE, ModelInfo, model_path
+from dialect_norm.models.windows import predict_in_windows
+from dialect_norm.normalizer.workers import Workers
+from dialect_norm.text.assembly import regroup, replace_words
+from dialect_norm.text.casing import capitalize
+from dialect_norm.text.marks import with_marks
+from dialect_norm.text.names import Names
+from dialect_norm.text.reading import Reader, Reading, passing
+from dialect_norm.text.word_list import WordList
+from dialect_norm.text.words import chunks
+
+# Each method's module has `load(folder, info, device)`.
+METHODS = {"tagger": "tagger.model", "seq2seq": "seq2seq", "csmt": "csmt.model", "lookup": "baselines"}
+SHARED = (
+    "tagger",
+    "csmt",
+)  # the methods that gain from processes; seq2seq gains as much from torch's threads
+BATCH_WORDS = 50_000  # a word is looked up once per batch, so large batches are faster
+WORD_LENGTH = 6  # about so many characters, with the space
+ALTERNATIVES = 4
+
+Dialects = str | Iterable[str | None] | None
+Line = list[tuple[int, Reading]]  # each word with the start of its chunk
+Item = TypeVar("Item")
+
+
+class Way(NamedTuple, Generic[Item]):
+    """How one kind of item is read, and put together again from its text and the tokens found in it."""
+
+    read: Callable[["Normalizer", Item], tuple[str, list[Line]]]
+    finish: Callable[[Item, list[Token]], Result]
+    running: bool = True  # text, as opposed to a corpus's tokens
+
+
+class Normalizer:
+    """Turns dialect text into the standard language.
+
+    `character_table` respells another transcription convention before the model reads it, and `word_list` gives
+    words or phrases a standard form that overrules the model's. A long input is shared among `workers`
+    processes: by default one for each of torch's threads, up to four.
+    """
+
+    def __init__(
+        self,
+        model: WordModel,
+        *,
+        name: str = "model",
+        character_table: Mapping[str, str] | None = None,
+        word_list: Mapping[str, str] | None = None,
+        workers: int | None = None,
+    ) -> None:
+        if isinstance(model, str | Path):
+            raise TypeError("to load a model by name or folder, call Normalizer.from_pretrained")
+        if not all(isinstance(table or {}, Mapping) for table in (character_table, word_list)):
+            raise TypeError("a table is a dict; dialect_norm.formats.side_tables reads one from a file")
+        self.model, self.name = model, name
+        self.unknown_characters: Counter[str] = Counter()  # met so far, and in need of a character table
+        self._reader = Reader(model.info.characters, model.known_words, character_table or {})
+        self._names = Names(model.info.casing, model.known_words)
+        self._word_list = WordList(word_list or {}, self._reader)
+        copy = partial(Normalizer, model, character_table=character_table, word_list=word_list, workers=1)
+        self._workers = Workers(workers if model.info.method in SHARED else 1, copy)
+
+    @property
+    def info(self) -> ModelInfo:
+        return self.model.info
+
+    @classmethod
+    def from_pretrained(
+        cls,
+        model: str | Path,
+        *,
+        device: str = "cpu",
+        character_table: Mapping[str, str] | None = None,
+        word_list: Mapping[str, str] | None = None,
+        workers: int | None = None,
+    ) -> "Normalizer":
+        """Load `fin`, `nor`, `gsw`, `slv`, a folder or a Hub id. No code of the checkpoint's is run."""
+        from safetensors import SafetensorError
+
+        folder = model_path(model)
+        info = ModelInfo.load(folder)
+        if info.method not in METHODS:
+            raise DialectNormError(
+                f'{model}: this release has no method "{info.method}". Upgrade dialect-norm.'
+            )
+        try:
+            loaded = import_module(f"dialect_norm.models.{METHODS[info.method]}").load(folder, info, device)
+        except DialectNormError:
+            raise
+        except (OSError, ValueError, KeyError, SafetensorError) as error:
+            raise DialectNormError(
+                f"{model}: the model is damaged ({error}). Copy or train it again."
+            ) from error
+        # The name goes into users' files, which have no business knowing where the model lay.
+        name = Path(os.path.abspath(folder)).name if folder == Path(model).expanduser() else str(model)  # noqa: PTH100
+        workers = workers if device == "cpu" else 1
+        return cls(loaded, name=name, character_table=character_table, word_list=word_list, workers=workers)
+
+    def save_pretrained(self, folder: str | Path, overwrite: bool = False) -> None:
+        """Write the model, its card, and what `transformers.pipeline` needs to run it."""
+        from dialect_norm.models.cards import model_card
+        from dialect_norm.models.pipeline_files import write_pipeline_files
+
+        with atomic_folder(Path(folder), overwrite, INFO_FILE) as scratch:
+            self.model.save(scratch)
+            self.info.save(scratch)
+            # safetensors makes files that only their owner can read.
+            for weights in scratch.rglob("*.safetensors"):
+                shutil.copymode(scratch / INFO_FILE, weights)
+            write_pipeline_files(scratch, self.info)
+            (scratch / "README.md").write_text(
+                model_card(self.info, Path(folder).resolve().name), encoding="utf-8"
+            )
+
+    @overload
+    def __call__(self, text: str, dialect: str | None = None) -> Result: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, text: Iterable[str], dialect: Dialects = None) -> list[Result]: ...
+    def __call__(self, text: str | Iterable[str], dialect: Dialects = None) -> Result | list[Result]:
+        """Normalize a text, or several. `dialect` is a speaker, location or area, or one for each text."""
+        return (
+            next(self.stream([text], dialect)) if isinstance(text, str) else list(self.stream(text, dialect))
+        )
+
+    def stream(self, texts: Iterable[str], dialect: Dialects = None) -> Iterator[Result]:
+        """Normalize any number of texts in constant memory. Each line of a text is an utterance."""
+        return self._normalize(self._labelled(texts, dialect), Way(Normalizer._read_text, _as_text))
+
+    def stream_tokens(
+        self, utterances: Iterable[Sequence[str]], dialect: Dialects = None, *, as_corpus: bool = False
+    ) -> Iterator[list[Token]]:
+        """Normalize utterances that are already split, with exactly one answer for each token.
+
+        With `as_corpus`, a token is read whole and capitals follow the training corpus, as scoring needs.
+        """
+        way: Way[Sequence[str]] = (
+            Way(Normalizer._read_tokens, _as_found, running=False)
+            if as_corpus
+            else Way(Normalizer._read_joined, _as_given)
+        )
+        return (result.tokens for result in self._normalize(self._labelled(utterances, dialect), way))
+
+    def _labelled(self, items: Iterable[Item], dialect: Dialects) -> Iterable[tuple[Item, str | None]]:
+        if isinstance(items, str | bytes):
+            raise TypeError(f"a list or a stream is needed here, and not one {type(items).__name__}")
+        resolve = self.info.labels.resolve
+        if dialect is None or isinstance(dialect, str):
+            return zip(items, repeat(resolve(dialect) if dialect else None))
+        if isinstance(items, Sized) and isinstance(dialect, Sized) and len(items) != len(dialect):
+            raise DialectNormError(
+                f"there are {len(items)} texts and {len(dialect)} labels. Give one for each."
+            )
+        return zip(items, (resolve(label) if label else None for label in dialect), strict=True)
+
+    def _read_line(self, line: str, offset: int, speaker: bool) -> Line:
+        read = self._reader.chunk
+        return [
+            (offset + start, reading)
+            for start, chunk, speech in chunks(line, speaker)
+            for reading in (read(chunk) if speech else (passing(chunk),))
+        ]
+
+    def _read_text(self, text: str) -> tuple[str, list[Line]]:
+        if not isinstance(text, str):
+            raise TypeError(f"a text is a str, not {type(text).__name__}")
+        lines, offset = [], 0
+        for line in text.splitlines(keepends=True):
+            lines.append(self._read_line(line, offset, speaker=True))
+            offset += len(line)
+        return text, lines
+
+    def _read_joined(self, tokens: Sequence[str]) -> tuple[str, list[Line]]:
+        text = _spaced(tokens)
+        return text, [self._read_line(text, 0, speaker=False)]
+
+    def _read_tokens(self, tokens: Sequence[str]) -> tuple[str, list[Line]]:
+        line, start = [], 0
+        for token in tokens:
+            line.append((start, self._reader.token(token)))
+            start += len(token) + 1
+        return _spaced(tokens), [line]
+
+    def _normalize(self, items: Iterable[tuple[Item, str | None]], way: Way[Item]) -> Iterator[Result]:
+        """A result for each item. Items wait until they make a batch that is worth the workers' while."""
+        items, task = iter(items), partial(Normalizer._answer, way=way)
+        while True:
+            batch, sizes, room = [], [], BATCH_WORDS * WORD_LENGTH * self._workers.count
+            for item, dialect in items:
+                batch.append((item, dialect))
+                sizes.append(_size(item))
+                if (room := room - sizes[-1]) <= 0:
+                    break
+            if not batch:
+                return
+            for results, unknown in self._workers.share(self, task, batch, sizes):
+                self.unknown_characters.update(unknown)
+                yield from results
+
+    def _answer(self, batch: list[tuple[Item, str | None]], way: Way[Item]) -> tuple[Results, str]:
+        """Each item's result, and the letters in them that the model never saw."""
+        texts = [way.read(self, item) for item, _ in batch]
+        lines = [line for _, its_lines in texts for line in its_lines]
+        utterances = [[reading.model_input for _, reading in line if reading.model_input] for line in lines]
+        dialects = [
+            dialect for (_, dialect), (_, its_lines) in zip(batch, texts, strict=True) for _ in its_lines
+        ]
+        answers = predict_in_windows(self.model, utterances, dialects, BATCH_WORDS)
+        results = Results(
+            way.finish(
+                item, [t for line in its_lines for t in self._tokens(text, line, answers, way.running)]
+            )
+            for (item, _), (text, its_lines) in zip(batch, texts, strict=True)
+        )
+        return results, "".join([reading.unknown for line in lines for _, reading in line])
+
+    def _tokens(self, text: str, line: Line, answers: Iterator[Readings], running: bool) -> list[Token]:
+        case = self.info.casing.as_text if running else self.info.casing.as_corpus
+        tokens = []
+        for offset, ((start, end, letters, marks, cut_off, _), _, model_input, _) in line:
+            start, end = offset + start, offset + end
+            source = text[start:end]
+            if not model_input:
+                tokens.append(Token(source, source, 1.0, (), start, end))
+                continue
+            forms: dict[str, float] = {}
+            for form, probability in next(answers)[: ALTERNATIVES + 1]:
+                form = case(letters, form.rstrip("-|") if cut_off else form)
+                form = with_marks(letters, form, marks) if marks else form
+                forms[form] = forms.get(form, 0.0) + probability
+            (form, probability), *others = forms.items()
+            alternatives = tuple(starmap(Alternative, others)) if others else ()
+            tokens.append(Token(source, form, probability, alternatives, start, end))
+        if running:
+            self._names.keep(text, line, tokens)
+        if self._word_list:
+            for position, form in self._word_list.matches([reading.listed for _, reading in line]):
+                word, token = line[position][1].word, tokens[position]
+                form = form.removesuffix("-") if word.cut_off else form
+                if word.letters[:1].isupper():
+                    form = form.upper() if word.letters[1:].isupper() else capitalize(form)
+                token.standard = with_marks(word.letters, form, word.marks)
+                token.confidence, token.alternatives = 1.0, ()
+        return tokens
+
+
+def _as_text(text: str, tokens: list[Token]) -> Result:
+    return Result(replace_words(text, tokens), tokens)
+
+
+def _as_given(given: Sequence[str], tokens: list[Token]) -> Result:
+    return Result("", regroup(given, tokens))
+
+
+def _as_found(given: Sequence[str], tokens: list[Token]) -> Result:
+    return Result("", tokens)
+
+
+def _size(item: object) -> int:
+    """The characters of a text, or about as many for a list of tokens. Reading refuses anything else."""
+    length = len(item) if isinstance(item, Sized) else 0
+    return WORD_LENGTH + length * (1 if isinstance(item, str) else WORD_LENGTH)
+
+
+def _spaced(tokens: Sequence[str]) -> str:
+    if isinstance(tokens, str):
+        raise TypeError("an utterance is a list of tokens, and not one str")
+    return " ".join(tokens)

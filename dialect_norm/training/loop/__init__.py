@@ -1,0 +1,1 @@
+"""The training loop that every network shares, with its checkpoints and devices."""

@@ -1,0 +1,1 @@
+"""The settings of the loop and of each method. Reading them needs no torch."""

@@ -1,0 +1,102 @@
+"""The steps that training from scratch and adapting share: growing the networks, and fitting them."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass
+
+import torch
+
+from dialect_norm.models.ranking.lexicon import Lexicon
+from dialect_norm.models.tagger.characters import CharacterTagger
+from dialect_norm.models.tagger.context import ContextNetwork
+from dialect_norm.training.loop.fitting import Batches, fit
+from dialect_norm.training.preparation.examples import Example, Pair
+from dialect_norm.training.settings.loop import LoopSettings, RunSettings
+from dialect_norm.training.settings.tagger import Effort
+from dialect_norm.training.tagger.batches import ContextBatches, common_traits
+
+REWRITES = 350
+
+
+def count_said(examples: list[Example]) -> Counter[tuple[str, str, int]]:
+    """How often each word pair occurs under each label's row."""
+    return Counter((*pair, example.dialect) for example in examples for pair in example.pairs())
+
+
+def said_by(said: Counter[tuple[str, str, int]]) -> dict[Pair, list[int]]:
+    """Each distinct word pair of `count_said`, with the labels' rows that it occurs under."""
+    rows: dict[Pair, list[int]] = {}
+    for word, form, row in said:
+        rows.setdefault((word, form), []).append(row)
+    return rows
+
+
+@dataclass
+class Trainer:
+    """One run's settings. `labels` is the number of trained labels."""
+
+    effort: Effort
+    labels: int
+    run: RunSettings
+    earlier_seconds: float = 0.0  # spent before the run was resumed
+
+    def grown_tagger(self, pieces: dict[Pair, list[str]], old: CharacterTagger | None) -> CharacterTagger:
+        letters = sorted({character for word, _ in pieces for character in word})
+        counts = Counter(
+            piece
+            for (word, _), row in pieces.items()
+            for c, piece in zip(["", *word], row, strict=True)
+            if piece != c
+        )
+        common = [piece for piece, count in counts.most_common(REWRITES) if count > 1]
+        tagger = CharacterTagger(
+            "".join(dict.fromkeys([*(old.characters if old else ""), *letters])),
+            list(dict.fromkeys([*(old.rewrites if old else []), *common])),
+            self.labels,
+            *((old.width, len(old.grams)) if old else (self.effort.tagger_width, self.effort.grams)),
+        )
+        if old:
+            torch.nn.init.constant_(tagger.output.bias, -5.0)  # a new rewrite starts out unlikely
+            _copy_into(tagger, old)
+        tagger.dropout = self.effort.dropout
+        return tagger
+
+    def grown_context(self, examples: list[Example], old: ContextNetwork | None) -> ContextNetwork:
+        traits = list(
+            dict.fromkeys([*(old.traits if old else []), *common_traits(examples, self.effort.traits)])
+        )
+        shape = (old.size, old.width) if old else (self.effort.trait_size, self.effort.context_width)
+        context = ContextNetwork(traits, self.labels, *shape)
+        if old:
+            torch.nn.init.zeros_(context.embedding)  # a new trait changes nothing until it is trained
+            _copy_into(context, old)
+        context.dropout, context.agreement = self.effort.dropout, self.effort.agreement
+        return context
+
+    def context_batches(
+        self, context: ContextNetwork, examples: list[Example], lexicon: Lexicon, tagger: CharacterTagger
+    ) -> ContextBatches:
+        # A small corpus is cut finer, or its epochs would have too few steps.
+        size = min(self.effort.batch, 32 + sum(len(example.words) for example in examples) // 50)
+        return ContextBatches(context, examples, lexicon, tagger, size)
+
+    def fit(
+        self,
+        network: torch.nn.Module,
+        batches: Batches,
+        name: str,
+        epochs: float,
+        rate: float,
+        decay: float = 0.1,
+    ) -> None:
+        started = time.process_time()
+        settings = LoopSettings(epochs, rate, decay, seed=self.effort.seed)
+        history = fit(network, batches, settings, name, run=self.run, identity=repr(self.effort))
+        self.earlier_seconds += max(0.0, history.cpu_seconds - (time.process_time() - started))
+
+
+def _copy_into(network: torch.nn.Module, old: torch.nn.Module) -> None:
+    """Give a network the weights of its smaller self. Its tables have grown at their ends."""
+    weights = network.state_dict()
+    for name, weight in old.state_dict().items():
+        weights[name][: len(weight)] = weight
