@@ -14,7 +14,7 @@ from pathlib import Path
 
 from dialect_norm.lexicon import Entry, Graph, Inducer, Search, read_dictionaries, read_lemmas, score
 from dialect_norm.lexicon.evaluation.plots import write_plot
-from dialect_norm.lexicon.evaluation.report import Result, gold_between, result_lines
+from dialect_norm.lexicon.evaluation.report import MethodScores, gold_between, result_lines
 from dialect_norm.lexicon.experiments.experiment import CURATED, UNLINKED
 from dialect_norm.lexicon.inference.fusion import with_neural
 from dialect_norm.lexicon.neural.model import MultiWayModel
@@ -50,16 +50,18 @@ def curated(data, inducer, wiktionary):
         ]  # before all others
         neural = decode(model, inducer, source, target, gold)
         results = {
-            "Apertium + neural 1-best": Result.of(
+            "Apertium + neural 1-best": MethodScores.of(
                 apertium + one_best(neural.entries), gold, neural.threshold
             ),
-            "Apertium + neural 10-best": Result.of(apertium + neural.entries, gold, neural.threshold),
-            "Apertium": Result.of(apertium, gold, 0),
+            "Apertium + neural 10-best": MethodScores.of(apertium + neural.entries, gold, neural.threshold),
+            "Apertium": MethodScores.of(apertium, gold, 0),
         }
         panels[f"{source} → {target}"] = {name: result.curve for name, result in results.items()}
         ranked = inducer.induce(source, target, Search(threshold=0), words)
-        results["default"] = Result.of(ranked.entries, gold, ranked.threshold)
-        results["default + neural"] = Result.of(with_neural(ranked, neural).entries, gold, ranked.threshold)
+        results["default"] = MethodScores.of(ranked.entries, gold, ranked.threshold)
+        results["default + neural"] = MethodScores.of(
+            with_neural(ranked, neural).entries, gold, ranked.threshold
+        )
         print(f"\n{source}→{target}", *result_lines(results), sep="\n")
         # The paths of up to four steps hold every candidate of the pivot, OTIC, cycle and path methods.
         reached = {e[:3] for e in inducer.induce(source, target, Search("path", 0), words).entries}
@@ -82,8 +84,8 @@ def gaps(data, inducer, wiktionary):
     answered = {(entry.source, entry.pos) for entry in reached}
     gold = {triple for triple in gold if (triple[0], triple[2]) not in answered}
     neural = decode(model, inducer, *CURATED, gold)
-    results = {"1-best": Result.of(one_best(neural.entries), gold, neural.threshold)}
-    results["10-best"] = Result.of(neural.entries, gold, neural.threshold)
+    results = {"1-best": MethodScores.of(one_best(neural.entries), gold, neural.threshold)}
+    results["10-best"] = MethodScores.of(neural.entries, gold, neural.threshold)
     print("\nwords that no path leads from", *result_lines(results), sep="\n")
     most = max(
         (point for point in results["1-best"].curve if point.precision >= 0.5), key=lambda p: p.correct
@@ -105,7 +107,7 @@ def unlinked(data, inducer, wiktionary):
         found |= {f"neural on {name}": decode(m, inducer, source, target, gold) for name, m in models.items()}
         found["default"] = inducer.induce(source, target, Search(threshold=0), words)
         results = {
-            name: Result.of(lexicon.entries, gold, lexicon.threshold) for name, lexicon in found.items()
+            name: MethodScores.of(lexicon.entries, gold, lexicon.threshold) for name, lexicon in found.items()
         }
         print(f"\n{source}→{target}", *result_lines(results), sep="\n", flush=True)
         panels[f"{source} → {target}"] = {name: result.curve for name, result in results.items()}

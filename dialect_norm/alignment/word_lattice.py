@@ -1,4 +1,4 @@
-"""The cheapest way to link dialect tokens to standard words, in a corridor around a rough alignment."""
+"""The cheapest way to link dialect tokens to standard words, in a search band around a rough alignment."""
 
 import math
 from collections import Counter

@@ -104,14 +104,14 @@ def words_per_cpu_second(model: WordModel, lines: list[str]) -> float:
 def case_folded_accuracies(normalizer: Normalizer, corpus: Corpus) -> dict[str, float]:
     """Word accuracy on the corpus's own tokens, and on its sentences as capitalised, punctuated text."""
     ends = [["," * (n % 5 == 0) for n in range(1, len(u.dialect))] + ["."] for u in corpus]
-    dressed = [
+    recased = [
         [(word if n else capitalize(word)) + row[n] for n, word in enumerate(utterance.dialect)]
         for utterance, row in zip(corpus, ends, strict=True)
     ]
-    results = normalizer.stream(map(" ".join, dressed))
+    results = normalizer.stream(map(" ".join, recased))
     as_text = [
         token.standard.removesuffix(end)
-        for given, row, result in zip(dressed, ends, results, strict=True)
+        for given, row, result in zip(recased, ends, results, strict=True)
         for token, end in zip(regroup(given, result.tokens), row, strict=True)
     ]
     rows = normalizer.stream_tokens((utterance.dialect for utterance in corpus), as_corpus=True)

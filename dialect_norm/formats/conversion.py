@@ -8,7 +8,7 @@ from dialect_norm.alignment.words import join_forms
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.result import Result, Token
 from dialect_norm.formats.document import Document, Segment
-from dialect_norm.formats.documents.table import Table
+from dialect_norm.formats.documents.table import TableDocument
 from dialect_norm.formats.extensions import EXTENSIONS, UNSUPPORTED
 from dialect_norm.formats.names import layer_name
 from dialect_norm.formats.tables.files import TABLES, table_bytes
@@ -44,7 +44,7 @@ def convert(document: Document, results: Iterable[Result], model: str, format: s
         return "\t\n".join(
             "".join(map(_pair_line, result.tokens)) for result in results if result.tokens
         ).encode()
-    build = _own_columns if isinstance(document, Table) else _utterance_columns
+    build = _own_columns if isinstance(document, TableDocument) else _utterance_columns
     records = build(document, results, model)
     names = list(dict.fromkeys(name for record in records for name in record)) or ["dialect"]
     return table_bytes(output, names, [[record.get(name) for name in names] for record in records])

@@ -28,7 +28,7 @@ _DOCUMENTS = {
     "tei": ("tei", "TeiFile"),
     "conllu": ("conllu", "ConlluFile"),
     "vrt": ("vrt", "VrtFile"),
-} | dict.fromkeys(TABLES, ("table", "Table"))
+} | dict.fromkeys(TABLES, ("table", "TableDocument"))
 _WITH_TIERS = ("eaf", "textgrid", "exb")
 _WITH_COLUMNS = (*TABLES, "conllu", "vrt")
 _NOT_TRANSCRIPTS = ("readme", "license", "licence", "copying")

@@ -14,10 +14,10 @@ from dialect_norm.core.folding import fold
 from dialect_norm.generation.dialect import BEAM, Dialect, Form
 from dialect_norm.generation.generated import Generated, GeneratedWord
 from dialect_norm.generation.matching import Matcher, Tags
-from dialect_norm.generation.places import UNKNOWN, Gazetteer, Location, Survey
+from dialect_norm.generation.places import UNKNOWN, Gazetteer, Location, SurveyPoints
 from dialect_norm.generation.rule_reading import is_rule_source, read_rules
 from dialect_norm.generation.rules import RuleSet
-from dialect_norm.generation.tokens import Token, tokens, untagged
+from dialect_norm.generation.tokens import StandardToken, tokens, untagged
 from dialect_norm.maps import Map, Place, Shares, Surface, coordinates
 from dialect_norm.maps.interpolation import spacing
 from dialect_norm.models.folder import ModelInfo, model_path
@@ -37,7 +37,7 @@ class Dialectalizer(ABC):
     A location is a name, a speaker, `(latitude, longitude)` or a `Place`. Without one, all places count alike.
     """
 
-    def __init__(self, name: str, surveys: Sequence[Survey]) -> None:
+    def __init__(self, name: str, surveys: Sequence[SurveyPoints]) -> None:
         self.name, self._gazetteer = name, Gazetteer(surveys, name)
 
     @staticmethod
@@ -107,7 +107,7 @@ class RuleDialectalizer(Dialectalizer):
     def __init__(self, rules: RuleSet) -> None:
         atlases = [atlas.interpolator for atlas in rules.atlases]
         sites = [
-            Survey(
+            SurveyPoints(
                 [p for p, known in zip(a.layer.places, a.layer.known, strict=True) if known],
                 {},
                 a.bandwidth,
@@ -130,7 +130,7 @@ class RuleDialectalizer(Dialectalizer):
             ]
             yield Generated(text, words, place, notes)
 
-    def _words(self, text: str, found: Sequence[Token], dialect: Dialect) -> Iterator[GeneratedWord]:
+    def _words(self, text: str, found: Sequence[StandardToken], dialect: Dialect) -> Iterator[GeneratedWord]:
         keys = [(fold(token.word.letters).translate(self._respell), token.tags) for token in found]
         dotted = {n for match in _DOTTED.finditer(text) for n in range(*match.span())}
         first = 0
@@ -169,7 +169,7 @@ class TrainedDialectalizer(Dialectalizer):
     def __init__(self, normalizer: Normalizer) -> None:
         self._normalizer, points = normalizer, normalizer.info.places
         self._labels = {Place(label.partition(":")[2], *point[:2]): label for label, point in points.items()}  # type: ignore[arg-type]
-        super().__init__(normalizer.name, [Survey(list(self._labels))] if points else [])
+        super().__init__(normalizer.name, [SurveyPoints(list(self._labels))] if points else [])
 
     @classmethod
     def load(cls, model: str | Path) -> "TrainedDialectalizer":

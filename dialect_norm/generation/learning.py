@@ -10,7 +10,7 @@ from dialect_norm.alignment.corpus_links import merged_pairs
 from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.geography import coordinates
-from dialect_norm.generation.places import Survey
+from dialect_norm.generation.places import SurveyPoints
 from dialect_norm.generation.rules import Rule, RuleSet, word_key
 from dialect_norm.generation.sound_learning import learn_sounds, ranked
 from dialect_norm.maps.interpolation import MANY_PLACES, spacing
@@ -31,7 +31,7 @@ def learn_rules(corpus: Corpus, min_count: int | None = None, name: str = "the l
 
     The sound rules also fill in where a word was seldom heard near the place.
     """
-    survey, points = Survey.of(corpus)
+    survey, points = SurveyPoints.of(corpus)
     counts = _word_counts(corpus, points)
     if not counts:
         raise DialectNormError(

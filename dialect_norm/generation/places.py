@@ -29,7 +29,7 @@ Location = str | tuple[float, float] | Place
 
 
 @dataclass(eq=False)
-class Survey:
+class SurveyPoints:
     """Where the counts were made."""
 
     places: list[Place] = field(default_factory=list)
@@ -38,7 +38,7 @@ class Survey:
     reach: float | None = None
 
     @classmethod
-    def of(cls, corpus: Corpus) -> tuple["Survey", list[int]]:
+    def of(cls, corpus: Corpus) -> tuple["SurveyPoints", list[int]]:
         """A point for each location of the corpus, in the middle of its speakers, and each utterance's point."""
         keys = [(u.location, u.speaker, u.latitude, u.longitude) for u in corpus]
         groups: dict[str, list[Place]] = defaultdict(list)
@@ -93,7 +93,7 @@ class Survey:
 class Gazetteer:
     """Finds a place among the surveys' own names first, and then in GeoNames. `owner` is for messages."""
 
-    surveys: Sequence[Survey]
+    surveys: Sequence[SurveyPoints]
     owner: str
 
     def find(self, location: Location) -> Place:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dialect_norm.core.corpus import Origin
 from dialect_norm.core.folding import fold
-from dialect_norm.generation.places import Survey
+from dialect_norm.generation.places import SurveyPoints
 from dialect_norm.maps.interpolation import HALF_TRUST, Interpolator
 from dialect_norm.text.words import split_words
 
@@ -88,7 +88,7 @@ class RuleSet:
     inflection: list[Rule] = field(default_factory=list)
     sounds: list[list[Rule]] = field(default_factory=list)
     classes: list[SoundClass] = field(default_factory=list)
-    survey: Survey = field(default_factory=Survey)
+    survey: SurveyPoints = field(default_factory=SurveyPoints)
     backoff: float = 0.0  # how much evidence near the place makes a rule speak for half
     respell: dict[str, str] = field(
         default_factory=dict

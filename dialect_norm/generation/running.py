@@ -26,7 +26,7 @@ from dialect_norm.maps import MAP_EXTENSIONS, Place
 
 
 @dataclass(frozen=True)
-class Wanted:
+class OutputOptions:
     """What to give for each line. By default, its likeliest form."""
 
     n_best: int = 0
@@ -55,7 +55,7 @@ def dialectalize_input(
     source: str | Path | None,
     output: Path | None = None,
     location: Location | None = None,
-    wanted: Wanted = Wanted(),
+    output_options: OutputOptions = OutputOptions(),
     options: ReadOptions | None = None,
     overwrite: bool = False,
 ) -> None:
@@ -74,11 +74,13 @@ def dialectalize_input(
         treebank = None
     else:
         texts, treebank = _read(path, options or ReadOptions())
-    results = _generated(dialectalizer, texts, place, wanted)
+    results = _generated(dialectalizer, texts, place, output_options)
     if output and target in TABLES:
-        write_table(output, *_table(results, wanted), overwrite)
+        write_table(output, *_table(results, output_options), overwrite)
         return
-    if target == "conllu" and (treebank is None or wanted.n_best or wanted.samples or wanted.explain):
+    if target == "conllu" and (
+        treebank is None or output_options.n_best or output_options.samples or output_options.explain
+    ):
         raise DialectNormError(
             f"{output}: CoNLL-U is written for CoNLL-U input, with the likeliest forms alone."
         )
@@ -86,7 +88,7 @@ def dialectalize_input(
         if treebank and target == "conllu":
             file.write(treebank.with_dialect(results))
             return
-        for text in _texts(results, wanted):
+        for text in _texts(results, output_options):
             file.write(text.encode(errors="surrogateescape"))
             if source is None:
                 file.flush()
@@ -134,10 +136,13 @@ def _read(source: Path | None, options: ReadOptions) -> tuple[Iterable[str | Tag
 
 
 def _generated(
-    dialectalizer: Dialectalizer, texts: Iterable[str | Tagged], place: Place | None, wanted: Wanted
+    dialectalizer: Dialectalizer,
+    texts: Iterable[str | Tagged],
+    place: Place | None,
+    output_options: OutputOptions,
 ) -> Iterator[Generated]:
     told: set[str] = set()
-    results = dialectalizer.stream(texts, place, forms=wanted.n_best)
+    results = dialectalizer.stream(texts, place, forms=output_options.n_best)
     for generated in results if sys.stdout.isatty() else progress(results, "Generating", "lines"):
         for note in generated.notes:
             if note not in told:
@@ -146,30 +151,33 @@ def _generated(
         yield generated
 
 
-def _texts(results: Iterable[Generated], wanted: Wanted) -> Iterator[str]:
-    chance = random.Random(wanted.seed)
+def _texts(results: Iterable[Generated], output_options: OutputOptions) -> Iterator[str]:
+    chance = random.Random(output_options.seed)
     for number, generated in enumerate(results, 1):
-        if wanted.n_best:
+        if output_options.n_best:
             lines = [
                 f"{number}\t{probability:.3g}\t{text}"
-                for text, probability in generated.n_best(wanted.n_best)
+                for text, probability in generated.n_best(output_options.n_best)
             ]
-        elif wanted.samples:
-            lines = generated.samples(wanted.samples, chance)
+        elif output_options.samples:
+            lines = generated.samples(output_options.samples, chance)
         else:
-            lines = [generated.text, *[generated.explanation() + "\n\n"] * wanted.explain]
+            lines = [generated.text, *[generated.explanation() + "\n\n"] * output_options.explain]
         yield "".join(line if line.endswith(("\n", "\r")) else line + "\n" for line in lines)
 
 
-def _table(results: Iterable[Generated], wanted: Wanted) -> tuple[list[str], list[list[Any]]]:
-    """A row for each text where several are wanted, and otherwise one for each word."""
-    chance, rows = random.Random(wanted.seed), list[list[Any]]()
+def _table(results: Iterable[Generated], output_options: OutputOptions) -> tuple[list[str], list[list[Any]]]:
+    """A row for each text where several are asked for, and otherwise one for each word."""
+    chance, rows = random.Random(output_options.seed), list[list[Any]]()
     for number, generated in enumerate(results, 1):
         start = [number, generated.standard.strip()]
-        if wanted.n_best:
-            rows += [[*start, text.strip(), float(f"{p:.4g}")] for text, p in generated.n_best(wanted.n_best)]
-        elif wanted.samples:
-            rows += [[*start, text.strip()] for text in generated.samples(wanted.samples, chance)]
+        if output_options.n_best:
+            rows += [
+                [*start, text.strip(), float(f"{p:.4g}")]
+                for text, p in generated.n_best(output_options.n_best)
+            ]
+        elif output_options.samples:
+            rows += [[*start, text.strip()] for text in generated.samples(output_options.samples, chance)]
         else:
             for word in generated.words:
                 best, *others = word.forms
@@ -179,4 +187,4 @@ def _table(results: Iterable[Generated], wanted: Wanted) -> tuple[list[str], lis
                     [number, word.standard, best.text, round(best.probability, 4), alternatives, steps]
                 )
     names = ["utterance_id", "standard", "dialect", "probability", "alternatives", "rules"]
-    return names[: 4 if wanted.n_best else 3 if wanted.samples else 6], rows
+    return names[: 4 if output_options.n_best else 3 if output_options.samples else 6], rows

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dialect_norm.core.corpus import Corpus, Utterance
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.generation.dialectalizer import Dialectalizer
-from dialect_norm.generation.places import Gazetteer, Survey
+from dialect_norm.generation.places import Gazetteer, SurveyPoints
 from dialect_norm.maps import Place
 from dialect_norm.metrics import CER, Score
 
@@ -56,7 +56,7 @@ def nearest_look_up(train: Corpus, fall_back: bool) -> System:
 
     A word that was not heard there stays as it is, or with `fall_back` takes its commonest form anywhere.
     """
-    survey, points = Survey.of(train)
+    survey, points = SurveyPoints.of(train)
     heard: dict[tuple[Place | None, str], Counter[str]] = defaultdict(Counter)
     for utterance, point in zip(train, points, strict=True):
         for dialect, standard in utterance.pairs():

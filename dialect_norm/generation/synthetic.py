@@ -9,7 +9,7 @@ from dialect_norm.core.corpus import Corpus, Origin, Utterance
 from dialect_norm.core.progress import progress
 from dialect_norm.generation.dialectalizer import RuleDialectalizer
 from dialect_norm.generation.learning import learn_rules
-from dialect_norm.generation.places import Location, Survey
+from dialect_norm.generation.places import Location, SurveyPoints
 from dialect_norm.generation.reversal import word_pairs
 from dialect_norm.generation.rules import RuleSet
 
@@ -23,7 +23,7 @@ def generate_corpus(
     """
     chance = random.Random(seed)
     dialectalizer = RuleDialectalizer(rules or learn_rules(like))
-    survey, points = Survey.of(like)
+    survey, points = SurveyPoints.of(like)
     by_place: dict[Location | None, list[tuple[str, Utterance]]] = defaultdict(list)
     for line in filter(str.strip, lines):
         number = chance.randrange(len(like))

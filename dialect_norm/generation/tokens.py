@@ -16,7 +16,7 @@ _TAGGED = regex.compile(r"(?<=[\p{L}\p{M}])\{(\p{Lu}[\w=,|+.$ \-]{0,200})\}")  #
 _FINDER = WordFinder()
 
 
-class Token(NamedTuple):
+class StandardToken(NamedTuple):
     start: int
     end: int
     word: Word
@@ -41,14 +41,14 @@ def untagged(text: str) -> tuple[str, dict[int, Tags]]:
     return "".join(plain[::2]), tags
 
 
-def tokens(text: str, tags: dict[int, Tags], speaker: bool = True) -> list[Token]:
+def tokens(text: str, tags: dict[int, Tags], speaker: bool = True) -> list[StandardToken]:
     """The words that rules apply to. Numbers, addresses, comments and speakers' codes are none."""
     found, offset = [], 0
     for line in text.splitlines(keepends=True):
         for start, chunk, speech in chunks(line, speaker):
             for word in _words(chunk) if speech else ():
                 end = offset + start + word.end
-                found.append(Token(offset + start + word.start, end, word, tags.get(end, NO_TAGS)))
+                found.append(StandardToken(offset + start + word.start, end, word, tags.get(end, NO_TAGS)))
         offset += len(line)
     return found
 

@@ -40,7 +40,7 @@ Line = list[tuple[int, Reading]]  # each word with the start of its chunk
 Item = TypeVar("Item")
 
 
-class Way(NamedTuple, Generic[Item]):
+class InputKind(NamedTuple, Generic[Item]):
     """How one kind of item is read, and put together again from its text and the tokens found in it."""
 
     read: Callable[["Normalizer", Item], tuple[str, list[Line]]]
@@ -141,7 +141,7 @@ class Normalizer:
 
     def stream(self, texts: Iterable[str], dialect: Dialects = None) -> Iterator[Result]:
         """Normalize any number of texts in constant memory. Each line of a text is an utterance."""
-        return self._normalize(self._labelled(texts, dialect), Way(Normalizer._read_text, _as_text))
+        return self._normalize(self._labelled(texts, dialect), InputKind(Normalizer._read_text, _as_text))
 
     def stream_tokens(
         self, utterances: Iterable[Sequence[str]], dialect: Dialects = None, *, as_corpus: bool = False
@@ -150,12 +150,12 @@ class Normalizer:
 
         With `as_corpus`, a token is read whole and capitals follow the training corpus, as scoring needs.
         """
-        way: Way[Sequence[str]] = (
-            Way(Normalizer._read_tokens, _as_found, running=False)
+        kind: InputKind[Sequence[str]] = (
+            InputKind(Normalizer._read_tokens, _as_found, running=False)
             if as_corpus
-            else Way(Normalizer._read_joined, _as_given)
+            else InputKind(Normalizer._read_joined, _as_given)
         )
-        return (result.tokens for result in self._normalize(self._labelled(utterances, dialect), way))
+        return (result.tokens for result in self._normalize(self._labelled(utterances, dialect), kind))
 
     def _labelled(self, items: Iterable[Item], dialect: Dialects) -> Iterable[tuple[Item, str | None]]:
         if isinstance(items, str | bytes):
@@ -197,9 +197,9 @@ class Normalizer:
             start += len(token) + 1
         return _spaced(tokens), [line]
 
-    def _normalize(self, items: Iterable[tuple[Item, str | None]], way: Way[Item]) -> Iterator[Result]:
+    def _normalize(self, items: Iterable[tuple[Item, str | None]], kind: InputKind[Item]) -> Iterator[Result]:
         """A result for each item. Items wait until they make a batch that is worth the workers' while."""
-        items, task = iter(items), partial(Normalizer._answer, way=way)
+        items, task = iter(items), partial(Normalizer._answer, kind=kind)
         while True:
             batch, sizes, room = [], [], BATCH_WORDS * WORD_LENGTH * self._workers.count
             for item, dialect in items:
@@ -213,9 +213,9 @@ class Normalizer:
                 self.unknown_characters.update(unknown)
                 yield from results
 
-    def _answer(self, batch: list[tuple[Item, str | None]], way: Way[Item]) -> tuple[Results, str]:
+    def _answer(self, batch: list[tuple[Item, str | None]], kind: InputKind[Item]) -> tuple[Results, str]:
         """Each item's result, and the letters in them that the model never saw."""
-        texts = [way.read(self, item) for item, _ in batch]
+        texts = [kind.read(self, item) for item, _ in batch]
         lines = [line for _, its_lines in texts for line in its_lines]
         utterances = [[reading.model_input for _, reading in line if reading.model_input] for line in lines]
         dialects = [
@@ -223,8 +223,8 @@ class Normalizer:
         ]
         answers = predict_in_windows(self.model, utterances, dialects, BATCH_WORDS)
         results = Results(
-            way.finish(
-                item, [t for line in its_lines for t in self._tokens(text, line, answers, way.running)]
+            kind.finish(
+                item, [t for line in its_lines for t in self._tokens(text, line, answers, kind.running)]
             )
             for (item, _), (text, its_lines) in zip(batch, texts, strict=True)
         )

@@ -11,7 +11,7 @@ from dialect_norm.core.errors import DialectNormError, describe_error
 from dialect_norm.core.progress import progress
 from dialect_norm.formats import Document, ReadOptions, Segment, open_document
 from dialect_norm.formats.opening import check_choices, find_files, formats_of, options_for
-from dialect_norm.formats.review_sheet.position import Place, address_of, setting_of
+from dialect_norm.formats.review_sheet.position import WordPosition, address_of, setting_of
 from dialect_norm.formats.review_sheet.sheet import Answer, open_sheet, read_answers
 from dialect_norm.review.layers import Placed, SentenceLayer, WordLayer
 from dialect_norm.review.record import Entries, Entry, Record, key_of
@@ -187,7 +187,7 @@ class _Applier:
     def _row(
         self,
         layer: WordLayer | SentenceLayer,
-        place: Place,
+        place: WordPosition,
         answer: Answer,
         past: Entry | None,
         outcome: Outcome,

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats import Segment
 from dialect_norm.formats.review_sheet.passage import Found, History, Passage
-from dialect_norm.formats.review_sheet.position import Place
+from dialect_norm.formats.review_sheet.position import WordPosition
 from dialect_norm.formats.review_sheet.recasing import spread
 from dialect_norm.formats.review_sheet.running_text import Edit, Sentence, pieces_of
 from dialect_norm.formats.review_sheet.sheet import Answer
 from dialect_norm.review.record import Entries, key_of
 
-Placed = tuple[Place, Answer]
+Placed = tuple[WordPosition, Answer]
 _NO_LAYER = "has no standard layer there. Add one to the utterance, or normalize the file again."
 
 
@@ -20,7 +20,7 @@ class WordLayer:
         self._segment = segment
         self._edits: dict[int, str] = {}
 
-    def find(self, place: Place, answer: Answer, forms: Sequence[str]) -> Found | None:
+    def find(self, place: WordPosition, answer: Answer, forms: Sequence[str]) -> Found | None:
         """The first of the forms that the answer's word has now. None if it has another."""
         span = place.offset, place.offset + place.size
         entries = (self._segment.standard or [])[slice(*span)]
@@ -31,7 +31,7 @@ class WordLayer:
         now = pieces_of(" ".join(filter(None, entries)))
         return next((Found(form, *span) for form in forms if pieces_of(form) == now), None)
 
-    def replace(self, place: Place, found: Found, form: str) -> None:
+    def replace(self, place: WordPosition, found: Found, form: str) -> None:
         self._edits.update(
             enumerate(spread(form, self._segment.dialect[found.first : found.last]), found.first)
         )
@@ -56,7 +56,7 @@ class SentenceLayer:
             for answers in (recorded, [], [(place, answer.form) for place, answer in rows])
         ]
 
-    def find(self, place: Place, answer: Answer, forms: Sequence[str]) -> Found | None:
+    def find(self, place: WordPosition, answer: Answer, forms: Sequence[str]) -> Found | None:
         if self._sentence is None:
             raise DialectNormError(_NO_LAYER)
         passage = Passage.of(answer.suggested_context, answer.suggestion, place.offset)
@@ -65,7 +65,7 @@ class SentenceLayer:
         found = passage.find(self._sentence.pieces, forms, self._histories, self._answered)
         return None if found and self._edits and found.first < self._edits[-1].last else found
 
-    def replace(self, place: Place, found: Found, form: str) -> None:
+    def replace(self, place: WordPosition, found: Found, form: str) -> None:
         before, after = self._dialect[place.start - 1 : place.start], self._dialect[place.end : place.end + 1]
         self._edits.append(Edit(found.first, found.last, form, before, after))
 

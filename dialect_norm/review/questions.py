@@ -12,9 +12,9 @@ from dialect_norm.core.progress import notice, progress
 from dialect_norm.core.result import Result
 from dialect_norm.formats import ReadOptions, Segment
 from dialect_norm.formats.document import has_letters
-from dialect_norm.formats.documents.table import Table
+from dialect_norm.formats.documents.table import TableDocument
 from dialect_norm.formats.review_sheet.passage import REACH
-from dialect_norm.formats.review_sheet.position import Place, address_of, setting_of
+from dialect_norm.formats.review_sheet.position import WordPosition, address_of, setting_of
 from dialect_norm.formats.review_sheet.sheet import Question, is_review_sheet
 from dialect_norm.formats.speakers import Speakers
 from dialect_norm.normalizer import Normalizer
@@ -68,7 +68,7 @@ class _Asker:
         records, read = cache(Record), False
         for transcript in open_transcripts(source, options):
             document, read = transcript.document, True
-            if isinstance(document, Table) and any(map(is_review_sheet, document.columns)):
+            if isinstance(document, TableDocument) and any(map(is_review_sheet, document.columns)):
                 raise DialectNormError(
                     f"{source}: is a review sheet. Run: dialect-norm review FILES --apply {source}"
                 )
@@ -124,7 +124,7 @@ class _Asker:
         left, right = context(text, start, end)
         others = list(dict.fromkeys(other for other, _ in unit.readings if other != form))
         setting = setting_of(segment, text, start, end)
-        place = Place(start, end, unit.offset, unit.size, setting, address_of(segment))
+        place = WordPosition(start, end, unit.offset, unit.size, setting, address_of(segment))
         spoken, who = " ".join(text[start:end].split()), segment.speaker
         return Question(left, spoken, right, form, others, confidence, who, segment.start, file, "", place)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import atomic_file
-from dialect_norm.formats.review_sheet.position import Place
+from dialect_norm.formats.review_sheet.position import WordPosition
 
 RECORD = ".dialect-norm-answers.json"
 FORMAT_VERSION = 1
@@ -21,7 +21,7 @@ class Entry(NamedTuple):
 Entries = dict[str, Entry]
 
 
-def key_of(place: Place) -> str:
+def key_of(place: WordPosition) -> str:
     return f"{place.start} {place.setting}"
 
 

@@ -9,7 +9,7 @@ from dialect_norm.core.files import check_writable
 from dialect_norm.core.progress import notice
 from dialect_norm.formats import Document, ReadOptions, Segment, open_document, open_documents
 from dialect_norm.formats.document import has_letters
-from dialect_norm.formats.documents.table import Table
+from dialect_norm.formats.documents.table import TableDocument
 from dialect_norm.formats.opening import check_choices, find_files, formats_of
 from dialect_norm.formats.tables.files import table_format
 
@@ -87,5 +87,5 @@ def check_result_path(output: Path, source: Path, overwrite: bool) -> None:
 
 
 def _is_result(document: Document) -> bool:
-    sheets = document.columns if isinstance(document, Table) else ()
+    sheets = document.columns if isinstance(document, TableDocument) else ()
     return any(names.issubset(sheet.names) for sheet in sheets for names in _RESULT_COLUMNS)

@@ -15,14 +15,14 @@ from dialect_norm.models.csmt.context import Trigrams, ending
 from dialect_norm.models.csmt.model import NAMES, UNTUNED, CsmtModel, Decoder
 from dialect_norm.models.folder import ModelInfo
 from dialect_norm.models.labels import DialectLabels
-from dialect_norm.models.ranking.lexicon import Lexicon, vocabulary_language
+from dialect_norm.models.ranking.lexicon import TrainingLexicon, vocabulary_language
 from dialect_norm.models.ranking.ranker import Ranker
 from dialect_norm.training.loop.fitting import fit
 from dialect_norm.training.preparation.examples import Example, examples_of, folds_of
 from dialect_norm.training.settings.csmt import CsmtSettings
 from dialect_norm.training.settings.loop import LoopSettings, RunSettings
 from dialect_norm.training.statistical.tables import count_speller, vocabulary_model
-from dialect_norm.training.statistical.tuning import Trial, hear, tune_context, tune_spelling
+from dialect_norm.training.statistical.tuning import Trial, extract_evidence, tune_context, tune_spelling
 from dialect_norm.training.tagger.batches import RANKER_DECAY, RANKER_EPOCHS, RANKER_RATE, RankerBatches
 from dialect_norm.training.tagger.train import WORDFREQ
 
@@ -48,7 +48,9 @@ def train_csmt(
     examples = examples_of(train, info.labels)
     if len(examples) < 2:
         raise DialectNormError(f"{train.origin.name}: too few utterances with a standard form to train on.")
-    empty = Lexicon({}, dict(standard_words or {}), vocabulary_language(language) if language else None)
+    empty = TrainingLexicon(
+        {}, dict(standard_words or {}), vocabulary_language(language) if language else None
+    )
     vocabulary = vocabulary_model(empty)
 
     def count(part: Sequence[Example]) -> Decoder:
@@ -92,7 +94,7 @@ def recounted(model: CsmtModel, corpus: Corpus, settings: CsmtSettings) -> CsmtM
 
 
 def _count_decoder(
-    examples: Sequence[Example], empty: Lexicon, vocabulary: np.ndarray, settings: CsmtSettings
+    examples: Sequence[Example], empty: TrainingLexicon, vocabulary: np.ndarray, settings: CsmtSettings
 ) -> Decoder:
     lexicon = empty.extended(pair for example in examples for pair in example.pairs())
     sentences = [example.forms for example in examples]
@@ -121,7 +123,7 @@ def _folds(
 
 def _fit_ranker(trials: Sequence[Trial], seed: int, run: RunSettings | None) -> Ranker:
     batches = RankerBatches.of(
-        [part for trial in progress(trials, "Decoding", "folds") for part in hear(trial)]
+        [part for trial in progress(trials, "Decoding", "folds") for part in extract_evidence(trial)]
     )
     ranker = batches.new_ranker(PRIOR, seed)
     fit(

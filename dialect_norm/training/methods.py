@@ -46,10 +46,10 @@ class Job:
 
 @dataclass
 class Trained:
-    """A model, and how to teach it the held-out utterances once they have given its score."""
+    """A model, and how to train it on the held-out utterances once they have given its score."""
 
     model: WordModel
-    take_in: Callable[[Corpus], WordModel] | None = None
+    add_held_out: Callable[[Corpus], WordModel] | None = None
 
 
 def check_method(recipe: Recipe, settings: Any) -> None:
@@ -84,10 +84,10 @@ def _tagger(job: Job) -> Trained:
     if job.recipe.base:
         model.info.training["base"] = Path(job.recipe.base).name
 
-    def take_in(dev: Corpus) -> WordModel:
+    def add_held_out(dev: Corpus) -> WordModel:
         return train_tagger(dev, job.settings, base=model, run=replace(job.run, checkpoints=None))
 
-    return Trained(model, take_in)
+    return Trained(model, add_held_out)
 
 
 def _csmt(job: Job) -> Trained:

@@ -62,8 +62,8 @@ def run_recipe(
         for dev, train in zip(job.devs, seen, strict=True)
         if dev
     ]
-    if job.held_out and reports and trained.take_in:
-        model = _described_as(trained.take_in(job.devs[0]), model.info)
+    if job.held_out and reports and trained.add_held_out:
+        model = _described_as(trained.add_held_out(job.devs[0]), model.info)
     if generated:
         generated.record(model.info)
     if recipe.reverse:

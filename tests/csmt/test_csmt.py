@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from dialect_norm import Corpus, DialectNormError, Normalizer, Utterance
 from dialect_norm.cli import app
-from dialect_norm.models.ranking.candidates import Panel
+from dialect_norm.models.ranking.candidates import ProposerEnsemble
 from dialect_norm.training import csmt
 from dialect_norm.training.csmt import train_csmt
 from dialect_norm.training.preparation.examples import Example
@@ -130,7 +130,9 @@ def test_no_language_is_guessed_for_another_one():
 def test_a_small_tagger_keeps_its_speller_through_saving_and_adapting(tagger_folder):
     assert json.loads((tagger_folder / "networks.json").read_bytes())["speller"]
     base = Normalizer.from_pretrained(tagger_folder).model
-    adapted = train_tagger(Corpus([Utterance(["þalo", "þiä"], ["talo", "tie"])]), base=base).witnesses
-    assert adapted.speller.weights.tolist() == base.witnesses.speller.weights.tolist()
-    (forms,) = Panel([adapted.tagger, adapted.speller]).propose(["þuali"], np.zeros((1, 1), np.int64))
+    adapted = train_tagger(Corpus([Utterance(["þalo", "þiä"], ["talo", "tie"])]), base=base).featurizer
+    assert adapted.speller.weights.tolist() == base.featurizer.speller.weights.tolist()
+    (forms,) = ProposerEnsemble([adapted.tagger, adapted.speller]).propose(
+        ["þuali"], np.zeros((1, 1), np.int64)
+    )
     assert forms["tuoli"] > 0.2

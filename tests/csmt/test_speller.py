@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from dialect_norm.alignment.phrases import END, START
 from dialect_norm.models.csmt.ngrams import BEGIN, code_points, step, walk
 from dialect_norm.models.csmt.speller import DECODED, UNTUNED
-from dialect_norm.models.ranking.lexicon import Lexicon
+from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.training.settings.csmt import CsmtSettings
 from dialect_norm.training.statistical.tables import count_speller, vocabulary_model
 
 
 def speller_of(pairs, text=None):
-    lexicon = Lexicon(text=text or {}).extended(pairs)
+    lexicon = TrainingLexicon(text=text or {}).extended(pairs)
     return count_speller(lexicon, vocabulary_model(lexicon), CsmtSettings())
 
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import ByT5Tokenizer
 
+from dialect_norm.core import folding
 from dialect_norm.models.seq2seq.standalone.decoding import decode
 from dialect_norm.models.seq2seq.standalone.prompts import CONTEXTS, MAX_WORD, Piece, Prompts
 from dialect_norm.models.seq2seq.standalone.running_text import find_words, fold, rewrite
-from dialect_norm.text import words as package_words
 
 FORMS = st.one_of(
     st.text(max_size=8), st.sampled_from(["</s>", "<speaker:s1>", "a_b", "%e4;", "▁", "ﬁʰ", "[x]"])
@@ -92,7 +92,7 @@ def test_a_letter_that_training_never_showed_is_not_lost():
 def test_unchanged_words_give_the_line_back(line):
     words = find_words(line)
     assert rewrite(line, words, [fold(word[0]) for word in words], {}) == line
-    assert fold(line) == package_words.fold(line)
+    assert fold(line) == folding.fold(line)
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dialect_norm import DialectNormError, Normalizer
-from dialect_norm.models.ranking.lexicon import Lexicon, numbers_of, vocabulary_language
+from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of, vocabulary_language
 from dialect_norm.models.tagger.characters import CharacterTagger, _largest
-from dialect_norm.models.tagger.features import junction_traits
+from dialect_norm.models.tagger.features import junction_features
 from dialect_norm.models.tagger.featurizer import batches_by_length
 
 TEXTS = ["mä oon talos", "mä ollaan", "kuari piäni nuaris kivi siäni vene", "tuales"]
@@ -37,7 +37,7 @@ def test_an_unseen_word_is_spelled_by_what_was_learned(normalizer):
 
 
 def test_the_tagger_keeps_a_letter_that_it_never_saw(normalizer):
-    (proposals,) = normalizer.model.witnesses.tagger.propose(["kuaþri"], np.zeros((1, 1), np.int64))
+    (proposals,) = normalizer.model.featurizer.tagger.propose(["kuaþri"], np.zeros((1, 1), np.int64))
     assert proposals and all("þ" in form for form in proposals)
 
 
@@ -59,20 +59,20 @@ def test_a_text_is_read_alike_alone_and_in_a_batch(normalizer):
 
 
 def test_capitals_and_punctuation_do_not_change_the_reading(normalizer):
-    plain, dressed = normalizer("mä oon tuales"), normalizer('"MÄ, Oon... 12 😀 tuales!"')
-    words = [token for token in dressed.tokens if token.dialect.isalpha()]
+    plain, cased = normalizer("mä oon tuales"), normalizer('"MÄ, Oon... 12 😀 tuales!"')
+    words = [token for token in cased.tokens if token.dialect.isalpha()]
     assert [token.standard.lower() for token in words] == [token.standard for token in plain.tokens]
     assert [token.confidence for token in words] == confidences(plain)
 
 
 def test_a_label_confines_the_inferred_speaker(normalizer):
-    witnesses, members = normalizer.model.witnesses, normalizer.info.labels.members
+    featurizer, members = normalizer.model.featurizer, normalizer.info.labels.members
     north, words = tuple(n + 1 for n in members["area:North"]), ["mä", "oon", "talos"] * 2
-    voices = witnesses.usage.recognize(
-        numbers_of(words, witnesses.lexicon.words), np.array([3, 3]), [north, (2,)]
+    speakers = featurizer.usage.recognize(
+        numbers_of(words, featurizer.lexicon.words), np.array([3, 3]), [north, (2,)]
     )
     assert all(label.startswith("speaker:") for label in normalizer.info.labels.trained)
-    assert set(voices.members[0]) == set(north) and set(voices.members[1]) == {2}
+    assert set(speakers.members[0]) == set(north) and set(speakers.members[1]) == {2}
 
 
 def test_saving_again_changes_nothing(normalizer, tmp_path):
@@ -131,8 +131,8 @@ def test_the_largest_values_are_those_of_topk(seed, count):
 
 
 def test_a_junction_never_reaches_into_the_next_utterance():
-    traits = junction_traits([["miehek", "kanssa"], ["aina"]])
-    assert {kind: list(column) for kind, column in traits.items()} == {
+    features = junction_features([["miehek", "kanssa"], ["aina"]])
+    assert {kind: list(column) for kind, column in features.items()} == {
         "j": ["kk", "a", "a"],
         "k": ["ek\t", "sa", "na"],
     }
@@ -142,18 +142,21 @@ def test_a_junction_never_reaches_into_the_next_utterance():
 def test_word_frequencies_are_wordfreqs(language):
     import wordfreq
 
-    vocabulary, expected = Lexicon(language=language).vocabulary, wordfreq.get_frequency_dict(language)
+    vocabulary, expected = (
+        TrainingLexicon(language=language).vocabulary,
+        wordfreq.get_frequency_dict(language),
+    )
     assert vocabulary.keys() == expected.keys()
     assert np.allclose(list(vocabulary.values()), 9 + np.log10(list(expected.values())))
 
 
 def test_a_language_without_a_word_list_is_one_message():
     with pytest.raises(DialectNormError, match="wordfreq does not have"):
-        _ = Lexicon(language="../xx").vocabulary
+        _ = TrainingLexicon(language="../xx").vocabulary
 
 
 def test_similar_words():
-    lexicon = Lexicon().extended([("talos", "talossa"), ("tal", "talo"), ("kalos", "kalassa")])
+    lexicon = TrainingLexicon().extended([("talos", "talossa"), ("tal", "talo"), ("kalos", "kalassa")])
     assert lexicon.similar_words(["taloos", "ta", "x"]) == {"taloos": [("talos", 1)], "ta": [("tal", 1)]}
 
 

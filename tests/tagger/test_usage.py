@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dialect_norm import Corpus, Normalizer, Utterance
-from dialect_norm.models.ranking.lexicon import Lexicon, numbers_of
+from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of
 from dialect_norm.models.tagger.usage import Usage
 from dialect_norm.training.settings.tagger import TaggerSettings
 from dialect_norm.training.tagger.train import train_tagger
 
 
 def usage_of(said):
-    lexicon = Lexicon().extended((word, form) for word, form, _ in Counter(said).elements())
+    lexicon = TrainingLexicon().extended((word, form) for word, form, _ in Counter(said).elements())
     return Usage.count(lexicon, np.eye(4, 16, dtype=np.float32), Counter(said))
 
 
@@ -27,10 +27,10 @@ def usage():
 
 def test_an_utterance_sounds_like_the_speaker_of_its_words(usage):
     words = numbers_of(["mie", "mie", "mie", "mää", "mää", "mää", "outo"], usage.lexicon.words)
-    voices = usage.recognize(words, np.array([3, 3, 1]), [()] * 3)
-    assert [Counter(row).most_common(1)[0][0] for row in voices.members[:2].tolist()] == [1, 2]
-    assert Counter(voices.members[2].tolist()) == {0: 1, 1: 3, 2: 4}
-    assert voices.fit[2] == 0 < voices.fit[0]
+    speakers = usage.recognize(words, np.array([3, 3, 1]), [()] * 3)
+    assert [Counter(row).most_common(1)[0][0] for row in speakers.members[:2].tolist()] == [1, 2]
+    assert Counter(speakers.members[2].tolist()) == {0: 1, 1: 3, 2: 4}
+    assert speakers.fit[2] == 0 < speakers.fit[0]
 
 
 def test_speakers_prefer_their_own_reading(usage):

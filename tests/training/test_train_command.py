@@ -37,7 +37,7 @@ def test_a_table_of_sentences_trains_and_prints_its_score(table, tmp_path):
     normalizer = Normalizer.from_pretrained(tmp_path / "model")
     assert normalizer("Mä oon talos!", "s1").text == "Minä olen talossa!"
     assert normalizer.info.scores[0]["scores"]["accuracy"] > 95
-    lexicon = normalizer.model.witnesses.lexicon
+    lexicon = normalizer.model.featurizer.lexicon
     assert set(lexicon.vocabulary) == {"tuoli", "tuolissa"}
     # What was held out for the score is learned in the end.
     words = sum(len(line.split(",")[1].split()) for line in table.read_text("utf-8").splitlines()[1:])

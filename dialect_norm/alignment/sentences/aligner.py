@@ -16,7 +16,7 @@ import regex
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
-from dialect_norm.alignment.sentences.search_band import corridor, find_anchors
+from dialect_norm.alignment.sentences.search_band import find_anchors, search_band
 from dialect_norm.alignment.sentences.shared_words import translate
 from dialect_norm.alignment.word_lattice import cheapest_origins, word_runs
 from dialect_norm.alignment.words import split_pieces
@@ -72,7 +72,7 @@ def align_sentences(
         scale = _Scale.fit(compared, target, anchors, beads)
         if lines and _share_lines(beads, lines):
             scale.lines = np.array(lines[0]), np.array(lines[1])
-        beads = _search(compared, target, corridor(anchors, len(source), len(target)), scale)
+        beads = _search(compared, target, search_band(anchors, len(source), len(target)), scale)
     pairs = _pairs(compared, target, beads)
     evidence = sum(scale.chance * (len(a) + len(b)) - Indel.distance(a, b) for a, b in pairs)
     shorter = min(sum(map(len, side)) for side in (compared, target))
@@ -119,7 +119,7 @@ class _Scale:
 def _search(
     dialect: list[str], standard: list[str], bounds: tuple[np.ndarray, np.ndarray], scale: _Scale
 ) -> list[Bead]:
-    """The cheapest path through the corridor. Each cell has two nodes: inside a gap, then outside it."""
+    """The cheapest path through the search band. Each cell has two nodes: inside a gap, then outside it."""
     low, high = bounds
     cell_at = np.cumsum(high - low) - high  # a cell's number is cell_at[row] + column
     rows = np.repeat(np.arange(len(low)), high - low)

@@ -26,7 +26,7 @@ def find_anchors(dialect: Sequence[str], standard: Sequence[str]) -> list[tuple[
     return chain[::-1]
 
 
-def corridor(anchors: list[tuple[int, int]], height: int, width: int) -> tuple[np.ndarray, np.ndarray]:
+def search_band(anchors: list[tuple[int, int]], height: int, width: int) -> tuple[np.ndarray, np.ndarray]:
     """For each place between dialect sentences, the standard places from `low` up to `high` that it may meet."""
     # A chance anchor stands alone, while a true one has a neighbour on nearly the same diagonal.
     backed = {

@@ -74,12 +74,12 @@ def dialectalize(
 
     from dialect_norm.formats import ReadOptions
     from dialect_norm.generation import Dialectalizer
-    from dialect_norm.generation.running import Wanted, asks_for_map, dialectalize_input
+    from dialect_norm.generation.running import OutputOptions, asks_for_map, dialectalize_input
     from dialect_norm.maps import read_outlines, write_map
 
-    wanted, source = Wanted(n_best, samples, seed, explain), None if text == "-" else text
+    output_options, source = OutputOptions(n_best, samples, seed, explain), None if text == "-" else text
     if output and asks_for_map(output, place):
-        if source is None or Path(source[:200]).is_file() or wanted != Wanted():
+        if source is None or Path(source[:200]).is_file() or output_options != OutputOptions():
             raise DialectNormError(
                 f"{output}: with no place, this is a map of one typed word. Type one, or name a place."
             )
@@ -89,5 +89,5 @@ def dialectalize(
     else:
         dialectalizer = Dialectalizer.from_pretrained(model, encoding)
         dialectalize_input(
-            dialectalizer, source, output, place, wanted, ReadOptions(format, encoding), overwrite
+            dialectalizer, source, output, place, output_options, ReadOptions(format, encoding), overwrite
         )

@@ -48,7 +48,7 @@ def evaluate(
     from dialect_norm.core.errors import DialectNormError
     from dialect_norm.lexicon import Search, read_dictionaries
     from dialect_norm.lexicon.evaluation.plots import check_plot, write_plot
-    from dialect_norm.lexicon.evaluation.report import Result, compare, gold_between, result_lines
+    from dialect_norm.lexicon.evaluation.report import MethodScores, compare, gold_between, result_lines
     from dialect_norm.lexicon.readers.entries import read_entries
 
     if not dictionaries and not (gold and predictions and not methods):
@@ -67,7 +67,7 @@ def evaluate(
         results = compare(inducer, source, target, searches, right)
     if predictions:
         entries = read_entries(predictions, source, target, encoding)
-        results[predictions.name] = Result.of(entries, right, threshold or 0.0)
+        results[predictions.name] = MethodScores.of(entries, right, threshold or 0.0)
     if plot:
         write_plot({f"{source} → {target}": {name: r.curve for name, r in results.items()}}, plot, overwrite)
     scores = {name: result.score.to_dict() for name, result in results.items()}

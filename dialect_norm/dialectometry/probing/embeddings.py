@@ -93,7 +93,7 @@ def _values(normalizer: Normalizer, part: str) -> np.ndarray:
         table = model.network.get_input_embeddings()  # calling it applies an adapter's rows too
         ids = torch.tensor([model.label_ids[label] for label in trained], device=model.network.device)
         return np.asarray(table(ids).detach().cpu().double())
-    networks = model.witnesses.tagger.dialects, model.witnesses.context.dialects
+    networks = model.featurizer.tagger.dialects, model.featurizer.context.dialects
     parts = [networks[0].profiles] * (part != "learned") + [n.learned.weight for n in networks] * (
         part != "profile"
     )

@@ -35,7 +35,7 @@ _FILES_ONLY = ("distances.tsv", "topics.csv")
 
 
 @dataclass
-class Report:
+class SurveyReport:
     title: str
     sections: dict[str, list[Named]] = field(default_factory=dict)
 
@@ -80,7 +80,7 @@ def make_report(
     sweep: bool = True,
     outlines: Outlines | None = None,
     notes: Sequence[str] = (),
-) -> Report:
+) -> SurveyReport:
     """A section that the corpus cannot support says why, and the others go on. `notes` open the page."""
     survey.require_sites(max(k or 2, 2), f"a report with {k} clusters" if k else "a report")
     parts = _Sections(survey, k)
@@ -94,7 +94,7 @@ def make_report(
     }
     if embeddings:
         makers["Embeddings"] = lambda: parts.continuum(embeddings, "embeddings")
-    report = Report(f"Dialects of {survey.origin.name}")
+    report = SurveyReport(f"Dialects of {survey.origin.name}")
     for heading, maker in progress(makers.items(), "Analysing", "sections"):
         section = report.sections[heading] = []
         try:

@@ -16,7 +16,7 @@ from dialect_norm.formats.tables.sheet import Row, Sheet, TableFile, cell_text
 from dialect_norm.text.words import speaker_code
 
 
-class Table(Document):
+class TableDocument(Document):
     """A slot is a sheet and a row, and for a cell that is a list of tokens, the position in it."""
 
     def _open(self, data: bytes) -> TableFile:

@@ -12,7 +12,7 @@ FORMAT_VERSION = 1
 _ID = re.compile(r"v(\d{1,9})_(?:(\d{1,9})_(\d{1,9})_(\d{1,9})_(\d{1,9})_(\w{8})_(\w{8})_(.+))?", re.DOTALL)
 
 
-class Place(NamedTuple):
+class WordPosition(NamedTuple):
     """`start` and `end` are characters of the segment's dialect text.
 
     `offset` and `size` are entries of a per-word layer, or pieces of a standard sentence.
@@ -31,7 +31,7 @@ class Place(NamedTuple):
         return "_".join(map(str, (f"v{FORMAT_VERSION}", *self[:5], checksum, self.address)))
 
     @classmethod
-    def from_id(cls, text: str) -> "Place | None":
+    def from_id(cls, text: str) -> "WordPosition | None":
         found = _ID.fullmatch(text)
         if found is None or found[2] is None:
             return None

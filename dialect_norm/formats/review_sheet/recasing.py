@@ -11,11 +11,11 @@ from dialect_norm.text.words import Word, WordFinder
 _FINDER = WordFinder()
 
 
-def dressed(correction: str, dialect: str, suggestion: str) -> str:
+def recased(correction: str, dialect: str, suggestion: str) -> str:
     """The correction with those capitals and marks of the dialect text that the suggestion has kept."""
     chunks = dialect.split()
     forms = spread(unicodedata.normalize("NFC", correction), chunks)
-    forms = [_dressed(form, chunk, suggestion) for form, chunk in zip(forms, chunks, strict=True)]
+    forms = [_recased(form, chunk, suggestion) for form, chunk in zip(forms, chunks, strict=True)]
     text = ""
     for form, chunk in zip(forms, chunks, strict=True):
         # The comma after a merged word stays beside the word before it.
@@ -44,7 +44,7 @@ def _words(text: str) -> list[Word]:
     return [word for word in words if word.readable] or words
 
 
-def _dressed(form: str, chunk: str, suggestion: str) -> str:
+def _recased(form: str, chunk: str, suggestion: str) -> str:
     spoken, typed = _words(chunk), _words(form)
     if not spoken:
         return form

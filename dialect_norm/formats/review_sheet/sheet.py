@@ -8,8 +8,8 @@ from pathlib import Path
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold
 from dialect_norm.formats.review_sheet.passage import Passage
-from dialect_norm.formats.review_sheet.position import FORMAT_VERSION, Place, version_of
-from dialect_norm.formats.review_sheet.recasing import dressed
+from dialect_norm.formats.review_sheet.position import FORMAT_VERSION, WordPosition, version_of
+from dialect_norm.formats.review_sheet.recasing import recased
 from dialect_norm.formats.tables.files import read_table, write_table
 from dialect_norm.formats.tables.sheet import Row, Sheet, cell_text
 from dialect_norm.text.context import clock
@@ -40,7 +40,7 @@ class Question:
     start: float | None  # of the utterance, in seconds
     file: str  # from the folder that was reviewed
     suggested_context: str  # the standard text around the suggestion, by which it is found again
-    place: Place
+    place: WordPosition
 
 
 @dataclass(slots=True)
@@ -54,7 +54,7 @@ class Answer:
     speaker: str | None
     file: str
     suggested_context: str
-    place: Place | None  # None if the sheet has lost its ids
+    place: WordPosition | None  # None if the sheet has lost its ids
 
 
 def write_sheet(path: str | Path, questions: Sequence[Question], overwrite: bool = False) -> None:
@@ -118,7 +118,7 @@ def read_answers(path: Path, sheet: Sheet, needed: Sequence[str] = ()) -> tuple[
 
 def _answer(row: str, cells: dict[str, str], typed: object) -> Answer | None:
     dialect, suggestion, correction = cells["dialect"], cells["suggestion"], cells["correction"]
-    place = Place.from_id(cells.get("id", ""))
+    place = WordPosition.from_id(cells.get("id", ""))
     if place and place.to_id(dialect, suggestion) != cells["id"]:
         raise DialectNormError(
             "its dialect word, suggestion or id is not as it was written. Put them back, and type the right "
@@ -138,7 +138,7 @@ def _answer(row: str, cells: dict[str, str], typed: object) -> Answer | None:
     form = suggestion
     if correction and not is_tick:
         _check_correction(correction, typed, dialect)
-        form = dressed("" if correction in (NOTHING, "–", "—") else correction, dialect, suggestion)
+        form = recased("" if correction in (NOTHING, "–", "—") else correction, dialect, suggestion)
     speaker, file, context = (cells.get(name, "") for name in ("speaker", "file", "suggested_context"))
     if (
         place

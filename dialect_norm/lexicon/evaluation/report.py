@@ -11,14 +11,14 @@ from dialect_norm.lexicon.languages import language_of
 
 
 @dataclass
-class Result:
+class MethodScores:
     """At the threshold that was chosen without the gold, and at all thresholds."""
 
     score: Score
     curve: list[Score]
 
     @classmethod
-    def of(cls, entries: Iterable[Entry], gold: Collection[Triple], threshold: float) -> "Result":
+    def of(cls, entries: Iterable[Entry], gold: Collection[Triple], threshold: float) -> "MethodScores":
         """A gold without parts of speech judges the words alone."""
         tagged = any(pos for _, _, pos in gold)
         judged = list(entries) if tagged else [entry._replace(pos="") for entry in entries]
@@ -37,18 +37,18 @@ def gold_between(dictionaries: Sequence[Dictionary], source: str, target: str) -
 
 def compare(
     inducer: Inducer, source: str, target: str, searches: Sequence[Search], gold: Collection[Triple]
-) -> dict[str, Result]:
+) -> dict[str, MethodScores]:
     """Each search's result, under its method's name. Only the gold's source words are worked on."""
     words, results = {word for word, _, _ in gold}, {}
     for search in searches:
         worker = inducer if search.method in ("ranker", "neural") else Inducer(inducer.graph)
         lexicon = worker.induce(source, target, replace(search, threshold=0.0), words)
         threshold = lexicon.threshold if search.threshold is None else search.threshold
-        results[search.method] = Result.of(lexicon.entries, gold, threshold)
+        results[search.method] = MethodScores.of(lexicon.entries, gold, threshold)
     return results
 
 
-def result_lines(results: dict[str, Result]) -> list[str]:
+def result_lines(results: dict[str, MethodScores]) -> list[str]:
     width = max(6, *map(len, results))
     lines = [f"{'method':{width}}  threshold  precision  recall     F1  coverage  correct"]
     for name, result in results.items():

@@ -20,7 +20,7 @@ LISTED = 200_000  # of a language's commonest words
 EXAMPLES = 2500  # word pairs from which two languages' endings are learned
 ENDING, STEM = 5, 3  # the most letters that change, and the fewest that stay
 FEATURES = (
-    *("own_chance", "best_chance", "chances", "witnesses", "lead", "dissenters"),
+    *("own_chance", "best_chance", "chances", "supporters", "lead", "dissenters"),
     *("frequency", "letters", "pos", "has_pos", "has_other_pos", "best_confidence"),
 )
 

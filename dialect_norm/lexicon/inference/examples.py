@@ -11,15 +11,15 @@ from dialect_norm.lexicon.graph.graph import Graph, Pair
 from dialect_norm.lexicon.inference.evidence import Evidence, gather
 from dialect_norm.lexicon.pos import CONTENT
 
-WORDS = 56_000  # over all lessons
+WORDS = 56_000  # over all example sets
 MOST_HIDDEN = 30  # dictionaries, the largest
 THIN_SHARE = 0.2  # of the words, which are inferred from a graph that has lost more dictionaries
 OTHER_SHARE = 0.15  # the most that names and function words make up
 
 
 @dataclass
-class Lesson:
-    """Some words of one hidden dictionary, in one direction."""
+class ExampleSet:
+    """Training examples: some words of one hidden dictionary, in one direction."""
 
     evidence: Evidence
     right: np.ndarray  # [rows]
@@ -30,13 +30,13 @@ class Lesson:
     graph: Callable[[], Graph]  # what the evidence is from, made again on demand as it is large
 
 
-def lessons(graph: Graph) -> list[Lesson]:
+def training_examples(graph: Graph) -> list[ExampleSet]:
     """Each dictionary is inferred from the whole of the rest, and again from a part, to prepare for thin graphs."""
     random = np.random.default_rng(0)
     linked = [(int(a), int(b)) for a, b in np.argwhere(np.triu(graph.sizes))]
     by_size = sorted(linked, key=lambda pair: -graph.sizes[pair])
     pairs = [pair for pair in by_size if graph.joined(*pair, hidden=[pair])][:MOST_HIDDEN]
-    found: list[Lesson] = []
+    found: list[ExampleSet] = []
     for pair in progress(pairs, "Learning from the graph", "dictionaries"):
         rest, words = graph.without([pair]), WORDS / 2 / len(pairs)
         thin = rest.without(_spare_pairs(rest, pair, linked, random))
@@ -47,8 +47,8 @@ def lessons(graph: Graph) -> list[Lesson]:
 
 def both_ways(
     graph: Graph, rest: Graph, pair: Pair, words: int, random: np.random.Generator
-) -> Iterator[Lesson]:
-    """The lessons of a dictionary that `graph` has and `rest` lacks, on up to so many words in each direction."""
+) -> Iterator[ExampleSet]:
+    """The example sets of a dictionary that `graph` has and `rest` lacks, on up to so many words in each direction."""
     vocabulary = graph.vocabulary
     for source, target in (pair, pair[::-1]):
         known = rest.nodes(source)
@@ -65,7 +65,7 @@ def both_ways(
             graph.pair_keys(evidence.sources, evidence.targets), graph.pair_keys(starts[asked], ends[asked])
         )
         distance, again = int(rest.distances[source, target]), partial(graph.only, np.argwhere(rest.sizes))
-        yield Lesson(evidence, right, starts[asked], ends[asked], target, distance, again)
+        yield ExampleSet(evidence, right, starts[asked], ends[asked], target, distance, again)
 
 
 def _spare_pairs(rest: Graph, pair: Pair, linked: list[Pair], random: np.random.Generator) -> list[Pair]:

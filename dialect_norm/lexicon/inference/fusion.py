@@ -8,7 +8,7 @@ from dialect_norm.lexicon.dictionary import Lexicon
 
 
 def with_neural(ranked: Lexicon, neural: Lexicon) -> Lexicon:
-    """The model is a further witness, which counts in full only where the graph has no other answer.
+    """Add the model's confidences, at full weight only where the graph has no other answer.
 
     The ranker cannot learn its weight: the dictionaries that the model knows are those that it has seen.
     """

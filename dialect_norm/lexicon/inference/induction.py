@@ -18,7 +18,7 @@ from dialect_norm.lexicon.graph.walk import MAX_LENGTH
 from dialect_norm.lexicon.inference import heuristics
 from dialect_norm.lexicon.inference.candidates import Candidates
 from dialect_norm.lexicon.inference.fusion import with_neural
-from dialect_norm.lexicon.inference.ranker import Ranker
+from dialect_norm.lexicon.inference.ranker import TranslationRanker
 from dialect_norm.lexicon.languages import language_of
 from dialect_norm.lexicon.pos import CONTENT
 from dialect_norm.lexicon.readers.files import Lemmas
@@ -63,8 +63,8 @@ class Inducer:
     lemmas: Lemmas = field(default_factory=dict)
 
     @cached_property
-    def ranker(self) -> Ranker:
-        return Ranker.train(self.graph)
+    def ranker(self) -> TranslationRanker:
+        return TranslationRanker.train(self.graph)
 
     def induce(
         self, source: str, target: str, search: Search | None = None, words: Iterable[str] | None = None

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from dialect_norm.lexicon.graph.graph import Graph, Pair
 from dialect_norm.lexicon.inference.evidence import Evidence
-from dialect_norm.lexicon.inference.examples import Lesson, both_ways
+from dialect_norm.lexicon.inference.examples import ExampleSet, both_ways
 
 WEIGHTS = Path(__file__).with_name("prior.json")
 FORMAT_VERSION = 1
@@ -49,19 +49,19 @@ def fit_prior(graph: Graph, unused: Collection[tuple[str, str]]) -> str:
     from sklearn.linear_model import LogisticRegression
 
     graph = graph.without((graph.language(a), graph.language(b)) for a, b in unused)
-    taught = _chain_lessons(graph)
-    terms = [_terms(lesson.evidence) for lesson in taught]
+    example_sets = _chain_examples(graph)
+    terms = [_terms(examples.evidence) for examples in example_sets]
     rows = np.vstack([np.stack(list(columns.values()), 1) for columns in terms])
-    right = np.concatenate([lesson.right for lesson in taught])
+    right = np.concatenate([examples.right for examples in example_sets])
     fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit(rows, right)
     weights = {name: round(float(weight), 3) for name, weight in zip(terms[0], fitted.coef_[0], strict=True)}
     return json.dumps({"format_version": FORMAT_VERSION, "weights": weights}, indent=1) + "\n"
 
 
-def _chain_lessons(graph: Graph) -> Sequence[Lesson]:
+def _chain_examples(graph: Graph) -> Sequence[ExampleSet]:
     """Each dictionary from a chain of two dictionaries, from one of three, and from a few chains together."""
     random, everyone = np.random.default_rng(0), range(len(graph.languages))
-    taught: list[Lesson] = []
+    example_sets: list[ExampleSet] = []
     for a, b in combinations(everyone, 2):
         views: list[list[Pair]] = []
         together: list[Pair] = []
@@ -74,5 +74,5 @@ def _chain_lessons(graph: Graph) -> Sequence[Lesson]:
             views += drawn[:1]
             together += [pair for chain in drawn for pair in chain]
         for view in [*views, together] if views else ():
-            taught += both_ways(graph, graph.only(view), (a, b), WORDS, random)
-    return taught
+            example_sets += both_ways(graph, graph.only(view), (a, b), WORDS, random)
+    return example_sets

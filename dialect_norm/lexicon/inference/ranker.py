@@ -14,14 +14,14 @@ from dialect_norm.lexicon.inference import prior
 from dialect_norm.lexicon.inference.candidates import Candidates
 from dialect_norm.lexicon.inference.cognates import CognateFinder, Cognates
 from dialect_norm.lexicon.inference.evidence import gather, kinship
-from dialect_norm.lexicon.inference.examples import Lesson, lessons
+from dialect_norm.lexicon.inference.examples import ExampleSet, training_examples
 
 FEWEST_EXAMPLES = 200  # right ones, and wrong ones
 HELD_BACK = 8  # one word in so many chooses the threshold
 # For calibrated probabilities the best threshold is half the best F1, which is far less noisy than the peak
 # of a flat curve. On dictionaries that the trees have not seen, a little less does better.
 THRESHOLD_SHARE = 0.45
-UNRELATED = 0.6  # a lower kinship makes spelling a poor witness
+UNRELATED = 0.6  # a lower kinship makes spelling poor evidence
 PIVOT_VOTE = 0.75  # of the threshold
 UNCHECKED = 0.6  # what is left of the confidence of a pair that a lone pivot language does not propose
 ANSWERED = 0.6  # no cognate is sought for a word that has so likely a candidate
@@ -29,34 +29,34 @@ BLOCK = 20_000  # words whose evidence is in memory at once
 
 
 @dataclass
-class Ranker:
+class TranslationRanker:
     """Without trees, it ranks by the prior and proposes no cognates."""
 
     trees: Any = None
     threshold: float = prior.THRESHOLD
-    distances: frozenset[int] = frozenset()  # between the languages of its lessons
+    distances: frozenset[int] = frozenset()  # between the languages of its training examples
     finder: CognateFinder | None = None
     cognate_trees: Any = None
 
     @classmethod
-    def train(cls, graph: Graph) -> "Ranker":
+    def train(cls, graph: Graph) -> "TranslationRanker":
         """One ranker serves all pairs of the graph."""
-        taught = lessons(graph)
-        if not taught:
+        example_sets = training_examples(graph)
+        if not example_sets:
             return cls()
-        features = np.vstack([lesson.evidence.features for lesson in taught])
-        right = np.concatenate([lesson.right for lesson in taught])
-        held, gold = _held_back(taught)
+        features = np.vstack([examples.evidence.features for examples in example_sets])
+        right = np.concatenate([examples.right for examples in example_sets])
+        held, gold = _held_back(example_sets)
         trees = _fit(features[~held], right[~held])
         if trees is None:
             return cls()
         confidences = _predict(trees, features)
         ranked = right[held][np.argsort(-confidences[held])]
         best_f1 = np.max(2 * np.cumsum(ranked) / (np.arange(len(ranked)) + 1 + gold))
-        distances = frozenset(lesson.distance for lesson in taught if lesson.right.any())
+        distances = frozenset(examples.distance for examples in example_sets if examples.right.any())
         ranker = cls(trees, round(THRESHOLD_SHARE * float(best_f1), 2), distances, CognateFinder(graph))
-        ends = np.cumsum([len(lesson.right) for lesson in taught])
-        ranker._learn_cognates(taught, np.split(confidences, ends[:-1]))
+        ends = np.cumsum([len(examples.right) for examples in example_sets])
+        ranker._learn_cognates(example_sets, np.split(confidences, ends[:-1]))
         return ranker
 
     def candidates(self, graph: Graph, sources: np.ndarray, source: int, target: int) -> Candidates:
@@ -64,7 +64,7 @@ class Ranker:
         learned = graph.distances[source, target] in self.distances
         threshold = self.threshold if learned else prior.THRESHOLD
         # The prior knows nothing of these dictionaries, so it too gives way to a lone pivot language.
-        alone = _has_one_witness(graph, source, target) or (
+        alone = _rests_on_one_pivot(graph, source, target) or (
             not learned and _pivot_languages(graph, source, target) == 1
         )
         parts = []
@@ -84,7 +84,7 @@ class Ranker:
         self, graph: Graph, sources: np.ndarray, source: int, target: int, found: Candidates
     ) -> list[Entry]:
         """At most one entry for each of the words that `found` leaves without a good answer."""
-        if self.cognate_trees is None or _has_one_witness(graph, source, target):
+        if self.cognate_trees is None or _rests_on_one_pivot(graph, source, target):
             return []
         new = self._cognates(graph, sources, target, found.sources, found.confidences)
         vocabulary, confidences = (
@@ -111,21 +111,21 @@ class Ranker:
         np.maximum.at(best, np.searchsorted(sources, owners), confidences)
         return self.finder.find(graph, sources[best < ANSWERED], best[best < ANSWERED], target)
 
-    def _learn_cognates(self, taught: list[Lesson], confidences: list[np.ndarray]) -> None:
+    def _learn_cognates(self, example_sets: list[ExampleSet], confidences: list[np.ndarray]) -> None:
         features, right = [], []
-        for lesson, scores in zip(taught, confidences, strict=True):
-            graph, words = lesson.graph(), np.unique(lesson.gold)
-            new = self._cognates(graph, words, lesson.target, lesson.evidence.sources, scores)
-            hidden = set(zip(lesson.gold.tolist(), graph.vocabulary.words[lesson.answers], strict=True))
+        for examples, scores in zip(example_sets, confidences, strict=True):
+            graph, words = examples.graph(), np.unique(examples.gold)
+            new = self._cognates(graph, words, examples.target, examples.evidence.sources, scores)
+            hidden = set(zip(examples.gold.tolist(), graph.vocabulary.words[examples.answers], strict=True))
             features.append(new.features)
             right += [pair in hidden for pair in zip(new.sources.tolist(), new.words, strict=True)]
         self.cognate_trees = _fit(np.vstack(features), np.array(right, bool))
 
 
-def _has_one_witness(graph: Graph, source: int, target: int) -> bool:
+def _rests_on_one_pivot(graph: Graph, source: int, target: int) -> bool:
     """With one pivot language and no help from spelling, nothing checks the pivot's word.
 
-    The dictionaries that taught the ranker then say little of this one, so it departs from plain pivoting,
+    The dictionaries that example_sets the ranker then say little of this one, so it departs from plain pivoting,
     in either direction, only where it is sure.
     """
     return _pivot_languages(graph, source, target) <= 1 and kinship(graph, source, target) < UNRELATED
@@ -159,11 +159,11 @@ def _predict(trees: Any, features: np.ndarray) -> np.ndarray:
     return trees.predict_proba(features)[:, 1] if len(features) else np.zeros(0)
 
 
-def _held_back(taught: list[Lesson]) -> tuple[np.ndarray, int]:
+def _held_back(example_sets: list[ExampleSet]) -> tuple[np.ndarray, int]:
     """Which rows are held back, and how many hidden entries their words have."""
     rows, gold = [], 0
-    for lesson in taught:
-        words = np.unique(lesson.gold)[::HELD_BACK]
-        rows.append(np.isin(lesson.evidence.sources, words))
-        gold += int(np.isin(lesson.gold, words).sum())
+    for examples in example_sets:
+        words = np.unique(examples.gold)[::HELD_BACK]
+        rows.append(np.isin(examples.evidence.sources, words))
+        gold += int(np.isin(examples.gold, words).sum())
     return np.concatenate(rows), gold

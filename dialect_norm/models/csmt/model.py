@@ -18,7 +18,7 @@ from dialect_norm.models.csmt.ngrams import checked
 from dialect_norm.models.csmt.speller import Speller, log_shares
 from dialect_norm.models.folder import ModelInfo
 from dialect_norm.models.ranking.candidates import EVIDENCE, find_candidates
-from dialect_norm.models.ranking.lexicon import Lexicon
+from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.models.ranking.ranker import Evidence, Ranker, likely_forms, with_gaps
 
 # The weights of an utterance's log-linear model before tuning. All but the last are among `EVIDENCE`, where
@@ -48,7 +48,7 @@ class Decoder:
         """The same tables with other weights."""
         return replace(self, speller=replace(self.speller, weights=spelling), weights=context)
 
-    def hear(self, utterances: Sequence[Sequence[str]]) -> Evidence:
+    def extract(self, utterances: Sequence[Sequence[str]]) -> Evidence:
         """The evidence for every candidate of every word, in its place in the best path."""
         distinct: dict[str, int] = {}
         types = np.array([distinct.setdefault(word, len(distinct)) for words in utterances for word in words])
@@ -86,7 +86,7 @@ class CsmtModel:
     def predict(
         self, utterances: Sequence[Sequence[str]], dialects: Sequence[str | None]
     ) -> list[list[Readings]]:
-        evidence = self.decoder.hear(utterances)
+        evidence = self.decoder.extract(utterances)
         if self.ranker:
             words = self.ranker.rank(evidence)
         else:
@@ -123,7 +123,7 @@ def load(folder: Path, info: ModelInfo, device: str) -> CsmtModel:
     arrays = load_file(folder / "model.safetensors")
     words, endings = (Trigrams(context[name], checked(arrays.pop(name))) for name in CONTEXT_MODELS)
     weights = np.array([context["weights"][name] for name in UNTUNED], np.float64)
-    decoder = Decoder(Speller.load(folder, Lexicon(**lexicon)), words, endings, weights)
+    decoder = Decoder(Speller.load(folder, TrainingLexicon(**lexicon)), words, endings, weights)
     return CsmtModel(info, decoder, _ranker(arrays) if arrays else None)
 
 

@@ -14,7 +14,7 @@ from safetensors.numpy import save as serialize
 from dialect_norm.alignment.phrases import END, START
 from dialect_norm.models.csmt.decoder import MODELS, Options, decode
 from dialect_norm.models.csmt.ngrams import checked, code_points
-from dialect_norm.models.ranking.lexicon import Lexicon, numbers_of
+from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of
 
 # The weights before tuning. The first eight features add up over a form's phrases, the next three are the
 # language models, and the last four judge the finished form.
@@ -48,7 +48,7 @@ def log_shares(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 class Speller:
     """Spells out standard forms for one word at a time, so a word is decoded once however often it occurs."""
 
-    lexicon: Lexicon
+    lexicon: TrainingLexicon
     phrases: list[str]  # the dialect phrase of each group of options
     options: Options
     models: tuple[np.ndarray, np.ndarray, np.ndarray]  # LANGUAGE_MODELS
@@ -110,7 +110,7 @@ class Speller:
         (folder / "speller.json").write_text(json.dumps(fields, ensure_ascii=False), encoding="utf-8")
 
     @classmethod
-    def load(cls, folder: Path, lexicon: Lexicon) -> "Speller":
+    def load(cls, folder: Path, lexicon: TrainingLexicon) -> "Speller":
         fields, arrays = (
             json.loads((folder / "speller.json").read_bytes()),
             load_file(folder / "speller.safetensors"),

@@ -10,7 +10,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
-from dialect_norm.models.ranking.lexicon import Lexicon, numbers_of
+from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of
 
 FAMILIAR = 3  # a word seen this often is taken to have shown all its forms, and is not tagged
 SEEN_FORMS = 10
@@ -35,8 +35,8 @@ class Proposer(Protocol):
 
 
 @dataclass(frozen=True)
-class Panel:
-    """Several proposers as one. Each has an equal say."""
+class ProposerEnsemble:
+    """Averages the probabilities of several proposers."""
 
     members: Sequence[Proposer]
 
@@ -64,7 +64,7 @@ class Candidates:
 
 
 def find_candidates(
-    words: Sequence[str], dialects: np.ndarray, lexicon: Lexicon, tagger: Proposer
+    words: Sequence[str], dialects: np.ndarray, lexicon: TrainingLexicon, tagger: Proposer
 ) -> Candidates:
     """Candidates from training, from the tagger, from similar words, and the word itself."""
     seen = [lexicon.pairs.get(word, {}) for word in words]
@@ -102,7 +102,7 @@ def find_candidates(
     )
 
 
-def _votes(neighbours: list[tuple[str, int]], lexicon: Lexicon) -> dict[str, float]:
+def _votes(neighbours: list[tuple[str, int]], lexicon: TrainingLexicon) -> dict[str, float]:
     """The forms of similar known words. A close or a common one has more say."""
     votes: dict[str, float] = {}
     for neighbour, edits in neighbours:
@@ -112,7 +112,7 @@ def _votes(neighbours: list[tuple[str, int]], lexicon: Lexicon) -> dict[str, flo
     return votes
 
 
-def _shortlist(word: str, proposals: dict[str, float], lexicon: Lexicon) -> list[str]:
+def _shortlist(word: str, proposals: dict[str, float], lexicon: TrainingLexicon) -> list[str]:
     """The tagger's best forms, and its best real words. It may not make a word vanish."""
     ranked = sorted(proposals, key=proposals.__getitem__, reverse=True)
     known, vocabulary = lexicon.forms, lexicon.vocabulary
@@ -125,7 +125,7 @@ def _shortlist(word: str, proposals: dict[str, float], lexicon: Lexicon) -> list
 
 
 def _with_evidence(
-    words: Sequence[str], sizes: np.ndarray, forms: list[str], rows: np.ndarray, lexicon: Lexicon
+    words: Sequence[str], sizes: np.ndarray, forms: list[str], rows: np.ndarray, lexicon: TrainingLexicon
 ) -> Candidates:
     place, count, total, probability, vote, all_votes = rows.T
     owners = np.repeat(np.array(words, object), sizes).tolist()
@@ -171,7 +171,7 @@ def _with_evidence(
     return Candidates(sizes, forms, evidence, np.stack([word_numbers, pair_numbers]))
 
 
-def _known_parts(form: str, lexicon: Lexicon) -> tuple[float, float, bool]:
+def _known_parts(form: str, lexicon: TrainingLexicon) -> tuple[float, float, bool]:
     """How much of an unknown form's start and end are words, and whether together they make it up."""
     known, vocabulary, length = lexicon.forms, lexicon.vocabulary, len(form)
     start = end = 0

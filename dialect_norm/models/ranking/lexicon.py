@@ -24,16 +24,16 @@ def numbers_of(keys: Iterable[str], numbers: dict[str, int]) -> np.ndarray:
 
 
 @dataclass
-class Lexicon:
+class TrainingLexicon:
     """Counts of folded words."""
 
     pairs: PairCounts = field(default_factory=dict)
     text: dict[str, int] = field(default_factory=dict)  # words of the user's own standard text
     language: str | None = None  # wordfreq's code
 
-    def extended(self, pairs: Iterable[tuple[str, str]]) -> "Lexicon":
+    def extended(self, pairs: Iterable[tuple[str, str]]) -> "TrainingLexicon":
         """This lexicon with more pairs counted in."""
-        return Lexicon(count_pairs(pairs, self.pairs), self.text, self.language)
+        return TrainingLexicon(count_pairs(pairs, self.pairs), self.text, self.language)
 
     def all_pairs(self) -> Iterator[tuple[str, str]]:
         """The pairs, in the order that numbers them."""

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from dialect_norm.models.tagger.features import Traits
+from dialect_norm.models.tagger.features import FeatureColumns
 from dialect_norm.models.tagger.layers import DialectVectors, drop_channels
 
 BATCH_WORDS = 4096
@@ -21,14 +21,14 @@ class ContextNetwork(nn.Module):
     word share what is learned. The word's own guess is hidden from it: in training that guess is too good.
     """
 
-    def __init__(self, traits: Sequence[str], labels: int, size: int, width: int) -> None:
+    def __init__(self, features: Sequence[str], labels: int, size: int, width: int) -> None:
         super().__init__()
-        self.traits, self.size, self.width = list(traits), size, width
-        self.ids: dict[str, dict[str, int]] = {}  # by kind, which is a trait's first letter
-        for number, trait in enumerate(traits, 1):
-            self.ids.setdefault(trait[0], {})[trait[1:]] = number
+        self.features, self.size, self.width = list(features), size, width
+        self.ids: dict[str, dict[str, int]] = {}  # by kind, which is a feature's first letter
+        for number, feature in enumerate(features, 1):
+            self.ids.setdefault(feature[0], {})[feature[1:]] = number
         self.dropout, self.agreement = 0.0, 0.0
-        self.embedding = nn.Parameter(torch.empty(len(traits) + 1, size).normal_(std=0.05))
+        self.embedding = nn.Parameter(torch.empty(len(features) + 1, size).normal_(std=0.05))
         self.dialects = DialectVectors(labels, size)
         self.edges = nn.Parameter(torch.zeros(2, 1, 1, size))
         self.reading = nn.Linear(2 * size, size)
@@ -38,9 +38,9 @@ class ContextNetwork(nn.Module):
         self.choice = nn.Linear(width, size)
         self.cloze = nn.Linear(2 * width, size)
 
-    def encode(self, traits: Traits) -> np.ndarray:
-        """Trait ids, with 0 for a trait that the network lacks: [bags, kinds]."""
-        ids = (map(self.ids.get(kind, {}).get, column, repeat(0)) for kind, column in traits.items())
+    def encode(self, features: FeatureColumns) -> np.ndarray:
+        """Feature ids, with 0 for a feature that the network lacks: [bags, kinds]."""
+        ids = (map(self.ids.get(kind, {}).get, column, repeat(0)) for kind, column in features.items())
         return np.column_stack([np.fromiter(column, np.int64) for column in ids])
 
     def embed(self, bags: torch.Tensor) -> torch.Tensor:
@@ -77,15 +77,15 @@ class ContextNetwork(nn.Module):
 
     def forward(
         self,
-        words: torch.Tensor,  # [words, traits], as are the guesses and the junctions
+        words: torch.Tensor,  # [words, features], as are the guesses and the junctions
         guesses: torch.Tensor,
         junctions: torch.Tensor,
         lengths: torch.Tensor,
         dialects: torch.Tensor,
-        forms: torch.Tensor,  # [distinct candidates, traits], as are the changes
+        forms: torch.Tensor,  # [distinct candidates, features], as are the changes
         changes: torch.Tensor,
         options: torch.Tensor,  # [words, options]: rows of `forms`, the right one first, -1 for none
-        spoken: torch.Tensor,  # [distinct right forms, traits]
+        spoken: torch.Tensor,  # [distinct right forms, features]
         answers: torch.Tensor,  # [words]: rows of `spoken`
     ) -> torch.Tensor:
         """The loss. With `agreement`, two passes with different dropout must also agree (R-Drop, Liang et al. 2021)."""

@@ -1,6 +1,6 @@
-"""Words as bags of traits, so that the context network reads an unseen word through its parts.
+"""Words as bags of features, so that the context network reads an unseen word through its parts.
 
-Each function gives a column of traits for each kind, whose name is a letter. Columns are several times as fast as rows.
+Each function gives a column for each kind of feature, named by a letter. Columns are several times as fast as rows.
 """
 
 from collections.abc import Iterable, Sequence
@@ -9,21 +9,21 @@ from operator import itemgetter
 
 from rapidfuzz.distance import Prefix
 
-Traits = dict[str, Iterable[str]]
+FeatureColumns = dict[str, Iterable[str]]
 WHOLE = "wWp"  # the kinds that stand for a whole word, form or pair
 
 
-def word_traits(words: Sequence[str]) -> Traits:
+def word_features(words: Sequence[str]) -> FeatureColumns:
     """A dialect word, its endings and its beginnings."""
     return {"w": words} | _parts(words, e=-1, f=-2, g=-3, h=-5, b=2, c=4)
 
 
-def form_traits(forms: Sequence[str]) -> Traits:
+def form_features(forms: Sequence[str]) -> FeatureColumns:
     """The same for a standard form."""
     return {"W": forms} | _parts(forms, E=-1, F=-2, G=-3, H=-5, B=2, C=5)
 
 
-def change_traits(words: Sequence[str], forms: Sequence[str]) -> Traits:
+def change_features(words: Sequence[str], forms: Sequence[str]) -> FeatureColumns:
     """What happens between the two, above all at the word's end."""
     rests = list(map(slice, map(Prefix.similarity, words, forms), repeat(None)))
     before, after = (
@@ -34,7 +34,7 @@ def change_traits(words: Sequence[str], forms: Sequence[str]) -> Traits:
     return {kind: map("\t".join, zip(before[kind], after[kind], strict=True)) for kind in before}
 
 
-def junction_traits(utterances: Iterable[Sequence[str]]) -> Traits:
+def junction_features(utterances: Iterable[Sequence[str]]) -> FeatureColumns:
     """How each running word meets the next. Speech runs them together: Finnish "miehen kanssa" is "miehek kanssa"."""
     words: list[str] = []
     following: list[str] = []
@@ -49,7 +49,7 @@ def junction_traits(utterances: Iterable[Sequence[str]]) -> Traits:
     }
 
 
-def _parts(texts: Sequence[str], **lengths: int) -> Traits:
+def _parts(texts: Sequence[str], **lengths: int) -> FeatureColumns:
     """The first so many letters, or the last for a negative length."""
     return {
         kind: map(itemgetter(slice(n, None) if n < 0 else slice(n)), texts) for kind, n in lengths.items()

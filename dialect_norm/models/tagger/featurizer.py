@@ -13,15 +13,20 @@ from dialect_norm.models.ranking.candidates import (
     EVIDENCE,
     FAMILIAR,
     Candidates,
-    Panel,
     Proposer,
+    ProposerEnsemble,
     find_candidates,
 )
-from dialect_norm.models.ranking.lexicon import Lexicon, numbers_of
+from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of
 from dialect_norm.models.ranking.ranker import Evidence, with_gaps
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import BATCH_WORDS, ContextNetwork
-from dialect_norm.models.tagger.features import change_traits, form_traits, junction_traits, word_traits
+from dialect_norm.models.tagger.features import (
+    change_features,
+    form_features,
+    junction_features,
+    word_features,
+)
 from dialect_norm.models.tagger.usage import PREFERENCES, Usage
 
 if TYPE_CHECKING:
@@ -43,24 +48,24 @@ PRIOR = [0.0] * len(NAMES) + [_START.get(name, 0.0) for name in NAMES]
 
 
 @dataclass
-class Witnesses:
-    """The sources of evidence, all made from the same training data."""
+class Featurizer:
+    """Finds candidates and their features, with parts that are all made from the same training data."""
 
-    lexicon: Lexicon
+    lexicon: TrainingLexicon
     usage: Usage
     tagger: CharacterTagger
     context: ContextNetwork
     speller: "Speller | None" = None  # the statistical model's, which needs less data than the tagger
 
-    def hear(self, utterances: Sequence[Sequence[str]], dialects: Sequence[tuple[int, ...]]) -> Evidence:
+    def extract(self, utterances: Sequence[Sequence[str]], dialects: Sequence[tuple[int, ...]]) -> Evidence:
         """The evidence for some utterances. A dialect is the rows that its label stands for, and empty for none."""
         spoken = list(chain.from_iterable(utterances))
         lengths = np.array([len(utterance) for utterance in utterances])
         owners = np.repeat(np.arange(len(lengths)), lengths)
-        voices = self.usage.recognize(numbers_of(spoken, self.lexicon.words), lengths, dialects)
+        speakers = self.usage.recognize(numbers_of(spoken, self.lexicon.words), lengths, dialects)
 
         # Only the tagger reads a word differently by dialect, so a familiar word has one set of candidates.
-        kinds, kind_of = np.unique(voices.members, axis=0, return_inverse=True)
+        kinds, kind_of = np.unique(speakers.members, axis=0, return_inverse=True)
         pairs = self.lexicon.pairs
         familiar = {word for word in set(spoken) if word in pairs and sum(pairs[word].values()) >= FAMILIAR}
         distinct: dict[tuple[str, int], int] = {}
@@ -69,7 +74,7 @@ class Witnesses:
             for word, kind in zip(spoken, kind_of.ravel()[owners].tolist(), strict=True)
         ])  # fmt: skip
         words = [word for word, _ in distinct]
-        proposer: Proposer = Panel([self.tagger, self.speller]) if self.speller else self.tagger
+        proposer: Proposer = ProposerEnsemble([self.tagger, self.speller]) if self.speller else self.tagger
         candidates = find_candidates(words, kinds[[kind for _, kind in distinct]], self.lexicon, proposer)
 
         sizes = candidates.sizes[types]
@@ -79,9 +84,9 @@ class Witnesses:
         features = np.concatenate(
             [
                 candidates.evidence[rows],
-                self.usage.preferences(word_numbers, pair_numbers, voices.members[owners]),
-                self._in_context(utterances, words, candidates, types, voices.members),
-                np.column_stack([labelled, voices.certainty, voices.fit])[owners],
+                self.usage.preferences(word_numbers, pair_numbers, speakers.members[owners]),
+                self._in_context(utterances, words, candidates, types, speakers.members),
+                np.column_stack([labelled, speakers.certainty, speakers.fit])[owners],
             ],
             axis=1,
             dtype=np.float32,
@@ -104,12 +109,12 @@ class Witnesses:
             return torch.from_numpy(array).to(device)
 
         owners = np.repeat(np.array(words, object), candidates.sizes).tolist()
-        word_vectors = context.embed(tensor(context.encode(word_traits(words))))
-        form_vectors = context.embed(tensor(context.encode(form_traits(candidates.forms))))
-        changes = context.embed(tensor(context.encode(change_traits(owners, candidates.forms))))
+        word_vectors = context.embed(tensor(context.encode(word_features(words))))
+        form_vectors = context.embed(tensor(context.encode(form_features(candidates.forms))))
+        changes = context.embed(tensor(context.encode(change_features(owners, candidates.forms))))
         targets = torch.stack([form_vectors + changes, form_vectors], 1)  # [candidates, 2, size]
 
-        junctions = context.encode(junction_traits(utterances))
+        junctions = context.encode(junction_features(utterances))
         lengths = np.array([len(utterance) for utterance in utterances])
         first_words, starts = np.cumsum(lengths) - lengths, candidates.starts
         sizes = candidates.sizes[types]

@@ -13,31 +13,31 @@ from safetensors.torch import load_file, save_file
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.models.base import Readings
 from dialect_norm.models.folder import ModelInfo
-from dialect_norm.models.ranking.lexicon import Lexicon
+from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.models.ranking.ranker import Ranker
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import ContextNetwork
-from dialect_norm.models.tagger.featurizer import FEATURES, Witnesses
+from dialect_norm.models.tagger.featurizer import FEATURES, Featurizer
 from dialect_norm.models.tagger.search import Prefixes
 from dialect_norm.models.tagger.usage import Usage
 
 
 @dataclass
 class TaggerModel:
-    """Candidates and their evidence from the witnesses, probabilities from the ranker."""
+    """Candidates and their evidence from the featurizer, probabilities from the ranker."""
 
     info: ModelInfo
-    witnesses: Witnesses
+    featurizer: Featurizer
     ranker: Ranker
 
     @property
     def known_words(self) -> Container[str]:
-        return self.witnesses.lexicon.pairs
+        return self.featurizer.lexicon.pairs
 
     @property
     def networks(self) -> torch.nn.ModuleDict:
         return torch.nn.ModuleDict(
-            {"tagger": self.witnesses.tagger, "context": self.witnesses.context, "ranker": self.ranker}
+            {"tagger": self.featurizer.tagger, "context": self.featurizer.context, "ranker": self.ranker}
         )
 
     def predict(
@@ -47,7 +47,7 @@ class TaggerModel:
             label: tuple(n + 1 for n in self.info.labels.members[label]) for label in set(dialects) if label
         }
         words = self.ranker.rank(
-            self.witnesses.hear(utterances, [rows[label] if label else () for label in dialects])
+            self.featurizer.extract(utterances, [rows[label] if label else () for label in dialects])
         )
         return [[next(words) for _ in utterance] for utterance in utterances]
 
@@ -79,11 +79,11 @@ def unpack(packed: Tensors) -> Tensors:
 
 
 def save(model: TaggerModel, folder: Path) -> None:
-    lexicon, tagger, context = model.witnesses.lexicon, model.witnesses.tagger, model.witnesses.context
+    lexicon, tagger, context = model.featurizer.lexicon, model.featurizer.tagger, model.featurizer.context
     tensors = pack(model.networks.state_dict())
     tensors["prefixes"] = torch.from_numpy(tagger.prefixes.bits)
     for name in USAGE:
-        array = getattr(model.witnesses.usage, name)
+        array = getattr(model.featurizer.usage, name)
         tensors[f"usage.{name}"] = torch.from_numpy(array.astype(np.min_scalar_type(array.max())))
     save_file(tensors, folder / "model.safetensors", metadata={"format": "pt"})
     _write(
@@ -96,16 +96,16 @@ def save(model: TaggerModel, folder: Path) -> None:
             "characters": tagger.characters,
             "rewrites": tagger.rewrites,
         },
-        "context": {"size": context.size, "width": context.width, "traits": context.traits},
+        "context": {"size": context.size, "width": context.width, "traits": context.features},
     }
-    if model.witnesses.speller:
-        model.witnesses.speller.save(folder)
-    _write(folder / "networks.json", shapes | ({"speller": True} if model.witnesses.speller else {}))
+    if model.featurizer.speller:
+        model.featurizer.speller.save(folder)
+    _write(folder / "networks.json", shapes | ({"speller": True} if model.featurizer.speller else {}))
 
 
 def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
     counts, shapes = (json.loads((folder / name).read_bytes()) for name in ("lexicon.json", "networks.json"))
-    lexicon, labels = Lexicon(**counts), len(info.labels.trained)
+    lexicon, labels = TrainingLexicon(**counts), len(info.labels.trained)
     tensors = load_file(folder / "model.safetensors")
     said = [tensors.pop(f"usage.{name}").numpy() for name in USAGE]
     prefixes = Prefixes(tensors.pop("prefixes").numpy())
@@ -113,13 +113,14 @@ def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
     usage = Usage(lexicon, weights["context.dialects.profiles"].numpy(), *said)
     with torch.random.fork_rng(devices=[]):  # loading a model leaves the caller's random numbers alone
         tagger = CharacterTagger(labels=labels, **shapes["tagger"])
-        context = ContextNetwork(labels=labels, **shapes["context"])
-        model = TaggerModel(info, Witnesses(lexicon, usage, tagger, context), Ranker(FEATURES))
+        stored = shapes["context"]
+        context = ContextNetwork(stored["traits"], labels, stored["size"], stored["width"])
+        model = TaggerModel(info, Featurizer(lexicon, usage, tagger, context), Ranker(FEATURES))
     tagger.prefixes = prefixes
     if shapes.get("speller"):
         from dialect_norm.models.csmt.speller import Speller  # Only such a model waits for numba to load.
 
-        model.witnesses.speller = Speller.load(folder, lexicon)
+        model.featurizer.speller = Speller.load(folder, lexicon)
     try:
         model.networks.load_state_dict(weights)
     except RuntimeError as error:

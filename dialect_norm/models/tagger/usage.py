@@ -14,7 +14,7 @@ import numpy as np
 import torch
 
 from dialect_norm.core.arrays import spread
-from dialect_norm.models.ranking.lexicon import Lexicon
+from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.models.tagger.layers import likeness, quantiles
 
 MOST_COUNTED = 255  # a larger count takes several entries, so that each is stored as one byte
@@ -29,8 +29,8 @@ NOBODY = 0.1  # the odds that a speaker is like no label, and is then read with 
 PREFERENCES = ("near_share", "own_share", "own_cases")
 
 
-class Voices(NamedTuple):
-    """Whom some utterances sound like."""
+class SpeakerMatch(NamedTuple):
+    """The training speakers whose words are most like those of some utterances."""
 
     members: np.ndarray  # [utterances, MEMBERS] rows, a likely one more often
     certainty: np.ndarray  # the probability of the likeliest label
@@ -41,7 +41,7 @@ class Voices(NamedTuple):
 class Usage:
     """For each of the lexicon's pairs in turn, the labels that said it and how often."""
 
-    lexicon: Lexicon
+    lexicon: TrainingLexicon
     profiles: np.ndarray
     sizes: np.ndarray  # [pairs]
     labels: np.ndarray  # [entries], as are the counts
@@ -54,7 +54,9 @@ class Usage:
             raise ValueError("the labels' counts do not match the lexicon")
 
     @classmethod
-    def count(cls, lexicon: Lexicon, profiles: np.ndarray, said: Counter[tuple[str, str, int]]) -> "Usage":
+    def count(
+        cls, lexicon: TrainingLexicon, profiles: np.ndarray, said: Counter[tuple[str, str, int]]
+    ) -> "Usage":
         """From the count of each (word, form, row)."""
         numbers = {pair: number for number, pair in enumerate(lexicon.all_pairs())}
         entries = sorted(
@@ -75,7 +77,9 @@ class Usage:
                 said[*pair, row] += count
         return said
 
-    def recognize(self, words: np.ndarray, lengths: np.ndarray, allowed: Iterable[tuple[int, ...]]) -> Voices:
+    def recognize(
+        self, words: np.ndarray, lengths: np.ndarray, allowed: Iterable[tuple[int, ...]]
+    ) -> SpeakerMatch:
         """Naive Bayes over the lexicon's word numbers, -1 for unseen, of utterances laid end to end.
 
         Each utterance is one of its `allowed` rows, or of all rows if it has none.
@@ -97,7 +101,7 @@ class Usage:
         shares = np.exp(scores - scores.max(1, keepdims=True))
         shares /= shares.sum(1, keepdims=True)
         fit = evidence[np.arange(len(lengths)), shares.argmax(1)] / (lengths + 2)
-        return Voices(quantiles(shares, MEMBERS), shares.max(1), fit)
+        return SpeakerMatch(quantiles(shares, MEMBERS), shares.max(1), fit)
 
     def preferences(self, words: np.ndarray, pairs: np.ndarray, members: np.ndarray) -> np.ndarray:
         """PREFERENCES for candidates, given by the lexicon's numbers, each as said by its `members`.

@@ -40,16 +40,16 @@ class TaggerSettings:
         require(self.speller in (None, True, False), "speller", self.speller, "true or false")
         require(self.folds != 1, "folds", self.folds, "2 or more")
 
-    def fitted(self, words: int) -> "Effort":
+    def fitted(self, words: int) -> "Hyperparameters":
         """The values for a corpus of so many running words."""
-        usual = next(effort for most, effort in USUAL if words <= most)
+        usual = next(hparams for most, hparams in USUAL if words <= most)
         chosen = {name: value for name, value in asdict(self).items() if value is not None}
-        effort = replace(usual, **chosen)
-        return replace(effort, rounds=min(effort.rounds, effort.folds))
+        hparams = replace(usual, **chosen)
+        return replace(hparams, rounds=min(hparams.rounds, hparams.folds))
 
 
 @dataclass(frozen=True)
-class Effort:
+class Hyperparameters:
     """`TaggerSettings` with every value decided."""
 
     folds: int
@@ -68,11 +68,16 @@ class Effort:
     seed: int = 0
     speller: bool = field(default=False, repr=False)  # it has no bearing on the networks' checkpoints
 
+    @property
+    def identity(self) -> str:
+        """What a checkpoint must match to be resumed. The prefix is part of its stored fingerprint."""
+        return "Effort" + repr(self).removeprefix(type(self).__name__)
+
 
 USUAL = (
-    (3_000, Effort(5, 5, 16, 48, 2039, 8, 128, 0.3, 256, speller=True)),
-    (25_000, Effort(4, 3, 10, 64, 8191, 6, 128, 0.3, 384, speller=True)),
-    (150_000, Effort(4, 3, 8, 64, 16381, 6, 96, 0.22, 512, agreement=1.0)),
-    (700_000, Effort(8, 1, 6.5, 96, 16381, 4, 128, 0.15, 1024)),
-    (float("inf"), Effort(12, 1, 3, 96, 16381, 2.5, 160, 0.1, 1024)),
+    (3_000, Hyperparameters(5, 5, 16, 48, 2039, 8, 128, 0.3, 256, speller=True)),
+    (25_000, Hyperparameters(4, 3, 10, 64, 8191, 6, 128, 0.3, 384, speller=True)),
+    (150_000, Hyperparameters(4, 3, 8, 64, 16381, 6, 96, 0.22, 512, agreement=1.0)),
+    (700_000, Hyperparameters(8, 1, 6.5, 96, 16381, 4, 128, 0.15, 1024)),
+    (float("inf"), Hyperparameters(12, 1, 3, 96, 16381, 2.5, 160, 0.1, 1024)),
 )

@@ -11,7 +11,7 @@ from dialect_norm.alignment.phrases import END, START, PhraseTable, extract_phra
 from dialect_norm.models.csmt.decoder import UNSEEN, Options
 from dialect_norm.models.csmt.ngrams import code_points, estimate, estimate_characters
 from dialect_norm.models.csmt.speller import UNTUNED, Speller
-from dialect_norm.models.ranking.lexicon import Lexicon
+from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.training.preparation.examples import Pair
 from dialect_norm.training.settings.csmt import CsmtSettings
 
@@ -20,13 +20,13 @@ VOCABULARY_ORDER = 5
 GROWTH = 4  # by how many characters a standard phrase may exceed the longest dialect phrase
 
 
-def vocabulary_model(lexicon: Lexicon) -> np.ndarray:
+def vocabulary_model(lexicon: TrainingLexicon) -> np.ndarray:
     """A character model of the standard language's commonest words. With none, it scores all forms alike."""
     words = heapq.nlargest(VOCABULARY_WORDS, lexicon.vocabulary, key=lexicon.vocabulary.__getitem__)
     return estimate_characters([START + word + END for word in words], VOCABULARY_ORDER)
 
 
-def count_speller(lexicon: Lexicon, vocabulary: np.ndarray, settings: CsmtSettings) -> Speller:
+def count_speller(lexicon: TrainingLexicon, vocabulary: np.ndarray, settings: CsmtSettings) -> Speller:
     """An untuned speller. Each distinct pair counts once: it is there for rare words, which common ones mislead."""
     pairs = list(lexicon.all_pairs())
     pieces = CharacterAligner.fit(pairs).pieces(pairs)

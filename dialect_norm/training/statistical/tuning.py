@@ -30,11 +30,11 @@ class Trial(NamedTuple):
         return Trial(self.decoder.weighted(spelling, context), self.examples)
 
 
-def hear(trial: Trial) -> Iterator[tuple[Evidence, list[str]]]:
+def extract_evidence(trial: Trial) -> Iterator[tuple[Evidence, list[str]]]:
     """The evidence for the trial's words, a part at a time, with their right forms."""
     for start in range(0, len(trial.examples), 2000):
         part = trial.examples[start : start + 2000]
-        yield trial.decoder.hear([e.words for e in part]), [form for e in part for form in e.forms]
+        yield trial.decoder.extract([e.words for e in part]), [form for e in part for form in e.forms]
 
 
 def tune_spelling(trials: Sequence[tuple[Speller, Sequence[Example]]]) -> np.ndarray:
@@ -74,7 +74,7 @@ def tune_context(trials: Sequence[Trial]) -> np.ndarray:
         choices = Choices.joined([
             Choices(evidence.sizes, evidence.features[:, LINEAR], _errors(evidence.sizes, evidence.forms, right))
             for decoder, examples in trials
-            for evidence, right in hear(Trial(replace(decoder, weights=weights), examples))
+            for evidence, right in extract_evidence(Trial(replace(decoder, weights=weights), examples))
         ])  # fmt: skip
         weights = calibrated(choices, minimize_errors(choices, start, [len(LINEAR) - 1]))
     return weights

@@ -10,7 +10,7 @@ from dialect_norm.alignment.characters.edit_distance import CharacterAligner
 from dialect_norm.models.ranking.lexicon import numbers_of
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import ContextNetwork
-from dialect_norm.models.tagger.featurizer import Witnesses
+from dialect_norm.models.tagger.featurizer import Featurizer
 from dialect_norm.models.tagger.search import Prefixes
 from dialect_norm.models.tagger.usage import Usage
 from dialect_norm.training.loop.fitting import Batches
@@ -28,15 +28,15 @@ LABEL_EPOCHS = 3
 SAMPLED = 1000  # utterances that place a new label
 
 
-def adapt(trainer: Trainer, examples: list[Example], base: Witnesses) -> Witnesses:
-    """New witnesses that have also learned the examples. The base stays as it is."""
-    effort = trainer.effort
-    torch.manual_seed(effort.seed)
+def adapt(trainer: Trainer, examples: list[Example], base: Featurizer) -> Featurizer:
+    """A new featurizer that has also learned the examples. The base stays as it is."""
+    hparams = trainer.hparams
+    torch.manual_seed(hparams.seed)
     lexicon = base.lexicon.extended(pair for example in examples for pair in example.pairs())
     said = count_said(examples)
     new = said_by(said)
     old = list(base.lexicon.all_pairs())
-    replayed = Random(effort.seed).choices(old, k=min(REPLAYED * REPEATS * len(new), 2 * len(old)))
+    replayed = Random(hparams.seed).choices(old, k=min(REPLAYED * REPEATS * len(new), 2 * len(old)))
     pairs = list(dict.fromkeys([*new, *replayed]))
     # Costs from all the pairs, so that a word is labelled as it was when the base was trained.
     pieces = dict(zip(pairs, CharacterAligner.fit([*old, *new]).pieces(pairs), strict=True))
@@ -46,9 +46,9 @@ def adapt(trainer: Trainer, examples: list[Example], base: Witnesses) -> Witness
     tagger = trainer.grown_tagger(pieces, base.tagger)
     tagger.dialects.profiles = torch.tensor(profiles)
     if labelled:
-        _fit_labels(trainer, tagger, CharacterBatches(tagger, [*new], pieces, new, effort.batch), "tagger")
-    mixed = CharacterBatches(tagger, [*new] * REPEATS + replayed, pieces, new, effort.batch)
-    trainer.fit(tagger, mixed, "adapting, tagger", 1, effort.learning_rate * TAGGER_RATE, decay=0)
+        _fit_labels(trainer, tagger, CharacterBatches(tagger, [*new], pieces, new, hparams.batch), "tagger")
+    mixed = CharacterBatches(tagger, [*new] * REPEATS + replayed, pieces, new, hparams.batch)
+    trainer.fit(tagger, mixed, "adapting, tagger", 1, hparams.learning_rate * TAGGER_RATE, decay=0)
 
     context = trainer.grown_context(examples, base.context)
     context.dialects.profiles = torch.tensor(profiles)
@@ -56,12 +56,17 @@ def adapt(trainer: Trainer, examples: list[Example], base: Witnesses) -> Witness
     if labelled:
         _fit_labels(trainer, context, utterances, "context")
     trainer.fit(
-        context, utterances, "adapting, context", CONTEXT_EPOCHS, effort.learning_rate * CONTEXT_RATE, decay=0
+        context,
+        utterances,
+        "adapting, context",
+        CONTEXT_EPOCHS,
+        hparams.learning_rate * CONTEXT_RATE,
+        decay=0,
     )
 
     tagger.prefixes = Prefixes.of([*lexicon.forms, *lexicon.vocabulary])
     usage = Usage.count(lexicon, profiles, base.usage.said() + said)
-    adapted = Witnesses(lexicon, usage, tagger, context)
+    adapted = Featurizer(lexicon, usage, tagger, context)
     if base.speller:
         counted = count_speller(lexicon, vocabulary_model(lexicon), CsmtSettings())
         adapted.speller = replace(counted, weights=base.speller.weights)
@@ -86,6 +91,6 @@ def _fit_labels(
     """Place the labels' vectors first, and alone: they have far to go, at a rate that would wreck the rest."""
     network.requires_grad_(False)
     network.dialects.learned.requires_grad_(True)
-    rate = trainer.effort.learning_rate * LABEL_RATE
+    rate = trainer.hparams.learning_rate * LABEL_RATE
     trainer.fit(network, batches, f"adapting, {name} labels", LABEL_EPOCHS, rate, decay=0)
     network.requires_grad_(True)

@@ -10,16 +10,16 @@ import numpy as np
 import torch
 
 from dialect_norm.core.arrays import spread
-from dialect_norm.models.ranking.lexicon import Lexicon
+from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.models.ranking.ranker import Evidence, Ranker
 from dialect_norm.models.tagger.characters import COPY, IGNORED, MARKER, UNKNOWN, CharacterTagger
 from dialect_norm.models.tagger.context import ContextNetwork
 from dialect_norm.models.tagger.features import (
     WHOLE,
-    change_traits,
-    form_traits,
-    junction_traits,
-    word_traits,
+    change_features,
+    form_features,
+    junction_features,
+    word_features,
 )
 from dialect_norm.models.tagger.featurizer import batches_by_length
 from dialect_norm.models.tagger.layers import DialectVectors, likeness, padded, quantiles
@@ -97,21 +97,21 @@ class CharacterBatches:
         }
 
 
-def common_traits(examples: Sequence[Example], most: int) -> list[str]:
-    """The traits worth a vector. A rare one would only let the network learn its few words by heart."""
+def common_features(examples: Sequence[Example], most: int) -> list[str]:
+    """The features worth a vector. A rare one would only let the network learn its few words by heart."""
     counts: Counter[str] = Counter()
     pairs = Counter(pair for example in examples for pair in example.pairs())
     owners: dict[str, set[str]] = defaultdict(set)
     words, forms = zip(*pairs, strict=True)
-    traits = word_traits(words) | form_traits(forms) | change_traits(words, forms)
-    for ((word, form), count), *bag in zip(pairs.items(), *traits.values(), strict=True):
-        for trait in map(str.__add__, traits, bag):
-            counts[trait] += count
-            if len(owners[trait]) < 3:
-                owners[trait].add(form if trait[0].isupper() else word)
-    junctions = junction_traits(example.words for example in examples)
+    features = word_features(words) | form_features(forms) | change_features(words, forms)
+    for ((word, form), count), *bag in zip(pairs.items(), *features.values(), strict=True):
+        for feature in map(str.__add__, features, bag):
+            counts[feature] += count
+            if len(owners[feature]) < 3:
+                owners[feature].add(form if feature[0].isupper() else word)
+    junctions = junction_features(example.words for example in examples)
     if pairs.total() > JUNCTION_WORDS:
-        counts.update(kind + trait for kind, column in junctions.items() for trait in column)
+        counts.update(kind + feature for kind, column in junctions.items() for feature in column)
     # An ending that only one or two words have says no more than those words' own vectors.
     free = WHOLE + "".join(junctions)
     useful = (t for t, count in counts.most_common() if count >= 3 and (t[0] in free or len(owners[t]) > 2))
@@ -125,7 +125,7 @@ class ContextBatches:
         self,
         context: ContextNetwork,
         examples: Sequence[Example],
-        lexicon: Lexicon,
+        lexicon: TrainingLexicon,
         tagger: CharacterTagger,
         size: int,
     ) -> None:
@@ -142,10 +142,10 @@ class ContextBatches:
         form_ids: dict[str, int] = {}
         self.options = padded(options) - 1
         self.pair_forms = np.array([form_ids.setdefault(form, len(form_ids)) for _, form in pair_ids])
-        self.word_bags = context.encode(word_traits(words))
-        self.form_bags = context.encode(form_traits(list(form_ids)))
-        self.change_bags = context.encode(change_traits(*zip(*pair_ids, strict=True)))
-        self.junctions = context.encode(junction_traits(example.words for example in examples))
+        self.word_bags = context.encode(word_features(words))
+        self.form_bags = context.encode(form_features(list(form_ids)))
+        self.change_bags = context.encode(change_features(*zip(*pair_ids, strict=True)))
+        self.junctions = context.encode(junction_features(example.words for example in examples))
         self.words = np.array([word_ids[word] for example in examples for word in example.words])
         self.right = np.array([pair_ids[pair] for example in examples for pair in example.pairs()])
         self.lengths = np.array([len(example.words) for example in examples])
@@ -182,7 +182,7 @@ class ContextBatches:
 
 @dataclass
 class RankerBatches:
-    """Evidence about words that the witnesses had not seen."""
+    """Evidence about words that the featurizer had not seen."""
 
     sizes: np.ndarray
     features: np.ndarray
@@ -190,14 +190,15 @@ class RankerBatches:
     size: int = 256
 
     @classmethod
-    def of(cls, heard: Sequence[tuple[Evidence, list[str]]]) -> "RankerBatches":
+    def of(cls, extracted: Sequence[tuple[Evidence, list[str]]]) -> "RankerBatches":
         """From evidence and the right form of each of its words."""
         right = [
-            evidence.forms == np.repeat(np.array(forms, object), evidence.sizes) for evidence, forms in heard
+            evidence.forms == np.repeat(np.array(forms, object), evidence.sizes)
+            for evidence, forms in extracted
         ]
         return cls(
-            np.concatenate([evidence.sizes for evidence, _ in heard]),
-            np.concatenate([evidence.features for evidence, _ in heard]),
+            np.concatenate([evidence.sizes for evidence, _ in extracted]),
+            np.concatenate([evidence.features for evidence, _ in extracted]),
             np.concatenate(right).astype(np.float32),
         )
 

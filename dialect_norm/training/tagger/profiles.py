@@ -33,11 +33,11 @@ def variant_profiles(examples: Sequence[Example], labels: int, size: int) -> np.
     # A word that a speaker seldom says counts as said the usual way.
     leaning = np.sqrt((said + usual) / (chances + 1)) - np.sqrt(usual)
     lengths = np.linalg.norm(leaning, axis=1, keepdims=True)
-    heard = lengths[:, 0] > 1e-9
+    attested = lengths[:, 0] > 1e-9
     profiles = np.zeros((labels + 1, size), np.float32)
-    if heard.sum() > 1:
-        directions = leaning[heard] / lengths[heard]
+    if attested.sum() > 1:
+        directions = leaning[attested] / lengths[attested]
         axes, weights, _ = np.linalg.svd(directions - directions.mean(0), full_matrices=False)
         components = (axes * weights)[:, :size]
-        profiles[heard, : components.shape[1]] = components / (2 * components.std() + 1e-6)
+        profiles[attested, : components.shape[1]] = components / (2 * components.std() + 1e-6)
     return profiles

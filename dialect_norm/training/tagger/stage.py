@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import torch
 
-from dialect_norm.models.ranking.lexicon import Lexicon
+from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import ContextNetwork
 from dialect_norm.training.loop.fitting import Batches, fit
 from dialect_norm.training.preparation.examples import Example, Pair
 from dialect_norm.training.settings.loop import LoopSettings, RunSettings
-from dialect_norm.training.settings.tagger import Effort
-from dialect_norm.training.tagger.batches import ContextBatches, common_traits
+from dialect_norm.training.settings.tagger import Hyperparameters
+from dialect_norm.training.tagger.batches import ContextBatches, common_features
 
 REWRITES = 350
 
@@ -35,7 +35,7 @@ def said_by(said: Counter[tuple[str, str, int]]) -> dict[Pair, list[int]]:
 class Trainer:
     """One run's settings. `labels` is the number of trained labels."""
 
-    effort: Effort
+    hparams: Hyperparameters
     labels: int
     run: RunSettings
     earlier_seconds: float = 0.0  # spent before the run was resumed
@@ -53,31 +53,35 @@ class Trainer:
             "".join(dict.fromkeys([*(old.characters if old else ""), *letters])),
             list(dict.fromkeys([*(old.rewrites if old else []), *common])),
             self.labels,
-            *((old.width, len(old.grams)) if old else (self.effort.tagger_width, self.effort.grams)),
+            *((old.width, len(old.grams)) if old else (self.hparams.tagger_width, self.hparams.grams)),
         )
         if old:
             torch.nn.init.constant_(tagger.output.bias, -5.0)  # a new rewrite starts out unlikely
             _copy_into(tagger, old)
-        tagger.dropout = self.effort.dropout
+        tagger.dropout = self.hparams.dropout
         return tagger
 
     def grown_context(self, examples: list[Example], old: ContextNetwork | None) -> ContextNetwork:
-        traits = list(
-            dict.fromkeys([*(old.traits if old else []), *common_traits(examples, self.effort.traits)])
+        features = list(
+            dict.fromkeys([*(old.features if old else []), *common_features(examples, self.hparams.traits)])
         )
-        shape = (old.size, old.width) if old else (self.effort.trait_size, self.effort.context_width)
-        context = ContextNetwork(traits, self.labels, *shape)
+        shape = (old.size, old.width) if old else (self.hparams.trait_size, self.hparams.context_width)
+        context = ContextNetwork(features, self.labels, *shape)
         if old:
-            torch.nn.init.zeros_(context.embedding)  # a new trait changes nothing until it is trained
+            torch.nn.init.zeros_(context.embedding)  # a new feature changes nothing until it is trained
             _copy_into(context, old)
-        context.dropout, context.agreement = self.effort.dropout, self.effort.agreement
+        context.dropout, context.agreement = self.hparams.dropout, self.hparams.agreement
         return context
 
     def context_batches(
-        self, context: ContextNetwork, examples: list[Example], lexicon: Lexicon, tagger: CharacterTagger
+        self,
+        context: ContextNetwork,
+        examples: list[Example],
+        lexicon: TrainingLexicon,
+        tagger: CharacterTagger,
     ) -> ContextBatches:
         # A small corpus is cut finer, or its epochs would have too few steps.
-        size = min(self.effort.batch, 32 + sum(len(example.words) for example in examples) // 50)
+        size = min(self.hparams.batch, 32 + sum(len(example.words) for example in examples) // 50)
         return ContextBatches(context, examples, lexicon, tagger, size)
 
     def fit(
@@ -90,8 +94,8 @@ class Trainer:
         decay: float = 0.1,
     ) -> None:
         started = time.process_time()
-        settings = LoopSettings(epochs, rate, decay, seed=self.effort.seed)
-        history = fit(network, batches, settings, name, run=self.run, identity=repr(self.effort))
+        settings = LoopSettings(epochs, rate, decay, seed=self.hparams.seed)
+        history = fit(network, batches, settings, name, run=self.run, identity=self.hparams.identity)
         self.earlier_seconds += max(0.0, history.cpu_seconds - (time.process_time() - started))
 
 

@@ -14,9 +14,9 @@ from dialect_norm.alignment.characters.edit_distance import CharacterAligner
 from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.models.folder import ModelInfo
-from dialect_norm.models.ranking.lexicon import Lexicon, vocabulary_language
+from dialect_norm.models.ranking.lexicon import TrainingLexicon, vocabulary_language
 from dialect_norm.models.ranking.ranker import Evidence, Ranker
-from dialect_norm.models.tagger.featurizer import PRIOR, Witnesses
+from dialect_norm.models.tagger.featurizer import PRIOR, Featurizer
 from dialect_norm.models.tagger.layers import PROFILE_SIZE, likeness
 from dialect_norm.models.tagger.model import TaggerModel, pack, unpack
 from dialect_norm.models.tagger.search import Prefixes
@@ -58,24 +58,24 @@ def train_tagger(
     examples = examples_of(corpus, info.labels)
     if len(examples) < (1 if base else 2):
         raise DialectNormError(f"{corpus.origin.name}: too few utterances with a standard form to train on.")
-    lexicon = base.witnesses.lexicon if base else Lexicon()
-    lexicon = Lexicon(
+    lexicon = base.featurizer.lexicon if base else TrainingLexicon()
+    lexicon = TrainingLexicon(
         lexicon.pairs,
         dict(Counter(lexicon.text) + (standard_words or Counter())),
         vocabulary_language(language) if language else lexicon.language,
     )
-    effort = (settings or TaggerSettings()).fitted(corpus.token_count)
-    trainer = Trainer(effort, len(info.labels.trained), run or RunSettings())
+    hparams = (settings or TaggerSettings()).fitted(corpus.token_count)
+    trainer = Trainer(hparams, len(info.labels.trained), run or RunSettings())
     if base:
         model = TaggerModel(
-            info, adapt(trainer, examples, replace(base.witnesses, lexicon=lexicon)), base.ranker
+            info, adapt(trainer, examples, replace(base.featurizer, lexicon=lexicon)), base.ranker
         )
     else:
         model = TaggerModel(info, *_from_scratch(trainer, examples, lexicon))
     # The model in hand is the one that loading will give.
     model.networks.load_state_dict(unpack(pack(model.networks.state_dict())))
     info.training = {
-        "settings": asdict(effort),
+        "settings": asdict(hparams),
         "parameters": sum(parameter.numel() for parameter in model.networks.parameters()),
         "cpu_minutes": (time.process_time() - started + trainer.earlier_seconds) / 60,
         "resources": [WORDFREQ] if lexicon.language else [],
@@ -83,27 +83,33 @@ def train_tagger(
     return model
 
 
-def _from_scratch(trainer: Trainer, examples: list[Example], empty: Lexicon) -> tuple[Witnesses, Ranker]:
-    effort = trainer.effort
-    rounds: list[tuple[Witnesses, list[Example]]] = []
-    for kept, held in islice(folds_of(examples, effort.folds, effort.seed), effort.rounds):
-        rounds.append((_stage(trainer, f"round {len(rounds) + 1} of {effort.rounds}", kept, empty), held))
+def _from_scratch(
+    trainer: Trainer, examples: list[Example], empty: TrainingLexicon
+) -> tuple[Featurizer, Ranker]:
+    hparams = trainer.hparams
+    rounds: list[tuple[Featurizer, list[Example]]] = []
+    for kept, held in islice(folds_of(examples, hparams.folds, hparams.seed), hparams.rounds):
+        rounds.append((_stage(trainer, f"round {len(rounds) + 1} of {hparams.rounds}", kept, empty), held))
     last = _stage(trainer, "last stage", examples, empty, start=rounds[-1][0])
-    if effort.speller:
+    if hparams.speller:
         _add_spellers(rounds, last)
 
-    batches = RankerBatches.of([part for witnesses, held in rounds for part in _hear(witnesses, held)])
-    ranker = batches.new_ranker(PRIOR, effort.seed)
+    batches = RankerBatches.of([part for featurizer, held in rounds for part in _extract(featurizer, held)])
+    ranker = batches.new_ranker(PRIOR, hparams.seed)
     trainer.fit(ranker, batches, "ranker", RANKER_EPOCHS, RANKER_RATE, RANKER_DECAY)
     return last, ranker
 
 
 def _stage(
-    trainer: Trainer, name: str, examples: list[Example], empty: Lexicon, start: Witnesses | None = None
-) -> Witnesses:
+    trainer: Trainer,
+    name: str,
+    examples: list[Example],
+    empty: TrainingLexicon,
+    start: Featurizer | None = None,
+) -> Featurizer:
     """Count the examples, and train both networks on them, anew or going on from `start`."""
-    effort = trainer.effort
-    torch.manual_seed(effort.seed)
+    hparams = trainer.hparams
+    torch.manual_seed(hparams.seed)
     lexicon = empty.extended(pair for example in examples for pair in example.pairs())
     said = count_said(examples)
     speakers = said_by(said)
@@ -115,27 +121,27 @@ def _stage(
         profiles = torch.from_numpy(variant_profiles(examples, trainer.labels, PROFILE_SIZE))
         tagger.dialects.profiles, context.dialects.profiles = profiles, profiles.clone()
 
-    characters = CharacterBatches(tagger, pairs, pieces, speakers, effort.batch)
-    trainer.fit(tagger, characters, f"{name}, tagger", effort.tagger_epochs, effort.learning_rate)
+    characters = CharacterBatches(tagger, pairs, pieces, speakers, hparams.batch)
+    trainer.fit(tagger, characters, f"{name}, tagger", hparams.tagger_epochs, hparams.learning_rate)
     utterances = trainer.context_batches(context, examples, lexicon, tagger)
-    trainer.fit(context, utterances, f"{name}, context", effort.context_epochs, effort.learning_rate)
+    trainer.fit(context, utterances, f"{name}, context", hparams.context_epochs, hparams.learning_rate)
     tagger.prefixes = Prefixes.of([*lexicon.forms, *lexicon.vocabulary])
     usage = Usage.count(lexicon, context.dialects.profiles.numpy(), said)
-    return Witnesses(lexicon, usage, tagger, context)
+    return Featurizer(lexicon, usage, tagger, context)
 
 
-def _add_spellers(rounds: list[tuple[Witnesses, list[Example]]], last: Witnesses) -> None:
-    """Give all the witnesses a speller of their own lexicon, with weights that are tuned on the held-out folds."""
-    everyone, vocabulary = [*(witnesses for witnesses, _ in rounds), last], vocabulary_model(last.lexicon)
-    spellers = [count_speller(witnesses.lexicon, vocabulary, CsmtSettings()) for witnesses in everyone]
+def _add_spellers(rounds: list[tuple[Featurizer, list[Example]]], last: Featurizer) -> None:
+    """Give each featurizer a speller of its own lexicon, with weights that are tuned on the held-out folds."""
+    everyone, vocabulary = [*(featurizer for featurizer, _ in rounds), last], vocabulary_model(last.lexicon)
+    spellers = [count_speller(featurizer.lexicon, vocabulary, CsmtSettings()) for featurizer in everyone]
     weights = tune_spelling([(speller, held) for speller, (_, held) in zip(spellers, rounds, strict=False)])
-    for witnesses, speller in zip(everyone, spellers, strict=True):
-        witnesses.speller = replace(speller, weights=weights)
+    for featurizer, speller in zip(everyone, spellers, strict=True):
+        featurizer.speller = replace(speller, weights=weights)
 
 
-def _hear(witnesses: Witnesses, examples: Sequence[Example]) -> list[tuple[Evidence, list[str]]]:
+def _extract(featurizer: Featurizer, examples: Sequence[Example]) -> list[tuple[Evidence, list[str]]]:
     """The evidence for held-out examples, as they come in use: from a named, an unnamed or a new speaker."""
-    profiles = witnesses.usage.profiles
+    profiles = featurizer.usage.profiles
 
     @cache
     def allowed(row: int, way: int) -> tuple[int, ...]:
@@ -149,9 +155,9 @@ def _hear(witnesses: Witnesses, examples: Sequence[Example]) -> list[tuple[Evide
     if sum(len(example.words) for example in examples) < SMALL_FOLD:
         # A sixth of a small fold is too little to teach the ranker to trust a label.
         cases += [(example, (example.dialect,)) for example in examples if example.dialect]
-    heard = []
+    extracted = []
     for start in range(0, len(cases), 1000):
         part, dialects = zip(*cases[start : start + 1000], strict=True)
-        evidence = witnesses.hear([example.words for example in part], dialects)
-        heard.append((evidence, [form for example in part for form in example.forms]))
-    return heard
+        evidence = featurizer.extract([example.words for example in part], dialects)
+        extracted.append((evidence, [form for example in part for form in example.forms]))
+    return extracted
