@@ -6,12 +6,13 @@ from pathlib import Path
 
 from dialect_norm.benchmark.card import dataset_card
 from dialect_norm.benchmark.labelling import Labeller, SplitFile
+from dialect_norm.benchmark.outside import builders as outside
 from dialect_norm.benchmark.sources import archimob, gos, ndc, skn
 from dialect_norm.benchmark.sources.base import Files, files_under
-from dialect_norm.core.catalog import ARCHIMOB_FULL, CONFIGS
+from dialect_norm.core.catalog import ARCHIMOB_FULL, CONFIGS, OUTSIDE
 from dialect_norm.core.collector import collector_paused
 from dialect_norm.core.corpus import Utterance
-from dialect_norm.core.downloads import Fetched, blob_id, fetch, read_pins
+from dialect_norm.core.downloads import Fetched, PinnedFile, blob_id, fetch, read_pins
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import atomic_folder, check_folder_writable
 from dialect_norm.core.progress import progress
@@ -36,41 +37,51 @@ def build_benchmark(
     folder: str | Path,
     configs: Iterable[str] | None = None,
     *,
+    outside_track: bool = False,
     allow_unofficial: bool = False,
     overwrite: bool = False,
 ) -> dict[str, ConfigInfo]:
-    """Write the configs, by default all, and the card. Returns the configs that were written.
+    """Write the configs, by default all the benchmark's, and the card. Returns the configs that were written.
 
+    `outside_track` adds every config of the outside track.
     With `overwrite`, the other configs of an earlier build in the folder stay in the dataset.
     """
     folder = Path(folder)
-    chosen = _chosen(configs)
+    chosen = _chosen([*(configs or CONFIGS), *(OUTSIDE if outside_track else ())])
     check_folder_writable(folder, overwrite, MANIFEST)
     kept = _earlier_configs(folder)
-    prefixes = tuple(prefix for config in chosen for prefix in _prefixes(config))
-    fetched = fetch([file for file in read_pins(PINS) if file.name.startswith(prefixes)], allow_unofficial)
+    fetched = fetch(_pinned_files(chosen), allow_unofficial)
     built = {}
     labellers: dict[str, Labeller] = {}
     with atomic_folder(folder, overwrite, MANIFEST) as scratch, collector_paused():
         for config in progress(chosen, "Building", "configs"):
+            if config in OUTSIDE:
+                built[config] = _write_outside_config(scratch, config, fetched)
+                continue
             corpus = CONFIGS[config].name
             if corpus not in labellers:
                 # Only the current corpus's index is held in memory.
                 labellers = {corpus: _labeller(corpus, fetched)}
             built[config] = _write_config(scratch, config, labellers[corpus], fetched)
-        listed = {name: info for name in CONFIGS if (info := built.get(name) or kept.get(name))}
+        listed = {name: info for name in CONFIGS | OUTSIDE if (info := built.get(name) or kept.get(name))}
         write_manifest(scratch, listed)
         (scratch / "README.md").write_text(dataset_card(listed), "utf-8")
     return built
 
 
-def _chosen(configs: Iterable[str] | None) -> list[str]:
-    names = {name.lower() for name in configs or CONFIGS}
-    if unknown := sorted(names - CONFIGS.keys()):
-        raise DialectNormError(
-            f'the benchmark has no config "{unknown[0]}". Pick from: {", ".join(CONFIGS)}.'
-        )
-    return [name for name in CONFIGS if name in names]
+def _chosen(configs: Iterable[str]) -> list[str]:
+    names, known = {name.lower() for name in configs}, CONFIGS | OUTSIDE
+    if unknown := sorted(names - known.keys()):
+        raise DialectNormError(f'the benchmark has no config "{unknown[0]}". Pick from: {", ".join(known)}.')
+    return [name for name in known if name in names]
+
+
+def _pinned_files(configs: list[str]) -> list[PinnedFile]:
+    prefixes = tuple(prefix for config in configs if config in CONFIGS for prefix in _prefixes(config))
+    files = [file for file in read_pins(PINS) if file.name.startswith(prefixes)]
+    if more := [config for config in configs if config in OUTSIDE]:
+        files += [f for f in read_pins(outside.PINS) if any(outside.is_source(c, f.name) for c in more)]
+    return list(dict.fromkeys(files))
 
 
 def _earlier_configs(folder: Path) -> dict[str, ConfigInfo]:
@@ -153,19 +164,40 @@ def _write_config(folder: Path, config: str, labeller: Labeller, fetched: Fetche
     unofficial = [name for name in fetched.unofficial if name.startswith(_prefixes(config))]
     splits = {}
     for split, utterances, order_recovered in _labelled_splits(config, labeller, fetched.paths):
-        for utterance in utterances:
-            utterance.language = corpus.language
-        path = folder / split_path(config, split)
-        write_parquet(path, utterances, labeller.source.fact_types)
         text_files = archimob.INTERVIEWS if config == ARCHIMOB_FULL else _norm_file(config, split)
-        speakers = [utterance.speaker for utterance in utterances]
-        splits[split] = SplitInfo(
-            utterances=len(utterances),
-            tokens=sum(len(utterance.dialect) for utterance in utterances),
-            speakers=len(set(speakers) - {None}),
-            undecided=speakers.count(None),
-            checksum=blob_id(path),
-            official=not any(name.startswith(text_files) for name in unofficial),
-            order_recovered=order_recovered,
-        )
+        splits[split] = info = _write_split(folder, config, split, utterances, labeller.source.fact_types)
+        info.official = not any(name.startswith(text_files) for name in unofficial)
+        info.order_recovered = order_recovered
     return ConfigInfo(corpus.name, corpus.license, splits, unofficial)
+
+
+def _write_outside_config(folder: Path, config: str, fetched: Fetched) -> ConfigInfo:
+    builder = outside.BUILDERS[config]
+    # The outside track pins only the recordings that the benchmark does not draw on.
+    pinned = {file.name for file in _pinned_files([config])}
+    files = {name: path for name, path in fetched.paths.items() if name in pinned}
+    unofficial = [name for name in fetched.unofficial if name in files]
+    splits = {}
+    for split, utterances in builder.read(files).items():
+        if utterances:
+            splits[split] = info = _write_split(folder, config, split, utterances, builder.fact_types)
+            info.official, info.undecided = not unofficial, 0
+    return ConfigInfo(config, OUTSIDE[config].license, splits, unofficial)
+
+
+def _write_split(
+    folder: Path, config: str, split: str, utterances: list[Utterance], fact_types: dict[str, type]
+) -> SplitInfo:
+    language = (CONFIGS | OUTSIDE)[config].language
+    for utterance in utterances:
+        utterance.language = language
+    path = folder / split_path(config, split)
+    write_parquet(path, utterances, fact_types)
+    speakers = [utterance.speaker for utterance in utterances]
+    return SplitInfo(
+        utterances=len(utterances),
+        tokens=sum(len(utterance.dialect) for utterance in utterances),
+        speakers=len(set(speakers) - {None}),
+        undecided=speakers.count(None),
+        checksum=blob_id(path),
+    )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from dialect_norm.core.catalog import ARCHIMOB_FULL, CITATION, CORPORA, URL, CorpusFacts
+from dialect_norm.core.catalog import ALL_CORPORA, ARCHIMOB_FULL, CITATION, URL, CorpusFacts
 from dialect_norm.formats.dataset import FORMAT_VERSION, ConfigInfo, split_path
 
 TEMPLATE = Path(__file__).with_name("card_template.md")
@@ -20,7 +20,7 @@ to train a model that is scored on the benchmark."""
 
 def dataset_card(configs: dict[str, ConfigInfo]) -> str:
     """The README of a dataset that holds these configs."""
-    corpora = [CORPORA[name] for name in dict.fromkeys(info.corpus for info in configs.values())]
+    corpora = [ALL_CORPORA[name] for name in dict.fromkeys(info.corpus for info in configs.values())]
     card = TEMPLATE.read_text("utf-8").format(
         front_matter=_front_matter(configs, corpora),
         title=TITLE,
@@ -62,7 +62,7 @@ def _front_matter(configs: dict[str, ConfigInfo], corpora: list[CorpusFacts]) ->
         )
     metadata = {
         "pretty_name": TITLE,
-        "language": [corpus.language for corpus in corpora],
+        "language": list(dict.fromkeys(corpus.language for corpus in corpora)),
         "license": sorted({corpus.license for corpus in corpora}),
         "task_categories": ["translation"],
         "tags": ["dialect", "text-normalization", "dialectology", "dialect-norm"],

@@ -20,6 +20,9 @@ def build(
         list[str] | None,
         typer.Option("--config", metavar="NAME", help="Build only this config, such as skn1a. Repeatable."),
     ] = None,
+    outside: Annotated[
+        bool, typer.Option("--outside", help="Also build the outside track, which the bundled models need.")
+    ] = False,
     allow_unofficial: Annotated[
         bool,
         typer.Option(
@@ -37,7 +40,9 @@ def build(
     from dialect_norm.benchmark.build import build_benchmark
     from dialect_norm.benchmark.card import summary
 
-    built = build_benchmark(folder, configs, allow_unofficial=allow_unofficial, overwrite=overwrite)
+    built = build_benchmark(
+        folder, configs, outside_track=outside, allow_unofficial=allow_unofficial, overwrite=overwrite
+    )
     typer.echo(summary(built))
 
 
