@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 
 from dialect_norm.benchmark.outside.splits import Builder, Splits, deal, locate, speakers_who_change
@@ -43,7 +44,7 @@ def _utterances(path: Path) -> Iterator[Utterance]:
     """A block `SPEAKER text` is followed by `SPEAKER_orthography text`. Pairs of unequal length are left out."""
     blocks = [block.split() for block in re.split(r"\n\s*\n", _COMMENT.sub("", path.read_text("utf-8")))]
     blocks = [block for block in blocks if block]
-    for number, ((speaker, *said), (layer, *written)) in enumerate(zip(blocks, blocks[1:], strict=False), 1):
+    for number, ((speaker, *said), (layer, *written)) in enumerate(pairwise(blocks), 1):
         informant = _INFORMANT.match(speaker)
         if not informant or layer != speaker + STANDARD_LAYER:
             continue
