@@ -5,17 +5,81 @@ MODEL is one from `dialect-norm train DATASET --config CONFIG --reverse`.
 
 import sys
 import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
+from dialect_norm.core.corpus import Corpus, Utterance
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats import read_corpus
 from dialect_norm.generation import Dialectalizer, RuleDialectalizer, learn_rules
-from dialect_norm.generation.scoring import (
-    System,
-    generating,
-    nearest_look_up,
-    score_system,
-    standard_text,
-    within_reach,
-)
+from dialect_norm.generation.places import Gazetteer, SurveyPoints
+from dialect_norm.maps import Place
+from dialect_norm.metrics import CER, Score
+
+# Dialect text for utterances that were all spoken at one place.
+System = Callable[[Sequence[Utterance], Place], Sequence[str]]
+
+
+def standard_text(utterance: Utterance) -> str:
+    return " ".join(filter(None, utterance.standard or ()))
+
+
+def within_reach(corpus: Corpus, dialectalizer: Dialectalizer) -> Corpus:
+    """The utterances that have coordinates for which the dialectalizer gives an answer."""
+    kept = []
+    for place, utterances in _by_place(corpus).items():
+        with suppress(DialectNormError):
+            dialectalizer.locate(place)
+            kept += utterances
+    return Corpus(kept, corpus.origin)
+
+
+def score_system(system: System, corpus: Corpus) -> Score:
+    """The character error rate of its dialect, against what was said."""
+    places = _by_place(corpus)
+    generated = [text for place, utterances in places.items() for text in system(utterances, place)]
+    return CER().corpus_score(generated, [u.dialect for utterances in places.values() for u in utterances])
+
+
+def _by_place(corpus: Corpus) -> dict[Place, list[Utterance]]:
+    by_place = defaultdict(list)
+    for utterance in corpus:
+        by_place[Place("", utterance.latitude, utterance.longitude)].append(utterance)
+    return by_place
+
+
+def generating(dialectalizer: Dialectalizer, geography: bool = True) -> System:
+    """The dialectalizer is given running text and coordinates, and nothing else."""
+    return lambda utterances, place: [
+        generated.text
+        for generated in dialectalizer.stream(map(standard_text, utterances), place if geography else None)
+    ]
+
+
+def nearest_look_up(train: Corpus, fall_back: bool) -> System:
+    """Each word's commonest form at the nearest training place.
+
+    A word that was not heard there stays as it is, or with `fall_back` takes its commonest form anywhere.
+    """
+    survey, points = SurveyPoints.of(train)
+    heard: dict[tuple[Place | None, str], Counter[str]] = defaultdict(Counter)
+    for utterance, point in zip(train, points, strict=True):
+        for dialect, standard in utterance.pairs():
+            for place in (survey.places[point], None)[: 1 + fall_back]:
+                heard[place, standard][dialect] += 1
+    commonest = {key: forms.most_common(1)[0][0] for key, forms in heard.items()}
+
+    def look_up(utterances: Sequence[Utterance], place: Place) -> list[str]:
+        nearest = Gazetteer([survey], "").nearest(place)[0]
+        return [
+            " ".join(
+                commonest.get((nearest, w)) or commonest.get((None, w), w) for w in u.standard or () if w
+            )
+            for u in utterances
+        ]
+
+    return look_up
 
 
 def main(dataset: str, config: str, split: str = "test", model: str | None = None) -> None:

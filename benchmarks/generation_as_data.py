@@ -8,10 +8,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from generation import standard_text
+
 from dialect_norm import Normalizer
 from dialect_norm.core.corpus import Corpus
 from dialect_norm.formats import read_corpus
-from dialect_norm.generation.scoring import standard_text
 from dialect_norm.metrics import score_normalizer
 from dialect_norm.training.generating import add_generated
 from dialect_norm.training.methods import TRAINERS, Job

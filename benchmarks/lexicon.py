@@ -11,7 +11,7 @@ import sys
 import numpy as np
 
 from dialect_norm.lexicon import Graph, Inducer, Search, score
-from dialect_norm.lexicon.experiments.apertium import DEVELOPMENT_PAIRS, TEST_PAIRS, apertium_files
+from dialect_norm.lexicon.graph.apertium import DEVELOPMENT_PAIRS, TEST_PAIRS, apertium_files
 
 NAMED = [*TEST_PAIRS, *DEVELOPMENT_PAIRS]
 

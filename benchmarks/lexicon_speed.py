@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from dialect_norm.lexicon.experiments.apertium import TEST_PAIRS, apertium_files
+from dialect_norm.lexicon.graph.apertium import TEST_PAIRS, apertium_files
 
 NETWORKX = """
 import sys, networkx

@@ -15,7 +15,7 @@ from pathlib import Path
 from dialect_norm.lexicon import Entry, Graph, Inducer, Search, read_dictionaries, read_lemmas, score
 from dialect_norm.lexicon.evaluation.plots import write_plot
 from dialect_norm.lexicon.evaluation.report import MethodScores, gold_between, result_lines
-from dialect_norm.lexicon.experiments.experiment import CURATED, UNLINKED
+from dialect_norm.lexicon.graph.apertium import CURATED, UNLINKED
 from dialect_norm.lexicon.inference.fusion import with_neural
 from dialect_norm.lexicon.neural.model import MultiWayModel
 from dialect_norm.lexicon.pos import CONTENT

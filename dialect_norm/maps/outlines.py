@@ -11,7 +11,6 @@ import numpy as np
 
 from dialect_norm.core.bundled import DATA
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.files import atomic_file
 from dialect_norm.core.geography import unit_vectors
 from dialect_norm.formats.parsing.decoding import read_text
 
@@ -49,26 +48,6 @@ def natural_earth() -> Outlines:
     return Outlines(unit_vectors(points[:, ::-1]), starts, owners, closed, "Outlines: Natural Earth", True)
 
 
-def bundle_countries(topojson: Path, path: Path = COUNTRIES) -> None:
-    """Store the countries of a world-atlas TopoJSON file as steps from point to point, which pack well."""
-    topology = json.loads(topojson.read_bytes())
-    arcs = [np.cumsum(arc, axis=0) for arc in topology["arcs"]]
-    rings, owners = [], []
-    for owner, country in enumerate(topology["objects"]["countries"]["geometries"]):
-        for ring in _flattened(country["arcs"], _GEOMETRIES[country["type"]][0]):
-            rings.append(np.vstack([(arcs[n] if n >= 0 else arcs[~n][::-1])[1:] for n in ring]))
-            owners.append(owner)
-    with atomic_file(path, overwrite=True) as scratch:
-        np.savez_compressed(
-            scratch,
-            version=FORMAT_VERSION,
-            steps=np.ascontiguousarray(np.diff(np.vstack(rings), axis=0, prepend=0).T, dtype="<i4"),
-            starts=_starts(rings),
-            owners=np.array(owners, dtype="<i4"),
-            **topology["transform"],
-        )
-
-
 def read_outlines(path: str | Path) -> Outlines:
     """The polygons and lines of a GeoJSON file."""
     path = Path(path)
@@ -97,7 +76,8 @@ def read_outlines(path: str | Path) -> Outlines:
         raise DialectNormError(
             f"{path}: its coordinates are not longitudes and latitudes. Export it in WGS 84 (EPSG:4326)."
         )
-    return Outlines(unit_vectors(points[:, ::-1]), _starts(lines), np.array(owners), np.array(closed))
+    starts = np.cumsum([0, *map(len, lines[:-1])])
+    return Outlines(unit_vectors(points[:, ::-1]), starts, np.array(owners), np.array(closed))
 
 
 def _geometries(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -110,7 +90,3 @@ def _geometries(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 def _flattened(nested: list[Any], depth: int) -> list[Any]:
     return [nested] if depth == 0 else [line for part in nested for line in _flattened(part, depth - 1)]
-
-
-def _starts(lines: Any) -> np.ndarray:
-    return np.cumsum([0, *map(len, lines)], dtype="<i4")[:-1]

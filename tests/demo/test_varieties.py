@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
+from dataset_scripts.build_rules_and_summaries import bundle_summary
 from dialect_norm import Corpus, DialectNormError, Normalizer
 from dialect_norm.cli import app
 from dialect_norm.core.downloads import read_pins
@@ -21,7 +22,7 @@ from dialect_norm.demo.tabs.normalize import normalize
 from dialect_norm.demo.tabs.translation import Translations
 from dialect_norm.demo.variety import by_place, by_speaker, own_variety
 from dialect_norm.dialectometry import Survey
-from dialect_norm.lexicon.experiments import apertium
+from dialect_norm.lexicon.graph import apertium
 
 
 def test_the_summaries_are_small():
@@ -39,8 +40,7 @@ def test_the_examples_name_what_the_corpus_has(varieties, language):
 def test_a_summary_keeps_counts_and_chosen_facts(toy_corpus, tmp_path, monkeypatch):
     told = [replace(u, facts={"transcriber": f"T{u.speaker}", "birth_year": 1900}) for u in toy_corpus]
     monkeypatch.setattr(counting, "SUMMARIES", tmp_path)
-    monkeypatch.setattr(counting, "read_corpus", lambda *_, **__: Corpus(told, toy_corpus.origin))
-    counting.bundle_summary(tmp_path, "fin")
+    bundle_summary(Corpus(told, toy_corpus.origin), "fin", tmp_path)
     summary = counting.bundled_summary("fin")
     assert summary.sites[2].facts == {"location": "Ala", "area": "South", "transcriber": "Ts3"}
     assert summary.utterances is None and (summary.counts != Survey.of(toy_corpus).counts).nnz == 0

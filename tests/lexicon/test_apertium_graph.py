@@ -3,7 +3,7 @@
 import pytest
 
 from dialect_norm.lexicon import Graph, Inducer, Search, read_dictionaries, score
-from dialect_norm.lexicon.experiments.apertium import download_graph
+from dialect_norm.lexicon.graph.apertium import download_graph
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+from benchmarks.sentence_alignment import Damaged, damage
 from dialect_norm.alignment.sentences.aligner import align_sentences
 from dialect_norm.cli import app
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.corpora.parallel.damage import Damaged, damage
 from dialect_norm.corpora.parallel.prepare import prepare_pairs
 from dialect_norm.formats import read_corpus
 

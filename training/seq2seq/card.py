@@ -7,14 +7,14 @@ import sys
 from pathlib import Path
 
 from dialect_norm import Normalizer
-from dialect_norm.benchmark.results import score_on_test
+from dialect_norm.benchmark.running import measure
 from dialect_norm.models.cards import model_card
 
 
 def main(dataset: str, folder: str) -> None:
     normalizer = Normalizer.from_pretrained(folder)
     name, info = normalizer.name, normalizer.info
-    info.scores = score_on_test(normalizer, dataset)
+    info.scores = measure(normalizer, dataset, name)["reports"]
     command = f"dialect-norm train --recipe training/seq2seq/{name}.yaml"
     info.training["notes"].append(f"The weights are not distributed: `{command}` makes them.")
     card = Path(__file__).parents[2] / "model_cards" / f"{name}.md"

@@ -14,6 +14,6 @@ def download(
 ) -> None:
     """Download the Apertium graph: 27 dictionaries among 13 languages, 34 MB, under the GNU GPL."""
     from dialect_norm.core.progress import notice
-    from dialect_norm.lexicon.experiments.apertium import download_graph
+    from dialect_norm.lexicon.graph.apertium import download_graph
 
     notice(f"Wrote {len(download_graph(folder, overwrite))} dictionaries to {folder}.")

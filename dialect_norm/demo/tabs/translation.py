@@ -16,7 +16,7 @@ from dialect_norm.demo.uploads import PROMISE
 from dialect_norm.demo.views import Answer
 from dialect_norm.dialectometry import Table
 from dialect_norm.lexicon import Graph, Inducer
-from dialect_norm.lexicon.experiments import apertium
+from dialect_norm.lexicon.graph import apertium
 from dialect_norm.lexicon.writing import COLUMNS, lexicon_rows
 
 _ABOUT = (

@@ -125,7 +125,7 @@ class TranslationRanker:
 def _rests_on_one_pivot(graph: Graph, source: int, target: int) -> bool:
     """With one pivot language and no help from spelling, nothing checks the pivot's word.
 
-    The dictionaries that example_sets the ranker then say little of this one, so it departs from plain pivoting,
+    The dictionaries that train the ranker then say little of this one, so it departs from plain pivoting,
     in either direction, only where it is sure.
     """
     return _pivot_languages(graph, source, target) <= 1 and kinship(graph, source, target) < UNRELATED

@@ -11,6 +11,8 @@ REPOSITORY = "shash42/ApertiumBidixGen"
 NOTICE = "NOTICE.md"
 DEVELOPMENT_PAIRS = (("fra", "cat"), ("oci", "spa"), ("ron", "cat"))
 TEST_PAIRS = (("spa", "fra"), ("eng", "spa"), ("spa", "por"))
+CURATED = ("spa", "fra")  # The multi-way model learns this dictionary.
+UNLINKED = (("eng", "fra"), ("eng", "por"), ("fra", "por"))  # The graph has no dictionary of these.
 
 
 def apertium_files() -> list[Path]:

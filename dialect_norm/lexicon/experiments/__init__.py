@@ -1,1 +1,0 @@
-"""The data and the steps of the published experiments."""
