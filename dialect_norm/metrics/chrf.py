@@ -15,8 +15,7 @@ class ChrF(Metric):
 
     def __init__(self) -> None:
         # sacrebleu gives a signature only once it has seen how many references there are.
-        self._chrf = sacrebleu.CHRF(char_order=ORDER, references=[[""]])
-        self.settings = str(self._chrf.get_signature())
+        self.settings = str(sacrebleu.CHRF(char_order=ORDER, references=[[""]]).get_signature())
 
     def statistics(self, answers: Answers) -> np.ndarray:
         counts = answers.ngrams.copy()
@@ -24,4 +23,9 @@ class ChrF(Metric):
         return counts.reshape(-1, 3 * ORDER)
 
     def from_totals(self, totals: np.ndarray) -> np.ndarray:
-        return np.array([self._chrf._compute_score_from_stats(row).score for row in totals.tolist()])
+        """sacrebleu has no public way to score summed counts, which every resample needs."""
+        predicted, wanted, shared = totals.reshape(-1, ORDER, 3).transpose(2, 0, 1)
+        orders = np.maximum(((predicted > 0) & (wanted > 0)).sum(axis=1), 1)
+        precision, recall = ((shared / np.maximum(n, 1)).sum(axis=1) / orders for n in (predicted, wanted))
+        weight = sacrebleu.CHRF.BETA**2
+        return 100 * ((1 + weight) * precision * recall / np.maximum(weight * precision + recall, 1e-30))

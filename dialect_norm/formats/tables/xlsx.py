@@ -1,6 +1,6 @@
 """Excel workbooks. openpyxl reads them, but would drop charts and the values of formulas on saving.
 
-So new cells go straight into the sheet's XML, and every other part of the file is copied.
+So in a user's workbook new cells go into the sheet's XML tree, and every other part of the file is copied.
 """
 
 import math
@@ -17,7 +17,7 @@ from lxml import etree
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment
-from openpyxl.utils import column_index_from_string, get_column_letter
+from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 from openpyxl.utils.escape import unescape
 
 from dialect_norm.core.errors import DialectNormError
@@ -72,9 +72,8 @@ class XlsxFile(TableFile):
     def add_column(self, sheet: Sheet, name: str, note: str) -> int:
         # A cell under a merged range would be hidden.
         with ZipFile(BytesIO(self._data)) as archive:
-            content = archive.read(self._parts(archive)[sheet.title])
-        ends = re.findall(rb'mergeCell ref="[A-Z]+\d+:([A-Z]{1,3})', content)
-        merged = (column_index_from_string(end.decode()) for end in set(ends))
+            root = parse_xml(archive.read(self._parts(archive)[sheet.title]), self._path)
+        merged = (range_boundaries(cells.get("ref"))[2] or 0 for cells in root.iterfind("{*}mergeCells/*"))
         column = max([sheet.width, *(end for end in merged if end < MAX_COLUMNS)])
         if sheet.header is not None:
             self.put(sheet, sheet.header, column, name)
@@ -114,7 +113,8 @@ class XlsxFile(TableFile):
 def xlsx_bytes(rows: Sequence[Row], path: Path) -> bytes:
     """A new workbook, in which text is never a formula.
 
-    openpyxl makes it without its cells, for which it would take ten times as long.
+    openpyxl makes it without its cells. With them it takes five times as long: 0.9 CPU seconds against 0.16
+    for 10,000 rows of seven columns, which would be most of a large search.
     """
     if len(rows) > MAX_ROWS:
         raise DialectNormError(f"{path}: Excel takes at most {MAX_ROWS:,} rows. Write a .csv instead.")
