@@ -109,7 +109,7 @@ class Dialect:
         return sorted(merged.values(), key=itemgetter(1), reverse=True)[: self._beam]
 
     def _chain_choices(self, chain: Chain, standard: str) -> list[Draft]:
-        """A rule speaks as far as it has evidence near the place, and leaves the rest to the next one.
+        """A rule with little evidence near the place is interpolated with the next one that matches.
 
         What the last one leaves stays unchanged, with no step.
         """

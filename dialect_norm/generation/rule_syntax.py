@@ -82,9 +82,8 @@ def _variants(text: str, section: str) -> dict[str, float]:
     if not text.strip():
         return {}
     plain = text.strip().split(" | ")
-    if (
-        "".join(plain).isalpha() and all(plain) and len(set(plain)) == len(plain)
-    ):  # Most learned rules are so.
+    # Most learned rules are so, and need none of the checks below.
+    if "".join(plain).isalpha() and all(plain) and len(set(plain)) == len(plain):
         return dict.fromkeys(plain, 1 / len(plain))
     variants: dict[str, float | None] = {}
     for entry in map(str.strip, re.split(r"\||,\s", text)):

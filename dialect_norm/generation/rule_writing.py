@@ -34,19 +34,14 @@ def rules_text(rules: RuleSet) -> str:
         *(f"{name} = {' '.join(str(value).split())}" for name, value in settings.items() if value),
     ]
     names = [place.name for place in survey.places]
+    points = [f"{p.latitude} {p.longitude}" if p.located else "?" for p in survey.places]
     sections = [
         ("classes", [f"{group.name} = {' '.join(group.members)}" for group in rules.classes]),
-        (
-            "places",
-            [f"{p.name} = {f'{p.latitude} {p.longitude}' if p.located else '?'}" for p in survey.places],
-        ),
+        ("places", [f"{name} = {point}" for name, point in zip(names, points, strict=True)]),
         ("speakers", [f"{speaker} = {place}" for speaker, place in survey.speakers.items()]),
     ]
-    for name, group in (
-        ("words", rules.words),
-        ("inflection", rules.inflection),
-        *(("sounds", s) for s in rules.sounds),
-    ):
+    passes = [("sounds", sounds) for sounds in rules.sounds]
+    for name, group in [("words", rules.words), ("inflection", rules.inflection), *passes]:
         sections.append((name, [line for rule in group for line in _rule_lines(rule, names)]))
     for name, body in sections:
         lines += ["", f"[{name}]", *body] if body else []

@@ -52,7 +52,7 @@ class Rule:
 
     @cached_property
     def specificity(self) -> int:
-        """Of the rules that fit, the most specific speaks first. A letter says more than a class."""
+        """Of the rules that fit, the most specific applies first. A letter is more specific than a class."""
         return len(self.tags) + sum(1 + isinstance(part, str) for part in (*self.left, *self.right))
 
     @cached_property
@@ -71,13 +71,10 @@ class Rule:
         """The rule's first line, with the given right-hand side."""
         context = " ".join(map(str, [*self.left, "_", *self.right])) if self.left or self.right else ""
         condition = " / ".join(filter(None, [context, " ".join(self.tags)]))
-        parts = [
-            self.standard or NOTHING,
-            "=>" if self.final else "->",
-            variants,
-            condition and f"/ {condition}",
-        ]
-        return " ".join(filter(None, parts))
+        arrow = "=>" if self.final else "->"
+        return " ".join(
+            filter(None, [self.standard or NOTHING, arrow, variants, condition and f"/ {condition}"])
+        )
 
 
 @dataclass(eq=False)
@@ -89,10 +86,8 @@ class RuleSet:
     sounds: list[list[Rule]] = field(default_factory=list)
     classes: list[SoundClass] = field(default_factory=list)
     survey: SurveyPoints = field(default_factory=SurveyPoints)
-    backoff: float = 0.0  # how much evidence near the place makes a rule speak for half
-    respell: dict[str, str] = field(
-        default_factory=dict
-    )  # letters of the input, and how the rules spell them
+    backoff: float = 0.0  # the evidence near the place at which a rule gets half the weight
+    respell: dict[str, str] = field(default_factory=dict)  # how the rules spell letters of the input
     language: str | None = None
     origin: Origin | None = None  # of the corpus that the rules were learned from
     name: str = "rules"

@@ -111,10 +111,8 @@ class _Tree:
         self._names, self._variants = np.unique([variant for _, _, variant in merged], return_inverse=True)
         self._sites = np.unique([f"{word} {start}" for word, start, _ in merged], return_inverse=True)[1]
         sizes = np.array(list(map(len, merged.values())))
-        self._point_ends, self._points = (
-            np.r_[0, sizes.cumsum()],
-            np.array([p for row in merged.values() for p in row]),
-        )
+        self._point_ends = np.r_[0, sizes.cumsum()]
+        self._points = np.array([point for points in merged.values() for point in points])
         # A word that was heard everywhere says more than a rare one, but it is still only one word.
         totals = np.bincount(self._sites, sizes)[self._sites]
         self._weights, self._site_weights = sizes / np.sqrt(totals), np.sqrt(totals)

@@ -19,14 +19,9 @@ class Treebank(ConlluFile):
 
     def texts(self) -> Iterator[Tagged]:
         for text, spans in self._spans():
-            cells = {end: self._lines[line].strip().split("\t") for line, _, end in spans}
-            yield (
-                text,
-                {
-                    end: tag_set("|".join(row[n] for n in _TAG_COLUMNS).split("|"))
-                    for end, row in cells.items()
-                },
-            )
+            rows = {end: self._lines[line].strip().split("\t") for line, _, end in spans}
+            tags = {end: "|".join(row[n] for n in _TAG_COLUMNS).split("|") for end, row in rows.items()}
+            yield text, {end: tag_set(names) for end, names in tags.items()}
 
     def with_dialect(self, sentences: Iterable[Generated]) -> bytes:
         """The file with a MISC key for each token. The first token of a phrase takes its whole form."""

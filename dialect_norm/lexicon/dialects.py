@@ -15,13 +15,13 @@ from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.facts import fact_names, fact_values
 from dialect_norm.core.files import atomic_file
-from dialect_norm.core.folding import fold
+from dialect_norm.core.folding import fold, tidy
 from dialect_norm.formats import ReadOptions, read_corpus
 from dialect_norm.formats.dataset import ALL_SPLITS
 from dialect_norm.formats.parsing.decoding import MAX_BYTES
 from dialect_norm.formats.reading import is_dataset_source
 from dialect_norm.formats.tables.sheet import Row
-from dialect_norm.lexicon.dictionary import Dictionary, Entry, Lexicon, tidy
+from dialect_norm.lexicon.dictionary import Dictionary, Entry, Lexicon
 from dialect_norm.text.variants import variant_spelling
 
 FORMAT_VERSION = 1
@@ -134,13 +134,11 @@ class DialectDictionary:
     def table(self, words: Iterable[str] | None = None, wide: bool = False) -> tuple[list[str], list[Row]]:
         """A row for each variant at each place, or if `wide` a row for each word and a column for each place."""
         entries = [(word, self.variants(word)) for word in (sorted(self.words) if words is None else words)]
-        for word in (word for word, found in entries if not found):
-            meant = (
-                f" It is a dialect form of: {', '.join(self.standards(word))}."
-                if self.standards(word)
-                else ""
-            )
-            raise DialectNormError(f'the corpus has no standard word "{word}".{meant}')
+        for word, found in entries:
+            if not found:
+                standards = ", ".join(self.standards(word))
+                meant = f" It is a dialect form of: {standards}." if standards else ""
+                raise DialectNormError(f'the corpus has no standard word "{word}".{meant}')
         if wide:
             cells = (
                 (word, [_listed(found.get(place, {})) for place in self.counts]) for word, found in entries

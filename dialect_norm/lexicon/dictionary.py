@@ -1,16 +1,10 @@
 """A dictionary that is given, and one that is inferred."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 Triple = tuple[str, str, str]  # source word, target word, part of speech
-
-
-def tidy(word: str) -> str:
-    """Composed accents and single spaces, so that one word is the same in every dictionary."""
-    return unicodedata.normalize("NFC", " ".join(word.split()))
 
 
 @dataclass

@@ -101,12 +101,9 @@ def read_atlas(path: str | Path, sites: str | Path | None = None, encoding: str 
         site_table = _Table.read(Path(sites), encoding)
         places = site_table.places()
         key, row_places = _joined(table, site_table, places)
-        shared = set(map(fold, site_table.labels))
-        used = {
-            key,
-            *(table.axes or ()),
-            *(n for n, label in enumerate(table.labels) if fold(label) in shared),
-        }
+        known = set(map(fold, site_table.labels))
+        shared = [n for n, label in enumerate(table.labels) if fold(label) in known]
+        used = {key, *(table.axes or ()), *shared}
     found: dict[Place, Counter[str]] = {place: Counter() for place in places}
     totals: Counter[str] = Counter()
     for place, answers in zip(row_places, _answers(table, used), strict=True):

@@ -67,10 +67,8 @@ def ground(frame: Frame, outlines: Outlines, pixels: np.ndarray) -> Ground:
     areas, lines = _visible(frame, outlines)
     land, abroad = [], []
     for rings in areas:
-        if (
-            not outlines.whole_world
-            or np.mean(sum(_inside(ring, pixels) for ring in rings) % 2) >= _HOME_SHARE
-        ):
+        inside = (_inside(ring, pixels) for ring in rings)
+        if not outlines.whole_world or np.mean(sum(inside) % 2) >= _HOME_SHARE:
             land += rings
         else:
             abroad.append(rings)

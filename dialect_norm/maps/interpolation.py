@@ -95,11 +95,8 @@ class Interpolator:
         usable = _usable(self.layer)
         counts = np.ones(usable.sum()) if self.layer.counts is None else self.layer.counts[usable]
         counts = np.where(counts > 0, counts, 1)
-        return (
-            coordinates(self.layer.places)[usable],
-            self.layer.shares[usable],
-            counts / (counts + HALF_TRUST),
-        )
+        trust = counts / (counts + HALF_TRUST)
+        return coordinates(self.layer.places)[usable], self.layer.shares[usable], trust
 
     def _means(self, points: np.ndarray, leave_out: bool) -> np.ndarray:
         sites, shares, trust = self._sites

@@ -1,6 +1,5 @@
 """A system's answers beside the right ones, in the shapes that the metrics read."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,23 +9,19 @@ import numpy as np
 
 from dialect_norm.alignment.words import align_words, is_by_character, join_forms, split_pieces
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import tidy
 from dialect_norm.metrics.ngrams import count_ngrams
 
 # An utterance as a sentence, or as one string for each dialect token.
 Text = str | Sequence[str]
 
 
-def canonical(form: str) -> str:
-    """The form with composed accents and single spaces, so that only differences that can be seen count."""
-    return unicodedata.normalize("NFC", " ".join(form.split()))
-
-
 class Layer:
     """A form for each dialect token of each utterance."""
 
     def __init__(self, forms: Sequence[Sequence[str]], by_character: Sequence[bool]) -> None:
-        tidy = {form: canonical(form) for form in set(chain.from_iterable(forms))}
-        self.forms = [[tidy[form] for form in utterance] for utterance in forms]
+        tidied = {form: tidy(form) for form in set(chain.from_iterable(forms))}
+        self.forms = [[tidied[form] for form in utterance] for utterance in forms]
         self.by_character = by_character
 
     @cached_property
@@ -78,7 +73,7 @@ class Answers:
         if len(predictions) == len(gold.forms):
             # A right sentence has every word right, wherever the aligner would have cut it.
             predictions = [
-                forms if isinstance(text, str) and canonical(text) == sentence else text
+                forms if isinstance(text, str) and tidy(text) == sentence else text
                 for text, forms, sentence in zip(predictions, gold.forms, gold.sentences, strict=True)
             ]
         forms = _per_token(predictions, self.sources.forms, "predictions")

@@ -20,9 +20,8 @@ class EditRate(Metric):
     def statistics(self, answers: Answers) -> np.ndarray:
         pairs = zip(self.units(answers.predictions), self.units(answers.references), strict=True)
         # With a hint, rapidfuzz searches a widening band instead of a long line's whole matrix.
-        return np.array([(Levenshtein.distance(p, r, score_hint=31), len(r)) for p, r in pairs]).reshape(
-            -1, 2
-        )
+        counts = [(Levenshtein.distance(p, r, score_hint=31), len(r)) for p, r in pairs]
+        return np.array(counts).reshape(-1, 2)
 
     def from_totals(self, totals: np.ndarray) -> np.ndarray:
         edits, length = totals.T

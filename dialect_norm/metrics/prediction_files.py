@@ -6,9 +6,9 @@ from pathlib import Path
 from dialect_norm.alignment.words import join_forms
 from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import tidy
 from dialect_norm.formats.documents.norm import read_norm
 from dialect_norm.formats.parsing.decoding import read_text, split_lines
-from dialect_norm.metrics.answers import canonical
 from dialect_norm.metrics.predictions import Predictions
 from dialect_norm.text.words import split_words
 
@@ -41,7 +41,7 @@ def _forms(path: Path, lines: list[str], corpus: Corpus, encoding: str | None) -
     numbers = [number for number, line in enumerate(lines, 1) if line.partition("\t")[0].strip()]
     wanted = ((number, word) for number, utterance in enumerate(corpus, 1) for word in utterance.dialect)
     for line, pair, place in zip_longest(numbers, pairs, wanted):
-        if pair and place and (pair[0] == place[1] or canonical(pair[0]) == canonical(place[1])):
+        if pair and place and (pair[0] == place[1] or tidy(pair[0]) == tidy(place[1])):
             continue
         found = f'has the token "{pair[0]}"' if pair else "the file ends"
         expected = f'"{place[1]}" (utterance {place[0]})' if place else "ended"

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dialect_norm.core.corpus import Corpus
+from dialect_norm.core.folding import tidy
 from dialect_norm.core.pair_counts import count_pairs
 from dialect_norm.core.progress import progress
-from dialect_norm.metrics.answers import Text, canonical
+from dialect_norm.metrics.answers import Text
 from dialect_norm.normalizer import Normalizer
 
 
@@ -40,12 +41,12 @@ def leave_as_is(corpus: Corpus) -> Predictions:
 def replacements(train: Corpus) -> dict[str, str]:
     """Each dialect token's most frequent form. Capitals count, as they do in the benchmark's baseline."""
     counts = count_pairs(train.pairs())
-    if any(word != canonical(word) for word in counts):
-        counts = count_pairs((canonical(word), canonical(form)) for word, form in train.pairs())
+    if any(word != tidy(word) for word in counts):
+        counts = count_pairs((tidy(word), tidy(form)) for word, form in train.pairs())
     return {word: next(iter(forms)) for word, forms in counts.items()}
 
 
 def most_frequent(corpus: Corpus, table: dict[str, str]) -> Predictions:
     """The baseline that gives a token its form from `replacements`, and leaves an unseen one as it is."""
-    forms = [[table.get(canonical(word), word) for word in utterance.dialect] for utterance in corpus]
+    forms = [[table.get(tidy(word), word) for word in utterance.dialect] for utterance in corpus]
     return Predictions("most frequent", forms)

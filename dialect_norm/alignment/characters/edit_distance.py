@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from dialect_norm.alignment.characters.links import GAP, Encoded, Links, Pairs, encode
+from dialect_norm.alignment.characters.links import GAP, Encoded, Pairs, encode
 
 
 class Edits(NamedTuple):
@@ -39,18 +39,10 @@ class CharacterAligner:
         alphabet, encoded = encode(pairs)
         return cls(alphabet, learned_costs(alphabet, encoded, None, rounds))
 
-    def distances(self, pairs: Pairs) -> np.ndarray:
-        """The cost of each pair's best alignment. An unusual edit costs about 1."""
-        return cheapest_edits(*self._encode(pairs)).totals
-
-    def links(self, pairs: Pairs) -> Links:
-        """The characters that are kept or replaced, one to one."""
-        encoded, costs = self._encode(pairs)
-        return Links.from_partners(cheapest_edits(encoded, costs).partners, encoded.source_ends)
-
     def pieces(self, pairs: Pairs) -> list[list[str]]:
         """For each pair: what is inserted before the word, then what each dialect character turns into."""
-        lengths = iter(cheapest_edits(*self._encode(pairs)).lengths.tolist())
+        alphabet, encoded = encode(pairs)
+        lengths = iter(cheapest_edits(encoded, self.costs_for(alphabet)).lengths.tolist())
         aligned = []
         for source, target in pairs:
             pieces, start = [], 0
@@ -60,10 +52,6 @@ class CharacterAligner:
                 start = end
             aligned.append(pieces)
         return aligned
-
-    def _encode(self, pairs: Pairs) -> tuple[Encoded, np.ndarray]:
-        alphabet, encoded = encode(pairs)
-        return encoded, self.costs_for(alphabet)
 
     def costs_for(self, alphabet: str) -> np.ndarray:
         """The costs in the ids of another alphabet, with the prior ones for characters that are new."""

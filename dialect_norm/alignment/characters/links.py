@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dialect_norm.core.arrays import code_points
+from dialect_norm.core.arrays import code_points, spread
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -55,8 +55,7 @@ def owners(ends: np.ndarray) -> np.ndarray:
 def _picked(ends: np.ndarray, runs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The places of these runs' items in a flat array, and the runs' ends once they are put together."""
     sizes = np.diff(ends)[runs]
-    new_ends = np.append(0, np.cumsum(sizes))
-    return np.arange(new_ends[-1]) + np.repeat(ends[runs] - new_ends[:-1], sizes), new_ends
+    return spread(ends[runs], sizes), np.append(0, np.cumsum(sizes))
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,9 +51,8 @@ def _grow_diag_final_and(
                     other -= 1
                 while other < end and source[other] <= source[link] + 1:
                     if kept[other] and abs(target[other] - target[link]) <= 1:
-                        growing = kept[link] = source_linked[source[link]] = target_linked[target[link]] = (
-                            True
-                        )
+                        kept[link] = source_linked[source[link]] = target_linked[target[link]] = True
+                        growing = True
                         break
                     other += 1
         for direction in (FORWARD, REVERSE):

@@ -136,10 +136,8 @@ def _search(
     for kind, step in enumerate(((0, 1), (1, 0))):
         cells, before = steps(*step)
         origins[cells, 0, kind], prices[cells, 0, kind] = 2 * before, scale.gap_sentence
-        origins[cells, 0, kind + 2], prices[cells, 0, kind + 2] = (
-            2 * before + 1,
-            scale.gap_sentence + GAP_OPENING,
-        )
+        origins[cells, 0, kind + 2] = 2 * before + 1
+        prices[cells, 0, kind + 2] = scale.gap_sentence + GAP_OPENING
     origins[:, 1, -1] = 2 * np.arange(len(rows))
     sides = [{size: _runs(sentences, size) for size in (1, 2, 3)} for sentences in (dialect, standard)]
     for kind, ((down, across), penalty) in enumerate(BEADS.items()):

@@ -134,8 +134,5 @@ def _differences(word: str, before: list[str], after: list[str]) -> Iterator[tup
         if differs:
             places = list(run)
             spoken, old, new = ("".join(side[n] for n in places) for side in (letters, before, after))
-            yield (
-                EDGE * (places[0] <= 1) + spoken + EDGE * (places[-1] == len(word)),
-                old or NOTHING,
-                new or NOTHING,
-            )
+            before_word, after_word = EDGE * (places[0] <= 1), EDGE * (places[-1] == len(word))
+            yield before_word + spoken + after_word, old or NOTHING, new or NOTHING

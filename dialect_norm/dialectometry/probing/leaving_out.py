@@ -28,9 +28,7 @@ class LeftOut:
     by: str
     count: int
     sites: list[Site]
-    accuracies: (
-        np.ndarray
-    )  # [sites, 3]: per cent, trained on all, without the nearest, and without the farthest
+    accuracies: np.ndarray  # [sites, 3] in percent: on all places, without the nearest, without the farthest
     nearest: list[list[str]]
 
     def table(self) -> Table:

@@ -151,13 +151,8 @@ def distance_plot(geography: Geography, name: str) -> Chart:
 
     def draw(figure: Any) -> None:
         axes, step = figure.subplots(), 1 + len(geography.kilometres) // 20_000
-        sparse = len(geography.kilometres) < 1000
-        look = {
-            "s": 10 if sparse else 4,
-            "alpha": 0.5 if sparse else 0.2,
-            "linewidths": 0,
-            "rasterized": True,
-        }
+        size, alpha = (10, 0.5) if len(geography.kilometres) < 1000 else (4, 0.2)
+        look = {"s": size, "alpha": alpha, "linewidths": 0, "rasterized": True}
         axes.scatter(geography.kilometres[::step], geography.distances[::step], color=PALETTE[0], **look)
         ranges = np.array_split(np.argsort(geography.kilometres), min(20, 1 + len(geography.kilometres) // 5))
         means = [
@@ -185,14 +180,8 @@ def sweep_plot(sweep: Table) -> Chart:
                 for n, kind in enumerate(kinds):
                     own = [r for r in records if (r["method"], r["items"]) == (method, kind)]
                     steps = [r["components"] for r in own]
-                    axes.plot(
-                        steps,
-                        [r[measure] for r in own],
-                        color=PALETTE[n],
-                        marker=_MARKERS[n],
-                        markersize=4,
-                        label=kind,
-                    )
+                    look = {"color": PALETTE[n], "marker": _MARKERS[n], "markersize": 4}
+                    axes.plot(steps, [r[measure] for r in own], label=kind, **look)
                 axes.set(xticks=steps, xlabel="Components")
                 axes.set_title(f"{method.upper()}: {_MEASURES[measure]}", size=9)
         figure.legend(*axes.get_legend_handles_labels(), loc="outside right center")

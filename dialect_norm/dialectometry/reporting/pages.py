@@ -63,11 +63,8 @@ def _table(table: Table) -> str:
     classes = [' class="number"' * right for right in numeric]
 
     def row(tag: str, texts: Iterable[str]) -> str:
-        return (
-            "<tr>"
-            + "".join(f"<{tag}{classes[n]}>{escape(text)}</{tag}>" for n, text in enumerate(texts))
-            + "</tr>"
-        )
+        shown = (f"<{tag}{classes[n]}>{escape(text)}</{tag}>" for n, text in enumerate(texts))
+        return f"<tr>{''.join(shown)}</tr>"
 
     rows = "\n".join(
         [row("th", (name.replace("_", " ") for name in table.names)), *(row("td", line) for line in cells)]

@@ -84,7 +84,7 @@ def make_report(
     """A section that the corpus cannot support says why, and the others go on. `notes` open the page."""
     survey.require_sites(max(k or 2, 2), f"a report with {k} clusters" if k else "a report")
     parts = _Sections(survey, k)
-    makers: dict[str, Callable[[], Iterator[Named]]] = {
+    makers: dict[str, Callable[[], Iterator[Named | str]]] = {
         "Corpus": lambda: parts.corpus(notes),
         "Sounds": lambda: parts.features(False, SOUND_MAPS),
         "Words": lambda: parts.features(True, WORD_MAPS),
@@ -98,7 +98,8 @@ def make_report(
     for heading, maker in progress(makers.items(), "Analysing", "sections"):
         section = report.sections[heading] = []
         try:
-            for name, block in maker():
+            for part in maker():
+                name, block = ("", part) if isinstance(part, str) else part
                 section.append((name, with_outlines(block, outlines)))
         except DialectNormError as error:
             section.append(("", f"Left out: {error}"))
@@ -123,50 +124,39 @@ class _Sections:
     def mapped(self) -> bool:
         return has_points(self.survey.sites)
 
-    def corpus(self, notes: Sequence[str]) -> Iterator[Named]:
+    def corpus(self, notes: Sequence[str]) -> Iterator[Named | str]:
         sites, by = self.survey.sites, self.survey.by
         words = [site.words for site in sites]
         located = sum(site.located for site in sites)
-        yield (
-            "",
-            f"{sum(words):,} words, grouped by {by} into {len(sites):,} sites. {located:,} have coordinates.",
-        )
-        yield from (("", note) for note in notes)
+        yield f"{sum(words):,} words, grouped by {by} into {len(sites):,} sites. {located:,} have coordinates."
+        yield from notes
         yield "sites.csv", Table.of_sites(by, ["words"], ((site, [site.words]) for site in sites))
         yield "speech.svg", Map(Values(places_of(sites), words, "Words"), "Amount of speech")
         if any(areas := [site.area for site in sites]):
             yield "areas.svg", Map(Categories(places_of(sites), areas, "Area"), "Traditional areas")
 
-    def features(self, whole_words: bool, maps: int) -> Iterator[Named]:
-        found, name = (
-            discover(self.survey, 15 if whole_words else 30, whole_words),
-            "word" if whole_words else "sound",
-        )
+    def features(self, whole_words: bool, maps: int) -> Iterator[Named | str]:
+        found = discover(self.survey, 15 if whole_words else 30, whole_words)
+        name = "word" if whole_words else "sound"
         yield (
-            "",
-            (
-                f"The {'forms of words' if whole_words else 'correspondences'} that pattern most strongly in space. "
-                "The score is Moran's I, times the share of the variance that lies between places, "
-                "less for rare variants."
-                + " In a context, # is a word edge and V a vowel. ∅ is a lost sound."
-                * (not whole_words)
-            ),
+            f"The {'forms of words' if whole_words else 'correspondences'} that pattern most strongly in space. "
+            "The score is Moran's I, times the share of the variance that lies between places, "
+            "less for rare variants."
+            + " In a context, # is a word edge and V a vowel. ∅ is a lost sound."
+            * (not whole_words)
         )
         yield f"{name}s.csv", found.table()
         yield from ((f"{name}-{rank}.svg", drawn) for rank, drawn in found.maps(maps).items())
 
-    def clustering(self) -> Iterator[Named]:
+    def clustering(self) -> Iterator[Named | str]:
         clusters = self.clusters
         yield (
-            "",
-            (
-                f"Ward's method on {self.profiles.name}, with no use of coordinates or areas. "
-                + f"{clusters.k} clusters have the best silhouette. " * (not self.k)
-                + "Stability is the overlap with a cluster's best match when the sites are resampled: "
-                "below 0.6, doubt the cluster."
-            ),
+            f"Ward's method on {self.profiles.name}, with no use of coordinates or areas. "
+            + f"{clusters.k} clusters have the best silhouette. " * (not self.k)
+            + "Stability is the overlap with a cluster's best match when the sites are resampled: "
+            "below 0.6, doubt the cluster."
         )
-        yield from (("", line) for line in clusters.findings())
+        yield from clusters.findings()
         yield "", clusters.overview(self.profiles)
         if self.mapped:
             yield "clusters.svg", clusters.map()
@@ -175,28 +165,25 @@ class _Sections:
         yield "distances.tsv", self.profiles.distance_table()
         yield "dendrogram.svg", dendrogram(clusters)
 
-    def continuum(self, vectors: Vectors, name: str) -> Iterator[Named]:
+    def continuum(self, vectors: Vectors, name: str) -> Iterator[Named | str]:
         projection = project(vectors)
-        yield "", str(projection)
+        yield str(projection)
         if has_points(vectors.sites):
             yield f"{name}.svg", projection.map()
         yield f"{name}-components.svg", scatter(projection)
         if has_places(vectors.sites):
             found = geography(vectors)
-            yield "", str(found)
+            yield str(found)
             yield f"{name}-geography.svg", distance_plot(found, vectors.name)
         if (effects := fact_effects(vectors)).rows:
-            yield (
-                "",
-                "The share of the variance that each fact explains (adjusted R²), in all and in each component:",
-            )
+            yield "The share of the variance that each fact explains (adjusted R²), in all and in each component:"
             yield f"{name}-facts.csv", effects
 
-    def topics(self, sweep: bool) -> Iterator[Named]:
+    def topics(self, sweep: bool) -> Iterator[Named | str]:
         topics = fit_topics(self.survey, min(self.clusters.k, COMPONENTS[-1]))
-        yield "", "NMF on the dialect words alone, with as many topics as there are clusters, up to ten."
+        yield "NMF on the dialect words alone, with as many topics as there are clusters, up to ten."
         if found := topics.agreement():
-            yield "", f"Dominant topics and areas: {found}"
+            yield f"Dominant topics and areas: {found}"
         yield "topic-items.csv", topics.overview()
         yield "topics.csv", topics.table()
         if self.mapped:

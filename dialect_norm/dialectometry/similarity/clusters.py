@@ -68,11 +68,8 @@ class Clusters:
             own, others = (
                 profiles.counts[s].sum(axis=0) / np.maximum(profiles.totals[s].sum(axis=0), 1) for s in sides
             )
-            best = [
-                n
-                for n in np.argsort(-effects, kind="stable")[:count]
-                if effects[n] > 0 and own[n] > others[n]
-            ]
+            ranked = np.argsort(-effects, kind="stable")[:count]
+            best = [n for n in ranked if effects[n] > 0 and own[n] > others[n]]
             rows += [[label, profiles.features[n], own[n], others[n], effects[n]] for n in best]
         return Table.of(["cluster", "feature", "inside", "outside", "effect"], rows)
 

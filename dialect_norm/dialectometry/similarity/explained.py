@@ -10,7 +10,7 @@ from dialect_norm.dialectometry.counts.sites import places_of, site_values
 from dialect_norm.dialectometry.counts.tables import Table
 from dialect_norm.dialectometry.similarity.projection import DIMENSIONS, correlation, principal_components
 from dialect_norm.dialectometry.similarity.vectors import Vectors
-from dialect_norm.dialectometry.variation.spatial import place_names
+from dialect_norm.dialectometry.variation.spatial import permutation_p, place_names
 from dialect_norm.formats.parsing.numbers import to_number
 from dialect_norm.maps import coordinates, distances
 
@@ -49,7 +49,7 @@ def geography(vectors: Vectors) -> Geography:
     first, second = np.nonzero(paired[np.ix_(sample, sample)])
     tested = kilometres[sample[first], sample[second]]
     orders = [sample, *(chance.permutation(sample) for _ in range(PERMUTATIONS))]
-    p_value = _p_value([correlation(apart[order[first], order[second]], tested) for order in orders])
+    p_value = permutation_p([correlation(apart[order[first], order[second]], tested) for order in orders])
     kilometres, apart = kilometres[paired], apart[paired]
     return Geography(
         kilometres, apart, correlation(apart, kilometres), correlation(apart, np.log(kilometres)), p_value
@@ -84,16 +84,10 @@ def fact_effects(vectors: Vectors, facts: Sequence[str] = ()) -> Table:
         shuffled = [basis, *(chance.permutation(basis) for _ in range(PERMUTATIONS))]
         area = _design([str(areas[n]) for n in known], quantity=False)
         beyond = _share(_basis(np.hstack([area, design])), data) - _share(_basis(area), data)
-        rows.append(
-            [
-                name,
-                len(set(kept)),
-                _share(basis, data),
-                _p_value([((order.T @ data) ** 2).sum() for order in shuffled]),
-                *(_share(basis, components[known, n : n + 1]) for n in range(DIMENSIONS)),
-                beyond if area.shape[1] > 1 and name != "area" else None,
-            ]
-        )
+        beyond_area = beyond if area.shape[1] > 1 and name != "area" else None
+        p_value = permutation_p([((order.T @ data) ** 2).sum() for order in shuffled])
+        by_component = [_share(basis, components[known, n : n + 1]) for n in range(DIMENSIONS)]
+        rows.append([name, len(set(kept)), _share(basis, data), p_value, *by_component, beyond_area])
     names = ["fact", "values", "share", "p_value", *(f"pc{n + 1}" for n in range(DIMENSIONS)), "beyond_area"]
     return Table.of(names, sorted(rows, key=lambda row: -np.nan_to_num(row[2])))
 
@@ -118,8 +112,3 @@ def _share(basis: np.ndarray, data: np.ndarray) -> float:
     if not total or free < 1:
         return float("nan")
     return float(1 - (1 - ((basis.T @ data) ** 2).sum() / total) * (len(data) - 1) / free)
-
-
-def _p_value(statistics: Sequence[float]) -> float:
-    """The first is the real one, and the rest come from shuffles."""
-    return float(np.mean(~(np.array(statistics) < statistics[0] - 1e-12)))

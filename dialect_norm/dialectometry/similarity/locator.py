@@ -99,9 +99,8 @@ class Locator:
             fault = "has nothing in common with the corpus" if words else "has no words"
             raise DialectNormError(f"the text {fault}, so it cannot be located.")
         cells = np.ones(len(columns), np.float32), columns, np.cumsum([0, *map(len, rows)])
-        votes = (
-            sparse.csr_array(cells, shape=(len(words), len(self._ratios))) @ self._ratios
-        )  # [words, sites]
+        said = sparse.csr_array(cells, shape=(len(words), len(self._ratios)))
+        votes = said @ self._ratios  # [words, sites]
         scores = votes.mean(axis=0, dtype=float)
         order = np.argsort(-scores, kind="stable").tolist()
         best = np.argsort(-votes, axis=0, kind="stable")[:EVIDENCE].T.tolist()

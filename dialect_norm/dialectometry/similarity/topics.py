@@ -113,12 +113,7 @@ def sweep_topics(
     for kind, k in progress(settings, "Sweeping", "settings"):
         documents = documents if documents and documents.kind == kind else _Documents(survey, kind)
         for topics in documents.fit(k, methods):
-            moran = (
-                around
-                and around.morans_i(
-                    around.members @ topics.weights / around.members.sum(axis=1)[:, None]
-                ).mean()
-            )
+            moran = around.morans_i(around.means(topics.weights)).mean() if around else None
             directions = unit_rows(topics.components)
             overlap = (directions @ directions.T)[np.triu_indices(k, 1)].mean()
             rows.append([topics.method, kind, k, overlap, moran, *(topics.agreement() or (None, None))[:2]])
@@ -171,12 +166,5 @@ class _Documents:
         )
         weights[~self.counts.any(axis=1)] = 0
         order = np.argsort(-weights.sum(axis=0), kind="stable")
-        return Topics(
-            method,
-            self.kind,
-            self.survey.by,
-            self.survey.sites,
-            self.items,
-            weights[:, order],
-            components[order],
-        )
+        by, sites = self.survey.by, self.survey.sites
+        return Topics(method, self.kind, by, sites, self.items, weights[:, order], components[order])

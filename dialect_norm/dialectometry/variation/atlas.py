@@ -14,6 +14,7 @@ from dialect_norm.core.folding import fold
 from dialect_norm.dialectometry.counts.correspondences import NOTHING
 from dialect_norm.dialectometry.counts.sites import places_of
 from dialect_norm.dialectometry.counts.tables import Table
+from dialect_norm.dialectometry.variation.spatial import permutation_p
 from dialect_norm.dialectometry.variation.variants import Variants
 from dialect_norm.maps import Interpolator, Map, Shares, coordinates
 
@@ -110,8 +111,7 @@ def compare_with_atlas(
     ours, theirs = leading / leading.sum(axis=1, keepdims=True), expected[compared].argmax(axis=1)
     shuffle, rows = np.random.default_rng(0).permutation, np.arange(len(compared))
     agreement = ours[rows, theirs].mean()
-    shuffled = np.array([ours[rows, shuffle(theirs)].mean() for _ in range(PERMUTATIONS)])
-    p_value = (1 + (shuffled >= agreement - 1e-12).sum()) / (1 + PERMUTATIONS)
+    p_value = permutation_p([agreement, *(ours[rows, shuffle(theirs)].mean() for _ in range(PERMUTATIONS))])
     figures = map(float, (agreement, ours.mean(axis=0)[theirs].mean(), p_value))
     return AtlasAgreement(variants, atlas, matched, counts, expected, compared, *figures)
 

@@ -166,9 +166,8 @@ class _Letters:
     def distinct(self, ranked: list[int]) -> Iterator[int]:
         """Without the features that mostly retell better ones, as ö → ä does after yö → yä."""
         told = np.zeros(len(self._weights), bool)
-        within = np.zeros(
-            len(told), int
-        )  # the length of the longest listed variable that a letter is part of
+        # For each letter, the length of the longest listed variable that it is part of.
+        within = np.zeros(len(told), int)
         for n in ranked:
             standard, context, _ = self.keys[n]
             own = np.zeros(self._of_kind.shape[0], bool)

@@ -45,6 +45,10 @@ class Neighbourhood:
         points = members @ np.nan_to_num(coordinates(places_of(sites))) / members.sum(axis=1)[:, None]
         return cls(members, distances(points))
 
+    def means(self, values: np.ndarray) -> np.ndarray:
+        """From a row for each site to one for each place."""
+        return self.members @ values / self.members.sum(axis=1)[:, None]
+
     def morans_i(self, deviations: np.ndarray) -> np.ndarray:
         """For each column of [places, columns]. Weights fall with squared distance, and sum to 1 for a place."""
         weights = np.maximum(self.kilometres, NEAREST_KM) ** -2
@@ -66,3 +70,8 @@ class Neighbourhood:
         between = np.maximum(observed - chance * (totals > 0).sum(axis=0) / totals.sum(axis=0), 0)
         errors = np.sqrt(between + chance / np.maximum(totals, 1))
         return self.morans_i(deviations / errors), between / chance
+
+
+def permutation_p(statistics: Sequence[float]) -> float:
+    """A permutation test's p-value. The first statistic is the real one, and the rest come from shuffles."""
+    return float(np.mean(~(np.array(statistics) < statistics[0] - 1e-12)))

@@ -70,35 +70,20 @@ class Variants:
         if variant is not None:
             listed = np.broadcast_to(np.arange(len(self.variants)) == self.column(variant), listed.shape)
         totals, numbers = self.totals, (self.counts, self.probabilities, *self.intervals())
-        cells = sorted(map(tuple, np.argwhere(listed & (totals > 0)[:, None]).tolist()), key=self._order)
-        return Table.of_sites(
-            self.by,
-            ["variant", "count", "probability", "low", "high", "total", "examples"],
-            (
-                (
-                    self.sites[s],
-                    [self.variants[v], *(n[s, v] for n in numbers), totals[s], self._examples(s, v)],
-                )
-                for s, v in cells
-            ),
+        cells = np.argwhere(listed & (totals > 0)[:, None]).tolist()
+        rows = (
+            (self.sites[s], [self.variants[v], *(n[s, v] for n in numbers), totals[s], self._examples(s, v)])
+            for s, v in sorted(cells, key=lambda cell: (cell[0], -self.counts[*cell]))
         )
+        names = ["variant", "count", "probability", "low", "high", "total", "examples"]
+        return Table.of_sites(self.by, names, rows)
 
     def overall(self) -> Table:
         """Each variant in the whole corpus."""
         counts, sites = self.counts.sum(axis=0), (self.counts > 0).sum(axis=0)
-        return Table.of(
-            ["variant", "count", "probability", "sites", "examples"],
-            (
-                [
-                    name,
-                    counts[v],
-                    counts[v] / counts.sum(),
-                    sites[v],
-                    self._examples(int(self.counts[:, v].argmax()), v),
-                ]
-                for v, name in enumerate(self.variants)
-            ),
-        )
+        examples = [self._examples(s, v) for v, s in enumerate(self.counts.argmax(axis=0).tolist())]
+        rows = zip(self.variants, counts, counts / counts.sum(), sites, examples, strict=True)
+        return Table.of(["variant", "count", "probability", "sites", "examples"], rows)
 
     def shares(self) -> Shares:
         notes = [self._examples(s, v) for s, v in enumerate(self.counts.argmax(axis=1).tolist())]
@@ -121,9 +106,6 @@ class Variants:
             places_of(self.sites, notes), self.probabilities[:, v], label, limits, counts=self.totals
         )
         return Map(values, f"{self.variants[v]} for {self.name}", caption)
-
-    def _order(self, cell: tuple[int, ...]) -> tuple[int, ...]:
-        return cell[0], -self.counts[cell], cell[1]
 
     def _examples(self, site: int, variant: int) -> str:
         return "; ".join(self.examples.get((site, variant), ()))

@@ -39,9 +39,8 @@ class Score:
         return self.covered_words / max(1, self.gold_words)
 
     def to_dict(self) -> dict[str, float]:
-        return {name: getattr(self, name) for name in ("precision", "recall", "f1", "coverage")} | asdict(
-            self
-        )
+        shares = {name: getattr(self, name) for name in ("precision", "recall", "f1", "coverage")}
+        return shares | asdict(self)
 
 
 def curve(entries: Iterable[Entry], gold: Collection[Triple]) -> list[Score]:

@@ -12,9 +12,10 @@ from numba import njit
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, shortest_path
 
+from dialect_norm.core.arrays import spread
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.folding import fold
-from dialect_norm.lexicon.dictionary import Dictionary, Triple, tidy
+from dialect_norm.core.folding import fold, tidy
+from dialect_norm.lexicon.dictionary import Dictionary, Triple
 from dialect_norm.lexicon.graph.missing_pos import with_pos
 from dialect_norm.lexicon.graph.spelling import packed, spelling_keys
 from dialect_norm.lexicon.languages import language_of
@@ -172,9 +173,8 @@ class Graph:
     def neighbours(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each link of the nodes, as a position in `nodes` and the node at its other end."""
         fans = self.degrees[nodes]
-        rows = np.repeat(np.arange(len(nodes)), fans)
-        firsts = self.links.indptr[nodes] - np.cumsum(fans) + fans
-        return rows, self.links.indices[np.arange(len(rows)) + firsts[rows]]
+        links = spread(self.links.indptr[nodes], fans)
+        return np.repeat(np.arange(len(nodes)), fans), self.links.indices[links]
 
     def with_neighbours(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Like `neighbours`, as if each node had a link to itself too."""
@@ -241,10 +241,8 @@ def _vocabulary(languages: list[str], ids: list[dict[tuple[str, str], int]]) -> 
     names = list(map("\t".join, zip(keys, words, strict=True)))
     order = np.array(sorted(range(len(words)), key=names.__getitem__))
     order = order[np.argsort(pos[order], kind="stable")]
-    renumbered = np.empty(len(order), np.int32)
-    renumbered[np.array([number for known in ids for number in known.values()])[order]] = np.arange(
-        len(order)
-    )
+    numbers = np.array([number for known in ids for number in known.values()])
+    renumbered = np.argsort(numbers[order]).astype(np.int32)
     spellings = packed(np.array(keys, object)[order].tolist())
     sorted_words = np.array(words, object)[order]
     return Vocabulary(languages, pos_names, sorted_words, language[order], pos[order], *spellings), renumbered

@@ -22,6 +22,7 @@ MUTUAL = ("spelling", "dice", "mass", "fan", "weight", "merit", "bridge")
 _MASS = MUTUAL.index("mass")
 # These are compared only with the serious rivals for the source word, which have half its best merit.
 ONE_SIDED = ("change", "ending_forward", "target_core", "target_usual", "target_links")
+AGREEMENT = ("agreeing", "disagreeing", "source_languages", "target_languages", "dice")
 FEATURES = (
     *SUMS,
     *("spelling", "dice", "mass", "fan", "merit", "bridge"),
@@ -117,19 +118,9 @@ def _mutual(
     places, strongest = np.unique(crossed[order], return_index=True)
     via[places, 0] = np.where(via[places, 0] < 0, bridged.pivots[order[strongest]], via[places, 0])
     paths = Paths(keys // size, keys % size, sums, via)
-    counts = _agreement(
-        graph.links.indptr,
-        graph.links.indices,
-        vocabulary.language,
-        len(graph.languages),
-        paths.sources,
-        paths.targets,
-    )
-    columns = dict(
-        zip(
-            ("agreeing", "disagreeing", "source_languages", "target_languages", "dice"), counts.T, strict=True
-        )
-    )
+    arrays = graph.links.indptr, graph.links.indices, vocabulary.language
+    counts = _agreement(*arrays, len(graph.languages), paths.sources, paths.targets)
+    columns = dict(zip(AGREEMENT, counts.T, strict=True))
     columns["spelling"] = likeness(vocabulary.letters, vocabulary.starts, paths.sources, paths.targets)
     links = np.sqrt(graph.degrees[paths.sources] * graph.degrees[paths.targets])
     columns["mass"] = (paths["short_mass"] + paths["long_mass"]) / links
@@ -161,10 +152,8 @@ def _agreement(
         i_end, j_end = starts[sources[row] + 1], starts[targets[row] + 1]
         counts[:] = 0
         while i < i_end or j < j_end:
-            left, right = (
-                j == j_end or (i < i_end and ends[i] <= ends[j]),
-                i == i_end or (j < j_end and ends[j] <= ends[i]),
-            )
+            left = j == j_end or (i < i_end and ends[i] <= ends[j])
+            right = i == i_end or (j < j_end and ends[j] <= ends[i])
             code = language[ends[i] if left else ends[j]]
             counts[code, 0] += left
             counts[code, 1] += right

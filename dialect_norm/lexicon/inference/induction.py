@@ -10,9 +10,9 @@ from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extract
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.folding import fold
+from dialect_norm.core.folding import fold, tidy
 from dialect_norm.core.progress import notice
-from dialect_norm.lexicon.dictionary import Entry, Lexicon, Triple, tidy
+from dialect_norm.lexicon.dictionary import Entry, Lexicon, Triple
 from dialect_norm.lexicon.graph.graph import Graph
 from dialect_norm.lexicon.graph.walk import MAX_LENGTH
 from dialect_norm.lexicon.inference import heuristics

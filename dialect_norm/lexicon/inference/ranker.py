@@ -87,21 +87,11 @@ class TranslationRanker:
         if self.cognate_trees is None or _rests_on_one_pivot(graph, source, target):
             return []
         new = self._cognates(graph, sources, target, found.sources, found.confidences)
-        vocabulary, confidences = (
-            graph.vocabulary,
-            _predict(self.cognate_trees, new.features).round(4).tolist(),
-        )
-        evidence = [(f"spelling of {label}",) for label in vocabulary.labels(np.array(new.models, np.int64))]
-        return list(
-            map(
-                Entry,
-                vocabulary.words[new.sources],
-                new.words,
-                vocabulary.pos_of(new.sources),
-                confidences,
-                evidence,
-            )
-        )
+        vocabulary = graph.vocabulary
+        words, tags = vocabulary.words[new.sources], vocabulary.pos_of(new.sources)
+        confidences = _predict(self.cognate_trees, new.features).round(4).tolist()
+        evidence = [(f"spelling of {vocabulary.label(model)}",) for model in new.models]
+        return list(map(Entry, words, new.words, tags, confidences, evidence))
 
     def _cognates(
         self, graph: Graph, sources: np.ndarray, target: int, owners: np.ndarray, confidences: np.ndarray

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from dialect_norm.core.arrays import spread
 from dialect_norm.models.seq2seq.standalone.generation import padded
 
 BATCH_WORDS = 192
@@ -60,7 +61,7 @@ def beam_search(
         logs = output.logits[:, -1].float().log_softmax(-1).cpu().numpy()  # [beams, vocabulary]
         fans = trie.starts[states + 1] - trie.starts[states]
         parents = np.repeat(np.arange(len(states)), fans)
-        arcs = np.arange(len(parents)) + (trie.starts[states] - np.cumsum(fans) + fans)[parents]
+        arcs = spread(trie.starts[states], fans)
         totals = scores[parents] + logs[parents, trie.tokens[arcs]]
         kept = np.flatnonzero(totals >= np.log(LEAST_LIKELY))
         kept = kept[np.lexsort((-totals[kept], owners[parents[kept]]))]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import tidy
 from dialect_norm.formats.parsing.xml_tree import Element
-from dialect_norm.lexicon.dictionary import tidy
 from dialect_norm.lexicon.pos import known_pos, pos_of
 
 # Dictionaries that come from Matxin spell the part of speech out after <s n="parol"/>, in PAROLE's tags.

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from dialect_norm.core.folding import tidy
 from dialect_norm.formats.parsing.xml_tree import Element
-from dialect_norm.lexicon.dictionary import tidy
 from dialect_norm.lexicon.pos import pos_of
 
 _TRANSLATION = ("trans", "translation", "translationEquivalent")

@@ -6,8 +6,9 @@ from itertools import combinations
 from pathlib import Path
 
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import tidy
 from dialect_norm.formats.parsing.decoding import read_text, split_lines
-from dialect_norm.lexicon.dictionary import Dictionary, tidy
+from dialect_norm.lexicon.dictionary import Dictionary
 from dialect_norm.lexicon.languages import as_code
 from dialect_norm.lexicon.readers.files import SUFFIXES, read_dictionaries
 

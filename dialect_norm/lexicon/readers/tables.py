@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.folding import tidy
 from dialect_norm.formats.tables.files import read_table
 from dialect_norm.formats.tables.sheet import HEADER_ROWS, Sheet, cell_text
-from dialect_norm.lexicon.dictionary import Dictionary, tidy
+from dialect_norm.lexicon.dictionary import Dictionary
 from dialect_norm.lexicon.languages import as_code, code_of_name, language_of, pair_in_name
 from dialect_norm.lexicon.pos import known_pos, pos_of
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dialect_norm.lexicon.dictionary import tidy
+from dialect_norm.core.folding import tidy
 from dialect_norm.lexicon.pos import pos_of
 
 DING_LINE = re.compile(r"^([^#{\n][^{\n]*)\{([^}\n]*)\}.* :: (.*)$", re.MULTILINE)

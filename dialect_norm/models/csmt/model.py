@@ -32,6 +32,7 @@ NAMES = (
     "choice_share",
 )  # fmt: skip
 FEATURES = 2 * len(NAMES)
+CONTEXT_MODELS = ("words", "endings")
 LINEAR = [NAMES.index(name) for name in UNTUNED]
 
 
@@ -94,27 +95,20 @@ class CsmtModel:
         return [[next(words) for _ in utterance] for utterance in utterances]
 
     def save(self, folder: Path) -> None:
-        save(self, folder)
-
-
-CONTEXT_MODELS = ("words", "endings")
-
-
-def save(model: CsmtModel, folder: Path) -> None:
-    decoder, lexicon = model.decoder, model.decoder.speller.lexicon
-    decoder.speller.save(folder)
-    trigrams = {name: getattr(decoder, name) for name in CONTEXT_MODELS}
-    arrays = {name: trigram.ngrams for name, trigram in trigrams.items()}
-    if model.ranker:
-        arrays |= {f"ranker.{name}": weight.numpy() for name, weight in model.ranker.state_dict().items()}
-    (folder / "model.safetensors").write_bytes(serialize(arrays))
-    weights = dict(zip(UNTUNED, decoder.weights.tolist(), strict=True))
-    contents: dict[str, Any] = {
-        "lexicon": {"language": lexicon.language, "pairs": lexicon.pairs, "text": lexicon.text},
-        "context": {"weights": weights} | {name: trigram.words for name, trigram in trigrams.items()},
-    }
-    for name, content in contents.items():
-        (folder / f"{name}.json").write_text(json.dumps(content, ensure_ascii=False), encoding="utf-8")
+        decoder, lexicon = self.decoder, self.decoder.speller.lexicon
+        decoder.speller.save(folder)
+        trigrams = {name: getattr(decoder, name) for name in CONTEXT_MODELS}
+        arrays = {name: trigram.ngrams for name, trigram in trigrams.items()}
+        if self.ranker:
+            arrays |= {f"ranker.{name}": weight.numpy() for name, weight in self.ranker.state_dict().items()}
+        (folder / "model.safetensors").write_bytes(serialize(arrays))
+        weights = dict(zip(UNTUNED, decoder.weights.tolist(), strict=True))
+        contents: dict[str, Any] = {
+            "lexicon": {"language": lexicon.language, "pairs": lexicon.pairs, "text": lexicon.text},
+            "context": {"weights": weights} | {name: trigram.words for name, trigram in trigrams.items()},
+        }
+        for name, content in contents.items():
+            (folder / f"{name}.json").write_text(json.dumps(content, ensure_ascii=False), encoding="utf-8")
 
 
 def load(folder: Path, info: ModelInfo, device: str) -> CsmtModel:

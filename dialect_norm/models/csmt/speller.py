@@ -111,10 +111,8 @@ class Speller:
 
     @classmethod
     def load(cls, folder: Path, lexicon: TrainingLexicon) -> "Speller":
-        fields, arrays = (
-            json.loads((folder / "speller.json").read_bytes()),
-            load_file(folder / "speller.safetensors"),
-        )
+        fields = json.loads((folder / "speller.json").read_bytes())
+        arrays = load_file(folder / "speller.safetensors")
         options = Options(*(arrays[name] for name in Options._fields))
         weights = np.array([fields["weights"][name] for name in UNTUNED], np.float64)
         searchable = np.isfinite(weights).all() and 0 < int(fields["beam"]) <= WIDEST_BEAM

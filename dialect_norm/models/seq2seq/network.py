@@ -116,9 +116,8 @@ def add_labels(network: Any, tokenizer: Any, tokens: list[str]) -> list[int]:
         # Around a typical embedding, but far enough apart for the network to tell them from the first step.
         embeddings = network.shared.weight.detach()
         noise = torch.randn(len(new), embeddings.shape[1]) * embeddings.std(0) / 2
-        embeddings[tokenizer.convert_tokens_to_ids(new)] = (embeddings[old] if old else embeddings).mean(
-            0
-        ) + noise
+        typical = (embeddings[old] if old else embeddings).mean(0)
+        embeddings[tokenizer.convert_tokens_to_ids(new)] = typical + noise
     return tokenizer.convert_tokens_to_ids(tokens)
 
 
