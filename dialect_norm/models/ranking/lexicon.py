@@ -1,15 +1,11 @@
 """What is known about words: their forms in training, and the vocabulary of the standard language."""
 
-import gzip
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from importlib.metadata import distribution
 from itertools import chain, count, repeat
-from pathlib import Path
 
-import msgpack
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
@@ -113,15 +109,12 @@ def vocabulary_language(code: str) -> str | None:
 
 @cache
 def _zipf_frequencies(language: str) -> dict[str, float]:
-    """From wordfreq's file, since importing its tokenizers would take a sixth of a cold start."""
-    folder = Path(str(distribution("wordfreq").locate_file("wordfreq/data")))
-    paths = [
-        path for path in sorted(folder.glob("*.msgpack.gz")) if path.name.endswith(f"_{language}.msgpack.gz")
-    ]
-    if not paths:
+    import wordfreq
+
+    path = wordfreq.available_languages().get(language)
+    if not path:
         raise DialectNormError(f'the model needs a word list for "{language}", which wordfreq does not have.')
-    # The large list comes before the small one. After its header, it has a list of words for each centibel.
-    bands = msgpack.unpackb(gzip.decompress(paths[0].read_bytes()))[1:]
+    bands = wordfreq.read_cBpack(path)  # a list of words for each centibel
     zipf = chain.from_iterable(
         repeat(9 - centibels / 100, len(words)) for centibels, words in enumerate(bands)
     )
