@@ -1,7 +1,7 @@
 """What generated dialect adds to a small corpus: `python benchmarks/generation_as_data.py DATASET [CONFIG]`.
 
 A normalizer learns from the first 2,000 words of the train split, with and without dialect that is generated
-from the standard side of the next 8,000. It is scored on the validation split.
+from the standard side of the next 6,000. It is scored on about 8,000 words of the validation split.
 """
 
 import sys
@@ -19,7 +19,7 @@ from dialect_norm.training.methods import TRAINERS, Job
 from dialect_norm.training.recipe import Recipe
 from dialect_norm.training.settings.loop import RunSettings
 
-REAL, GENERATED = 2_000, 8_000
+REAL, GENERATED, SCORED = 2_000, 6_000, 8_000
 
 
 def main(dataset: str, config: str = "skn3a") -> None:
@@ -31,7 +31,7 @@ def main(dataset: str, config: str = "skn3a") -> None:
         elif words < REAL + GENERATED:
             standard.append(standard_text(utterance))
         words += len(utterance.dialect)
-    dev = Corpus(dev.utterances[::4], dev.origin)
+    dev = Corpus(dev.utterances[:: max(1, dev.token_count // SCORED)], dev.origin)
     print("| Training data | Word accuracy | CER |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         text = Path(folder, "standard.txt")
