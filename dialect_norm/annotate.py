@@ -9,10 +9,16 @@ from functools import cached_property
 from io import BufferedIOBase
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import cast
 
 from dialect_norm.core.errors import DialectNormError, describe_error
-from dialect_norm.core.files import atomic_file, check_writable
+from dialect_norm.core.files import (
+    check_writable,
+    is_same_file,
+    note_inputs,
+    protecting_inputs,
+    writing,
+)
 from dialect_norm.core.progress import notice, progress
 from dialect_norm.formats.conversion import convert, converted_format
 from dialect_norm.formats.detection import format_of
@@ -51,6 +57,7 @@ class Annotator:
         normalizer = self.normalizer if isinstance(self.normalizer, Normalizer) else self.normalizer()
         return SegmentNormalizer(normalizer, self._speakers, self.dialect, self.file_labels)
 
+    @protecting_inputs()
     def annotate(self, source: str | Path | None = None, output: str | Path | None = None) -> list[Path]:
         """Write `source` with its layer to `output`; None is standard input or output.
 
@@ -59,6 +66,7 @@ class Annotator:
         """
         to_folder = output is not None and (str(output).endswith(("/", os.sep)) or Path(output).is_dir())
         source, output = (None if path is None else Path(path) for path in (source, output))
+        note_inputs(self.options.speakers or "")
         # Path.exists raises for a sentence that is too long to be a name.
         if source and source.suffix.lower() not in EXTENSIONS and not os.path.exists(source):  # noqa: PTH110
             raise DialectNormError(
@@ -84,8 +92,9 @@ class Annotator:
         if output is None or (
             not to_folder and (output.exists() or output.suffix.lower() in EXTENSIONS | UNSUPPORTED)
         ):
-            raise DialectNormError(f"{folder}: is a folder, so name a folder for the output with -o.")
+            raise DialectNormError(f"{folder}: is a folder, so name a folder as `output=`.")
         files, failed = find_files(folder, self.options, "none", skip=[output]), []
+        note_inputs(*files)
         check_choices(folder, formats_of(files, self.options, "none"), self.options)
 
         @contextmanager
@@ -110,10 +119,10 @@ class Annotator:
     def _prepare(self, source: Path | None, output: Path | None, in_folder: bool = False) -> Job:
         """Check the input and the output, so that a fault in either shows before the model is loaded."""
         path = source or STANDARD_INPUT
-        if output and output.is_dir():
-            raise DialectNormError(f"{output}: is a folder, and a file name is needed.")
-        if output and output.is_file():
-            check_writable(output, self.overwrite)
+        note_inputs(source or "")
+        in_place = is_same_file(source, output)
+        if output:
+            check_writable(output, self.overwrite, in_place)
         if source is None and sys.stdin.isatty():
             self._engine  # noqa: B018
             notice("Type a line and press Enter. Ctrl-D ends.")
@@ -123,8 +132,8 @@ class Annotator:
         if not in_folder:  # There each option serves the files that it fits.
             check_choices(path, [format], self.options)
         target = converted_format(format, path, output)
-        if format in ("text", "norm") and source and output and output.exists() and output.samefile(source):
-            raise DialectNormError(f"{output}: is the input, whose text would be lost. Choose another name.")
+        if output and (target or format in ("text", "norm")):  # These keep only a part of the input.
+            check_writable(output, self.overwrite)
         if format == "text" and target is None:
             encoding = Encoding.of(head, self.options.encoding)
             if source and source.is_file():
@@ -144,12 +153,12 @@ class Annotator:
         if document.models and not self.again and target is None:
             raise DialectNormError(
                 f"{document.path}: already has a standard layer from the model {document.models[0]}, which "
-                "someone may have corrected. Pass --again to add another layer beside it."
+                "someone may have corrected. Pass `again=True` to add another layer beside it."
             )
         if output is None and sys.stdout.isatty():
             if document.binary:
                 raise DialectNormError(
-                    f"{document.path}: its format cannot be shown. Name an output file with -o."
+                    f"{document.path}: its format cannot be shown. Name a file as `output=`."
                 )
             document.encoding = Encoding()
         if not document.segments:
@@ -169,7 +178,7 @@ class Annotator:
             for segment, result in zip(document.segments, results, strict=True):
                 document.set_standard(segment, segment.forms(result))
             data = document.to_bytes()
-        with writing(output, self.overwrite) as file:
+        with writing(output, self.overwrite, is_same_file(document.path, output)) as file:
             file.write(data)
 
 
@@ -209,13 +218,3 @@ def whole_input(head: bytes, blocks: Iterator[bytes], path: Path) -> bytes:
         data += block
         check_size(path, len(data))
     return bytes(data)
-
-
-@contextmanager
-def writing(output: Path | None, overwrite: bool) -> Iterator[BinaryIO]:
-    if output is None:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-    else:
-        with atomic_file(output, overwrite) as scratch, scratch.open("wb") as file:
-            yield file

@@ -64,6 +64,6 @@ def test_a_worker_that_is_killed_is_an_error_and_then_replaced(tagger_folder):
     normalizer = Normalizer.from_pretrained(tagger_folder, workers=2)
     _, (child,) = started_by(lambda: normalizer(TEXTS))
     os.kill(child.pid, signal.SIGTERM)
-    with pytest.raises(DialectNormError, match="--workers 1"):
+    with pytest.raises(DialectNormError, match="workers=1"):
         normalizer(TEXTS)
     assert len(normalizer(TEXTS)) == len(TEXTS)

@@ -9,20 +9,21 @@ from typing import Annotated
 from typer import Option
 
 from dialect_norm.alignment.settings import AlignSettings, Method, Symmetrization, Unit
-from dialect_norm.cli import options as shared
-from dialect_norm.cli.exit_status import failing_on_bad_files
+from dialect_norm.cli import options
+from dialect_norm.cli.command import WRITTEN
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import notice
 
 _GROUPS = "speaker, location, area, file, or a speaker fact"
 
 
-@failing_on_bad_files()
 def align(
-    corpus: shared.CorpusArgument,
+    reading: options.Reading,
+    corpus: options.CorpusArgument,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="FILE", help=".txt to read, .pharaoh for links, or a table."),
+        WRITTEN,
     ] = None,
     method: Annotated[Method, Option(metavar="NAME", help=f"{', '.join(Method)}.")] = Method.PMI_PLUS,
     adjacent_identicals: Annotated[
@@ -45,19 +46,14 @@ def align(
     phrases: Annotated[
         Path | None,
         Option(metavar="PATH", help="Write a phrase table: Moses's format, or a table such as .csv."),
+        WRITTEN,
     ] = None,
     by: Annotated[str | None, Option(metavar="GROUP", help=f"A phrase table for each {_GROUPS}.")] = None,
     longest: Annotated[int, Option(min=1, max=20, metavar="N", help="The characters of a phrase.")] = 5,
     min_count: Annotated[int, Option(min=1, metavar="N", help="Keep the phrases seen so often.")] = 1,
-    config: shared.Config = None,
+    config: options.Config = None,
     split: Annotated[str, Option(metavar="NAME", help="train, validation, test or all.")] = "all",
-    file_format: shared.Format = None,
-    encoding: shared.Encoding = None,
-    tiers: shared.Tiers = None,
-    column: shared.Column = None,
-    standard: shared.Standard = None,
-    speakers: shared.Speakers = None,
-    overwrite: shared.Overwrite = False,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Link dialect characters to standard ones, and extract phrase tables."""
     if by and not phrases:
@@ -66,21 +62,18 @@ def align(
         raise DialectNormError("phrases are taken from words. Leave out --unit, or --phrases.")
     if pharaoh and (output or faults or as_json):
         raise DialectNormError("--pharaoh prints links and nothing else. For a file, use -o NAME.pharaoh.")
-    if output and phrases and output.resolve() == phrases.resolve():
-        raise DialectNormError(f"{output}: cannot hold both links and phrases. Give each its own name.")
 
     from dialect_norm.alignment import views
     from dialect_norm.alignment.corpus_links import align_corpus, group_utterances
     from dialect_norm.alignment.faults import count_faults
-    from dialect_norm.formats import ReadOptions, alignments, read_corpus
+    from dialect_norm.formats import alignments, read_corpus
 
     by = None if by == "corpus" else by
     if output:
         alignments.check_links_path(output, overwrite)
     if phrases:
         alignments.check_phrases_path(phrases, by, overwrite)
-    options = ReadOptions(file_format, encoding, tiers, column, standard, speakers)
-    read = read_corpus(corpus, options, config=config, split=split)
+    read = read_corpus(corpus, reading, config=config, split=split)
     group_utterances(read.utterances, by)  # an unknown group is refused before the long work
     settings = AlignSettings(method, adjacent_identicals, digraphs, symmetrize, unit)
     aligned = align_corpus(read, settings, train_by=train_by, lowercase=lowercase)

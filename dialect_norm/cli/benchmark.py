@@ -5,7 +5,10 @@ from typing import Annotated
 
 import typer
 
-app = typer.Typer(no_args_is_help=True)
+from dialect_norm.cli import options
+from dialect_norm.cli.command import WRITTEN, add_command
+
+app = typer.Typer(name="benchmark", no_args_is_help=True)
 
 
 @app.callback()
@@ -13,9 +16,8 @@ def benchmark() -> None:
     """Build the four-language benchmark as a dataset, and run a method on it."""
 
 
-@app.command()
 def build(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write.")],
+    folder: options.Folder,
     configs: Annotated[
         list[str] | None,
         typer.Option("--config", metavar="NAME", help="Build only this config, such as skn1a. Repeatable."),
@@ -46,27 +48,21 @@ def build(
     typer.echo(summary(built))
 
 
-@app.command()
 def run(
     dataset: Annotated[str, typer.Argument(metavar="DATASET", help="A built benchmark.")],
-    out: Annotated[str, typer.Option("--out", "-o", metavar="DIR", help="For the models and their results.")],
-    method: Annotated[
-        str | None, typer.Option(metavar="NAME", help="tagger (default), seq2seq or csmt.")
-    ] = None,
+    out: Annotated[
+        str, typer.Option("--out", "-o", metavar="DIR", help="For the models and their results."), WRITTEN
+    ],
+    method: options.Method = None,
     configs: Annotated[
         list[str] | None,
         typer.Option("--config", metavar="NAME", help="Run only this config, such as skn1a. Repeatable."),
     ] = None,
-    base: Annotated[
-        str | None, typer.Option("--base", metavar="MODEL", help="A model to go on from.")
-    ] = None,
+    base: options.Base = None,
     recipe: Annotated[
         Path | None, typer.Option(metavar="YAML", help="A recipe, whose corpus and config are not used.")
     ] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="A setting of the method. Repeatable."),
-    ] = None,
+    settings: options.Settings = None,
 ) -> None:
     """Train on each config's train split, score its test split, and print the table.
 
@@ -81,3 +77,7 @@ def run(
     given = {"corpus": dataset, "out": out, "method": method, "base": base}
     chosen = replace(Recipe.read(recipe, given, settings or ()), config=configs)
     typer.echo(benchmark_table(list(run_benchmark(chosen))))
+
+
+add_command(app, build)
+add_command(app, run)

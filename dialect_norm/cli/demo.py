@@ -10,6 +10,7 @@ from dialect_norm.core.errors import DialectNormError
 
 
 def demo(
+    reading: options.Reading,
     model: Annotated[
         str | None, Option("--model", "-m", metavar="MODEL", help="Your own model: a folder or a Hub id.")
     ] = None,
@@ -22,12 +23,6 @@ def demo(
         ),
     ] = None,
     config: options.Config = None,
-    speakers: options.Speakers = None,
-    tiers: options.Tiers = None,
-    column: options.Column = None,
-    standard: options.Standard = None,
-    format: options.Format = None,
-    encoding: options.Encoding = None,
     dictionaries: Annotated[
         list[Path] | None,
         Option(
@@ -45,7 +40,9 @@ def demo(
     device: options.Device = "cpu",
 ) -> None:
     """Try everything in a browser, with the four bundled languages or your own."""
-    if not corpus and any((config, speakers, tiers, column, standard, format)):
+    from dialect_norm.formats import ReadOptions
+
+    if not corpus and (config or reading != ReadOptions(encoding=reading.encoding)):
         raise DialectNormError(
             "--config, --speakers and the reading options describe a corpus. Pass --corpus too."
         )
@@ -53,12 +50,9 @@ def demo(
         from dialect_norm.demo.server import serve
     except ImportError as error:
         raise DialectNormError(str(error)) from error
-    from dialect_norm.cli.models import load_normalizer
+    from dialect_norm.corpora.speech import read_speech
     from dialect_norm.demo.variety import own_variety
-    from dialect_norm.dialectometry import read_speech
-    from dialect_norm.formats import ReadOptions
 
-    normalizer = load_normalizer(model, device, None, None, encoding) if model else None
-    reading = ReadOptions(format, encoding, tiers, column, standard, speakers)
+    normalizer = options.ModelChoice(model=model, device=device).load() if model else None
     speech = read_speech(corpus, reading, config=config, normalizer=normalizer) if corpus else None
     serve(own_variety(normalizer, speech) if model or corpus else None, dictionaries or (), host, port)

@@ -6,12 +6,17 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from dialect_norm.cli import options
+from dialect_norm.cli.command import IN_PLACE, WRITTEN
 
 
 def normalize(
+    reading: options.SpeechReading,
+    using: options.ChosenModel,
     model: options.Model,
     source: Annotated[
-        Path | None, Argument(metavar="[INPUT]", help="A file or a folder. By default, standard input.")
+        Path | None,
+        Argument(metavar="[INPUT]", help="A file or a folder. By default, standard input."),
+        IN_PLACE,
     ] = None,
     output: Annotated[
         str | None,  # A Path would lose the slash that asks for a folder.
@@ -22,38 +27,24 @@ def normalize(
             help="A file, or a folder (end a new one in /). Another extension than the input's converts: "
             ".txt, .norm, .csv, .tsv, .xlsx, .jsonl or .parquet. By default, standard output.",
         ),
+        WRITTEN,
     ] = None,
-    dialect: options.Dialect = None,
-    tiers: options.Tiers = None,
-    column: options.Column = None,
-    speakers: options.Speakers = None,
     file_labels: options.FileLabels = False,
-    word_list: options.WordList = None,
-    characters: options.Characters = None,
-    format: options.Format = None,
-    encoding: options.Encoding = None,
     again: Annotated[
         bool, Option("--again", help="Add a layer even to a file that has one from an earlier run.")
     ] = False,
     overwrite: options.Overwrite = False,
-    device: options.Device = "cpu",
     workers: Annotated[
         int | None,
         Option(min=1, metavar="N", help="Processes for a long input. By default one a core, up to 4."),
     ] = None,
 ) -> None:
     """Normalize text, or give transcripts a standard layer."""
-    from functools import partial
-
     from dialect_norm.annotate import Annotator
-    from dialect_norm.cli.models import load_normalizer
-    from dialect_norm.formats import ReadOptions
     from dialect_norm.models.folder import ModelInfo, model_path
 
-    if dialect:  # The labels are known without the weights.
-        ModelInfo.load(model_path(model)).labels.resolve(dialect)
-    load = partial(load_normalizer, model, device, word_list, characters, encoding, workers)
-    reading = ReadOptions(format, encoding, tiers, column, speakers=speakers)
-    annotator = Annotator(load, reading, dialect, file_labels, again, overwrite)
+    if using.dialect:  # The labels are known without the weights.
+        ModelInfo.load(model_path(model)).labels.resolve(using.dialect)
+    annotator = Annotator(lambda: using.load(workers), reading, using.dialect, file_labels, again, overwrite)
     if annotator.annotate(*(None if str(path) == "-" else path for path in (source, output))):
         raise Exit(1)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dialect_norm.cli import options as shared
+from dialect_norm.cli import options
+from dialect_norm.cli.command import WRITTEN
 from dialect_norm.core.progress import notice
 
 
@@ -13,12 +14,14 @@ def prepare(
     dialect: Annotated[Path, Argument(metavar="DIALECT", help="A plain text in the dialect, or a folder.")],
     standard: Annotated[Path, Argument(metavar="STANDARD", help="Its standard version, or a folder.")],
     output: Annotated[
-        Path, Option("--output", "-o", metavar="TABLE", help="A .csv, .tsv, .xlsx, .jsonl or .parquet file.")
+        Path,
+        Option("--output", "-o", metavar="TABLE", help="A .csv, .tsv, .xlsx, .jsonl or .parquet file."),
+        WRITTEN,
     ],
     truecase: Annotated[bool, Option(help="Lower a first word whose capital only marks the start.")] = True,
     tokenize: Annotated[bool, Option(help="Put spaces around punctuation.")] = True,
-    encoding: shared.Encoding = None,
-    overwrite: shared.Overwrite = False,
+    encoding: options.Encoding = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Pair the sentences of a text and its standard version, for training."""
     from dialect_norm.corpora.parallel.prepare import check_outputs, left_out_path, prepare_pairs

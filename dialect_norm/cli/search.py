@@ -6,11 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.exit_status import failing_on_bad_files
+from dialect_norm.cli.command import WRITTEN
 
 
-@failing_on_bad_files()
 def search(
+    reading: options.Reading,
+    using: options.ChosenModel,
     pattern: Annotated[
         str, Argument(metavar="PATTERN", help="A standard word or phrase. * ? and [abc] are wildcards.")
     ],
@@ -32,49 +33,37 @@ def search(
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="TABLE", help="A .csv, .tsv, .xlsx, .jsonl or .parquet file."),
+        WRITTEN,
     ] = None,
     model: Annotated[
         str | None,
         Option("--model", "-m", metavar="MODEL", help="A model for the speech that has no standard layer."),
     ] = None,
-    dialect: options.Dialect = None,
-    word_list: options.WordList = None,
-    characters: options.Characters = None,
     config: options.Config = None,
     split: options.Split = None,
-    tiers: options.Tiers = None,
-    column: options.Column = None,
-    standard: options.Standard = None,
-    speakers: options.Speakers = None,
-    format: options.Format = None,
-    encoding: options.Encoding = None,
     overwrite: options.Overwrite = False,
-    device: options.Device = "cpu",
 ) -> None:
     """Show a standard word's dialect forms in context, and count them."""
     import shutil
     import sys
 
-    from dialect_norm.cli.models import load_normalizer
     from dialect_norm.core.progress import notice
-    from dialect_norm.formats import ReadOptions
-    from dialect_norm.formats.tables.files import write_table
+    from dialect_norm.formats.tables.files import table_format, write_table
     from dialect_norm.search import Pattern, count_variants, search, tables
-    from dialect_norm.search.transcripts import check_result_path
 
     wanted = Pattern(pattern, regex)
     if output:
-        check_result_path(output, Path(corpus), overwrite)
-    options.check_model_options(model, dialect, word_list, characters)
+        table_format(output)
+    normalizer = using.normalizer if model else None
     hits = search(
         wanted,
         corpus,
-        ReadOptions(format, encoding, tiers, column, standard, speakers),
+        reading,
         config=config,
         split=split,
         in_dialect=in_dialect,
-        normalizer=load_normalizer(model, device, word_list, characters, encoding) if model else None,
-        dialect=dialect,
+        normalizer=normalizer,
+        dialect=using.dialect,
     )
     counted, shown = count_variants(hits, by), [] if counts else hits[:limit]
     if output:

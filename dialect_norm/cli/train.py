@@ -3,22 +3,22 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, echo
+from typer import Option, echo
 
 from dialect_norm.cli import options
-from dialect_norm.cli.exit_status import failing_on_bad_files
+from dialect_norm.cli.command import WRITTEN
 
 
-@failing_on_bad_files()
 def train(
-    corpus: Annotated[
-        str | None, Argument(metavar="CORPUS", help="A file, a folder of files, or a dataset with --config.")
+    reading: options.Reading,
+    corpus: options.OptionalCorpus = None,
+    out: Annotated[
+        str | None, Option("--out", "-o", metavar="DIR", help="The new model's folder."), WRITTEN
     ] = None,
-    out: Annotated[str | None, Option("--out", "-o", metavar="DIR", help="The new model's folder.")] = None,
     dev: Annotated[
         str | None, Option("--dev", metavar="CORPUS", help="What to score on. By default a part is held out.")
     ] = None,
-    base: Annotated[str | None, Option("--base", metavar="MODEL", help="A model to go on from.")] = None,
+    base: options.Base = None,
     language: Annotated[
         str | None, Option(metavar="CODE", help="The standard language, such as de, for its vocabulary.")
     ] = None,
@@ -36,7 +36,7 @@ def train(
     reverse: Annotated[
         bool, Option("--reverse", help="Train from the standard to dialect, for `dialectalize`.")
     ] = False,
-    method: Annotated[str | None, Option(metavar="NAME", help="tagger (default), seq2seq or csmt.")] = None,
+    method: options.Method = None,
     lora: Annotated[bool, Option("--lora", help="For seq2seq: train a LoRA adapter only.")] = False,
     context: Annotated[
         str | None, Option(metavar="NAME", help="For seq2seq: sentence, window or word.")
@@ -44,10 +44,7 @@ def train(
     recipe: Annotated[
         Path | None, Option(metavar="YAML", help="A recipe. Options that are given overrule its keys.")
     ] = None,
-    settings: Annotated[
-        list[str] | None,
-        Option("--set", metavar="NAME=VALUE", help="A setting of the method. Can be repeated."),
-    ] = None,
+    settings: options.Settings = None,
     config: Annotated[
         list[str] | None, Option(metavar="NAME", help="A dataset's config. Several make one model for all.")
     ] = None,
@@ -59,16 +56,9 @@ def train(
     ] = None,
     precision: Annotated[str, Option(metavar="NAME", help="auto, bf16 or fp32.")] = "auto",
     device: options.Device = "auto",
-    format: options.Format = None,
-    encoding: options.Encoding = None,
-    tiers: options.Tiers = None,
-    column: options.Column = None,
-    standard: options.Standard = None,
-    speakers: options.Speakers = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Train a model on dialect text with standard forms, and print its score."""
-    from dialect_norm.formats import ReadOptions
     from dialect_norm.training.recipe import Recipe
     from dialect_norm.training.run import run_recipe
     from dialect_norm.training.settings.loop import RunSettings
@@ -89,7 +79,7 @@ def train(
     chosen = [*(settings or ()), *["lora=true"] * lora, *[f"context={context}"] * bool(context)]
     reports = run_recipe(
         Recipe.read(recipe, given, chosen),
-        ReadOptions(format, encoding, tuple(tiers or ()), column, standard, speakers),
+        reading,
         RunSettings(checkpoints, trackers=tuple(tracker or ()), precision=precision, device=device),
         overwrite,
     )

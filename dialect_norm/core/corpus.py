@@ -1,7 +1,7 @@
 """The corpus that every reader makes and every model, metric and search takes."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 
@@ -56,7 +56,12 @@ class Corpus:
     @classmethod
     def joined(cls, corpora: Sequence["Corpus"]) -> "Corpus":
         """All their utterances, under the first one's origin."""
-        return cls([utterance for corpus in corpora for utterance in corpus], corpora[0].origin)
+        models = tuple(sorted({model for corpus in corpora for model in corpus.layer_models}))
+        return cls([utterance for corpus in corpora for utterance in corpus], corpora[0].origin, models)
+
+    def with_utterances(self, utterances: Iterable[Utterance]) -> "Corpus":
+        """A part or a version of this corpus, which keeps all that is known of where it comes from."""
+        return replace(self, utterances=list(utterances))
 
     def __len__(self) -> int:
         return len(self.utterances)

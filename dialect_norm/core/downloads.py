@@ -73,7 +73,7 @@ def fetch(files: Sequence[PinnedFile], allow_unofficial: bool = False) -> Fetche
         named = ", ".join(others[:20]) + (f" and {len(others) - 20} more" if len(others) > 20 else "")
         raise DialectNormError(
             f"{first}: differs from the pinned checksum{f' (also {named})' if others else ''}. "
-            "Get the official bytes, or pass --allow-unofficial to accept what is there."
+            "Get the official bytes, or pass `allow_unofficial=True` to accept what is there."
         )
     return Fetched({file.name: path for file, (path, _) in zip(files, found, strict=True)}, unofficial)
 

@@ -1,10 +1,16 @@
 """The one exception that users see."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
+
+_ARGUMENT = re.compile(r"`(\w+)=([^`]*)`")
 
 
 class DialectNormError(ValueError):
-    """A fault that the user can mend. The message is one line: the place, the cause and the way out."""
+    """A fault that the user can mend. The message is one line: the place, the cause and the way out.
+
+    An argument is named as Python takes it, as in `tiers=` or `overwrite=True`. See `reworded`.
+    """
 
 
 def describe_error(error: Exception) -> str:
@@ -12,6 +18,15 @@ def describe_error(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
     return str(error)
+
+
+def reworded(message: str, spell: Callable[[str, str], str]) -> str:
+    """The message with each argument as a front end calls it. `spell` gets its name and its value."""
+    return _ARGUMENT.sub(lambda found: spell(found[1], found[2]), message)
+
+
+def named_arguments(message: str) -> set[str]:
+    return {name for name, _ in _ARGUMENT.findall(message)}
 
 
 def listing(names: Iterable[str], most: int = 30) -> str:

@@ -24,7 +24,7 @@ def fact_values(utterances: Sequence[Utterance], typed: str, fault: str) -> tupl
     name = names.get(fold(typed)) or names.get(_ALIASES.get(fold(typed), ""))
     if name is None:
         raise DialectNormError(
-            f"{fault} The choices are: {listing(choices) or 'none'}. --speakers TABLE adds others."
+            f"{fault} The choices are: {listing(choices) or 'none'}. `speakers=` adds others."
         )
     if name in FIELDS and any(values := [getattr(u, FIELDS[name]) for u in utterances]):
         return name, values

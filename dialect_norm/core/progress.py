@@ -1,11 +1,13 @@
-"""Progress for long work."""
+"""Progress for long work, and notices, which go through `logging`."""
 
+import logging
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+LOGGER = logging.getLogger("dialect_norm")
 _collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 
 
@@ -29,9 +31,9 @@ def progress(items: Iterable[Any] | None, description: str, unit: str, total: fl
 
 
 def notice(message: str) -> None:
-    """Tell the user something, on standard error, where it cannot mix with the output."""
+    """Tell the user something. It is a warning, so that Python shows it where logging is not set up."""
     if (collected := _collected.get()) is None:
-        print(message, file=sys.stderr)
+        LOGGER.warning(message)
     else:
         collected.append(message)
 

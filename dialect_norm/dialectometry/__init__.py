@@ -1,6 +1,6 @@
 """Dialectometry from running text. Functions return results, whose `table` and `map` can then be written."""
 
-from dialect_norm.dialectometry.counts.reading import read_speech
+from dialect_norm.corpora.speech import read_speech
 from dialect_norm.dialectometry.counts.sites import Site
 from dialect_norm.dialectometry.counts.summary import load_summary, save_summary
 from dialect_norm.dialectometry.counts.survey import Survey

@@ -2,16 +2,17 @@
 
 from dialect_norm.formats.bad_files import bad_files
 from dialect_norm.formats.document import Document, Segment
-from dialect_norm.formats.opening import open_document, open_documents
+from dialect_norm.formats.opening import open_document
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.reading import read_corpus
+from dialect_norm.formats.source import Source
 
 __all__ = [
     "Document",
     "ReadOptions",
     "Segment",
+    "Source",
     "bad_files",
     "open_document",
-    "open_documents",
     "read_corpus",
 ]

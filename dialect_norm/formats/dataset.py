@@ -13,6 +13,8 @@ from typing import Any
 
 from dialect_norm.core.corpus import Corpus, Origin, Utterance
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import note_inputs
+from dialect_norm.core.versions import stored_fields
 
 MANIFEST = "dialect_norm_dataset.json"
 FORMAT_VERSION = 1
@@ -73,20 +75,12 @@ def read_dataset(source: str | Path, config: str | None = None, split: str | Non
 def read_manifest(source: str | Path) -> dict[str, ConfigInfo]:
     """The dataset's configs, by name."""
     path = _locate(source, MANIFEST)
-    try:
-        manifest = json.loads(path.read_bytes())
-        version = manifest["format_version"]
-        if version == FORMAT_VERSION:
-            return {
-                name: ConfigInfo(**info | {"splits": {k: SplitInfo(**v) for k, v in info["splits"].items()}})
-                for name, info in manifest["configs"].items()
-            }
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise DialectNormError(f"{path}: is damaged ({error!r}). Build the dataset again.") from error
-    raise DialectNormError(
-        f"{path}: has format version {version}, and this dialect-norm reads version {FORMAT_VERSION}. "
-        "Upgrade dialect-norm, or build the dataset again."
-    )
+    note_inputs(path)
+    with stored_fields(path, FORMAT_VERSION, "Build the dataset again.") as manifest:
+        return {
+            name: ConfigInfo(**info | {"splits": {k: SplitInfo(**v) for k, v in info["splits"].items()}})
+            for name, info in manifest["configs"].items()
+        }
 
 
 def write_manifest(folder: Path, configs: dict[str, ConfigInfo]) -> None:
@@ -99,6 +93,7 @@ def read_parquet(path: Path) -> list[Utterance]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
+    note_inputs(path)
     try:
         with pq.ParquetFile(path) as file:
             table = file.read([name for name in file.schema_arrow.names if name not in LAYERS[:2]])
@@ -177,7 +172,7 @@ def _choose(place: object, kind: str, name: str | None, names: list[str]) -> str
         if name and name.casefold() == known.casefold():
             return known
     fault = f"no {kind} was chosen" if name is None else f'no {kind} "{name}"'
-    raise DialectNormError(f"{place}: {fault}. Its {kind}s are: {', '.join(names)}. Pick one with --{kind}.")
+    raise DialectNormError(f"{place}: {fault}. Its {kind}s are: {', '.join(names)}. Pick one with `{kind}=`.")
 
 
 def _locate(source: str | Path, name: str) -> Path:

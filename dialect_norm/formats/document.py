@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.files import atomic_file
+from dialect_norm.core.files import is_same_file, write_file
 from dialect_norm.core.result import Result
 from dialect_norm.formats.names import model_label
 from dialect_norm.formats.options import ReadOptions
@@ -60,7 +60,7 @@ class Document(ABC):
         self.model: str | None = None  # the model that wrote the layer that was read
         self.models: list[str] = []  # all the models that have written a layer for this speech
         self.taken = ""  # for the user: what was read, where there was a choice
-        self.advice = "Name it with --standard."  # for the user, if there is no standard layer
+        self.advice = "Name it with `standard=`."  # for the user, if there is no standard layer
         self.segments = self._read(data)
 
     @property
@@ -86,9 +86,7 @@ class Document(ABC):
                 segment.standard[position] = form
 
     def save(self, path: Path, overwrite: bool = False) -> None:
-        data = self.to_bytes()
-        with atomic_file(path, overwrite) as scratch:
-            scratch.write_bytes(data)
+        write_file(path, self.to_bytes(), overwrite, in_place=is_same_file(Path(path), self.layer_path))
 
     @abstractmethod
     def to_bytes(self) -> bytes:

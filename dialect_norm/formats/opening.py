@@ -7,15 +7,15 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from dialect_norm.core.errors import DialectNormError, describe_error
-from dialect_norm.core.progress import notice, progress
-from dialect_norm.formats.bad_files import leave_out_file
+from dialect_norm.core.errors import DialectNormError, listing
+from dialect_norm.core.progress import notice
 from dialect_norm.formats.detection import HEAD_BYTES, format_of, is_binary, named_format
 from dialect_norm.formats.document import Document, Layer
 from dialect_norm.formats.documents.plain import standard_file
 from dialect_norm.formats.extensions import EXTENSIONS
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.parsing.decoding import read_bytes
+from dialect_norm.formats.results import MARKERS, is_result
 from dialect_norm.formats.tables.files import TABLES
 from dialect_norm.text.ordering import natural_key
 
@@ -49,17 +49,30 @@ def open_document(
 
 
 def find_files(
-    folder: Path, options: ReadOptions, layer: Layer = "any", skip: Collection[Path] = ()
+    folder: Path,
+    options: ReadOptions,
+    layer: Layer = "any",
+    skip: Collection[Path] = (),
+    sheets: bool = False,
 ) -> list[Path]:
-    """The transcripts in a folder and below it, by extension. With `--format`, files of no known kind too."""
+    """The transcripts in a folder and below it, by extension. With a format, files of no known kind too.
+
+    What earlier runs have written there is left out, but with `sheets` not their review sheets.
+    """
     skipped = {path.resolve() for path in (*skip, options.speakers) if path}
     paths = []
     for parent, folders, names in os.walk(folder):
+        if Path(parent) != folder and any(map(MARKERS.fullmatch, names)):
+            folders.clear()
+            continue
         for found in (folders, names):
             shown = (name for name in found if not name.startswith((".", "~$")))
             found[:] = sorted((n for n in shown if Path(parent, n).resolve() not in skipped), key=natural_key)
         paths += [Path(parent, name) for name in names if Path(name).stem.lower() not in _NOT_TRANSCRIPTS]
     formats = {path: EXTENSIONS.get(path.suffix.lower()) for path in paths if path.is_file()}
+    if results := {path: None for path, format in formats.items() if format and is_result(path, not sheets)}:
+        notice(f"{folder}: left out the results of earlier runs: {listing((p.name for p in results), 5)}.")
+        formats = {path: format for path, format in formats.items() if path not in results}
     if layer != "none":
         # Line-aligned text comes under any extension, and its standard side is no transcript of its own.
         texts = [path for path, format in formats.items() if format in (None, "text")]
@@ -80,7 +93,7 @@ def find_files(
     if not files:
         raise DialectNormError(
             f"{folder}: holds no file with an extension of {', '.join(EXTENSIONS)}. "
-            "Name the files' format with --format."
+            "Name the files' format with `format=`."
         )
     if others_found := sorted({path.suffix or path.name for path in formats.keys() - set(files)}):
         notice(
@@ -90,15 +103,15 @@ def find_files(
 
 
 def check_choices(source: Path, formats: Iterable[str | None], options: ReadOptions) -> None:
-    """Refuse a --tier or --column that none of the source's formats has a use for."""
+    """Refuse a tier or a column that none of the source's formats has a use for."""
     found = set(formats) if options.tiers or options.column else set()
     tiered, columned = (not found.isdisjoint(kinds) for kinds in (_WITH_TIERS, _WITH_COLUMNS))
     if found and options.tiers and not tiered:
-        way_out = "Use --column instead" if columned and not options.column else "Leave it out"
-        raise DialectNormError(f"{source}: has no tiers for --tier to pick from. {way_out}.")
+        way_out = "Use `column=` instead" if columned and not options.column else "Leave it out"
+        raise DialectNormError(f"{source}: has no tiers for `tiers=` to pick from. {way_out}.")
     if found and options.column and not columned:
-        way_out = "Use --tier instead" if tiered and not options.tiers else "Leave it out"
-        raise DialectNormError(f"{source}: has no columns for --column to pick from. {way_out}.")
+        way_out = "Use `tiers=` instead" if tiered and not options.tiers else "Leave it out"
+        raise DialectNormError(f"{source}: has no columns for `column=` to pick from. {way_out}.")
 
 
 def formats_of(files: Iterable[Path], options: ReadOptions, layer: Layer = "any") -> Iterator[str]:
@@ -117,23 +130,3 @@ def options_for(path: Path, folder: Path, options: ReadOptions) -> ReadOptions:
     ):
         return replace(options, standard=str(Path(options.standard, path.relative_to(folder))))
     return options
-
-
-def open_documents(
-    source: str | Path,
-    options: ReadOptions | None = None,
-    layer: Layer = "any",
-    files: list[Path] | None = None,
-) -> Iterator[Document]:
-    """A file, or the transcripts of a folder one by one. There a bad file is left out."""
-    source, options = Path(source), options or ReadOptions()
-    if not source.is_dir():
-        yield open_document(source, options_for(source, source.parent, options), layer)
-        return
-    for path in progress(files or find_files(source, options, layer), "Reading", "files"):
-        try:
-            document = open_document(path, options_for(path, source, options), layer)
-        except (DialectNormError, OSError) as error:
-            leave_out_file(path, describe_error(error))
-        else:
-            yield document

@@ -1,9 +1,10 @@
 """What is known about a segment's speaker: from the file itself, and from the user's table of speakers."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from dialect_norm.core.corpus import Utterance
+from dialect_norm.core.corpus import Corpus, Utterance
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold
 from dialect_norm.core.progress import notice
@@ -19,7 +20,7 @@ _AXES = ("latitude", "longitude")
 
 
 class Speakers:
-    """The table that `--speakers` names, or an empty one.
+    """The table of speakers that the options name, or an empty one.
 
     A `file` column keeps apart the speakers that share a code, and a row with a file and no speaker is about
     everyone in that file. A table with neither column lists places.
@@ -70,6 +71,19 @@ class Speakers:
             facts=facts or None,
             **place,
         )
+
+    def laid_over(self, corpus: Corpus) -> Corpus:
+        """The corpus with the table's facts in place of its own."""
+        if not self._rows:
+            return corpus
+        described = []
+        for u in corpus:
+            own = {name: getattr(u, name) for name in PLACE_FIELDS}
+            segment = Segment("", [], True, (), speaker=u.speaker, facts=(u.facts or {}) | own)
+            told = self.describe(Path(corpus.origin.name), segment) if u.speaker else u
+            described.append(replace(u, facts=told.facts, **{name: getattr(told, name) for name in own}))
+        self.report_unlisted()
+        return corpus.with_utterances(described)
 
     def report_unlisted(self) -> None:
         if self._unlisted:

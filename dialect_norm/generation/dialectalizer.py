@@ -167,10 +167,10 @@ class TrainedDialectalizer(Dialectalizer):
     def load(cls, model: str | Path) -> "TrainedDialectalizer":
         if not ModelInfo.load(model_path(model)).reverse:
             raise DialectNormError(
-                f"{model}: goes from dialect to the standard. Train one with --reverse, "
+                f"{model}: goes from dialect to the standard. Train one with `reverse=True`, "
                 "or learn rules with `dialect-norm rules`."
             )
-        return cls(Normalizer.from_pretrained(model))
+        return cls(Normalizer.from_pretrained(model, allow_reverse=True))
 
     def locate(self, location: Location | None) -> Place | None:
         if location is None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from dialect_norm.core.folding import fold
 from dialect_norm.core.geography import Place
 from dialect_norm.generation.dialect import Form, Step
-from dialect_norm.text.casing import capitalize
+from dialect_norm.text.casing import with_capitals
 from dialect_norm.text.marks import with_marks
 from dialect_norm.text.words import Word
 
@@ -120,8 +120,4 @@ class Generated:
 
 
 def _cased(standard: str, form: str) -> str:
-    if fold(standard) == form:
-        return standard
-    if standard.isupper() and len(standard) > 1:
-        return form.upper()
-    return capitalize(form) if standard[:1].isupper() else form
+    return standard if fold(standard) == form else with_capitals(form, standard)

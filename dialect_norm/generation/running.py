@@ -9,9 +9,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from dialect_norm.annotate import STANDARD_INPUT, input_blocks, whole_input, writing
+from dialect_norm.annotate import STANDARD_INPUT, input_blocks, whole_input
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.files import check_writable
+from dialect_norm.core.files import check_writable, is_same_file, note_inputs, protecting_inputs, writing
 from dialect_norm.core.progress import notice, progress
 from dialect_norm.formats.detection import format_of
 from dialect_norm.formats.extensions import EXTENSIONS, UNSUPPORTED
@@ -36,7 +36,7 @@ class OutputOptions:
 
     def __post_init__(self) -> None:
         if bool(self.n_best) + bool(self.samples) + self.explain > 1:
-            raise DialectNormError("--n-best, --samples and --explain exclude each other. Give one.")
+            raise DialectNormError("`n_best=`, `samples=` and `explain=True` exclude each other. Give one.")
 
 
 def asks_for_map(output: Path | None, location: Location | None) -> bool:
@@ -50,6 +50,7 @@ def asks_for_map(output: Path | None, location: Location | None) -> bool:
     return suffix in MAP_EXTENSIONS and location is None
 
 
+@protecting_inputs()
 def dialectalize_input(
     dialectalizer: Dialectalizer,
     source: str | Path | None,
@@ -61,12 +62,13 @@ def dialectalize_input(
 ) -> None:
     """`source` is a file, the text itself, or None for standard input. `output` is text, a table or CoNLL-U."""
     path = _file(source)
+    note_inputs(path or "")
     target = EXTENSIONS.get(output.suffix.lower(), "text") if output else "text"
     if output:
         _check_output(output, target, path, overwrite)
     place = dialectalizer.locate(location)
     if place is None and dialectalizer.places:
-        notice("No place is named, so all places count alike. Name one with --location.")
+        notice("No place is named, so all places count alike. Name one with `location=`.")
     elif place is None and location is not None:
         notice(f"{dialectalizer.name}: has no maps, so the place makes no difference.")
     if isinstance(source, str) and path is None:
@@ -84,7 +86,7 @@ def dialectalize_input(
         raise DialectNormError(
             f"{output}: CoNLL-U is written for CoNLL-U input, with the likeliest forms alone."
         )
-    with writing(output, overwrite) as file:
+    with writing(output, overwrite, is_same_file(path, output)) as file:
         if treebank and target == "conllu":
             file.write(treebank.with_dialect(results))
             return
@@ -110,10 +112,7 @@ def _check_output(output: Path, target: str, source: Path | None, overwrite: boo
         raise DialectNormError(
             f"{output}: generated dialect is written as .txt, .conllu, or a table such as .csv."
         )
-    if output.is_file():
-        check_writable(output, overwrite)
-        if source and output.samefile(source) and target != "conllu":
-            raise DialectNormError(f"{output}: is the input, whose text would be lost. Choose another name.")
+    check_writable(output, overwrite, in_place=target == "conllu" and is_same_file(source, output))
 
 
 def _read(source: Path | None, options: ReadOptions) -> tuple[Iterable[str | Tagged], Treebank | None]:
@@ -129,7 +128,7 @@ def _read(source: Path | None, options: ReadOptions) -> tuple[Iterable[str | Tag
     if format != "text":
         raise DialectNormError(
             f"{path}: looks like {format}, and standard text is read as plain text or CoNLL-U. "
-            "Save it as one of them, or pass --format text."
+            "Save it as one of them, or pass `format=text`."
         )
     batches = stream_lines(chain([head], blocks), Encoding.of(head, options.encoding), path)
     return chain.from_iterable(batches), None

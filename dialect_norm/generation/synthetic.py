@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from dialect_norm.core.corpus import Corpus, Origin, Utterance
 from dialect_norm.core.progress import progress
+from dialect_norm.corpora.reversal import word_pairs
 from dialect_norm.generation.dialectalizer import RuleDialectalizer
 from dialect_norm.generation.learning import learn_rules
 from dialect_norm.generation.places import Location, SurveyPoints
-from dialect_norm.generation.reversal import word_pairs
 from dialect_norm.generation.rules import RuleSet
 
 

@@ -56,7 +56,9 @@ class Upload:
         except HfHubHTTPError as error:
             status = error.response.status_code
             way_out = (
-                "Use a token that may write there." if status in (401, 403) else "Try again with --overwrite."
+                "Use a token that may write there."
+                if status in (401, 403)
+                else "Try again with `overwrite=True`."
             )
             reason = " ".join((error.server_message or "no reason given").split())
             raise DialectNormError(
@@ -78,18 +80,18 @@ class Upload:
                 raise
         if not overwrite:
             raise DialectNormError(
-                f"{self.repo_id}: already exists. Choose another name, or pass --overwrite."
+                f"{self.repo_id}: already exists. Choose another name, or pass `overwrite=True`."
             )
         # The Hub ignores `private` for a repository that exists.
         private = api.repo_info(self.repo_id, repo_type=self.repo_type).private
         if not private and not self.public:
             raise DialectNormError(
-                f"{self.repo_id}: is public. Pass --public to upload there, or choose another name."
+                f"{self.repo_id}: is public. Pass `public=True` to upload there, or choose another name."
             )
         if private and self.public:
             raise DialectNormError(
                 f"{self.repo_id}: is private, and opening it would show its history too. "
-                "Leave out --public, or change that in its settings on the Hub."
+                "Leave out `public=True`, or change that in its settings on the Hub."
             )
 
 
@@ -139,7 +141,7 @@ def _dataset_files(folder: Path) -> tuple[dict[str, Path], list[str]]:
 
 def _model_files(folder: Path, copy: Path, repo_id: str) -> tuple[dict[str, Path], list[str]]:
     """Saving the model afresh proves that it loads, and leaves out whatever else its folder holds."""
-    normalizer = Normalizer.from_pretrained(folder)
+    normalizer = Normalizer.from_pretrained(folder, allow_reverse=True)
     info, base = normalizer.info, getattr(normalizer.model, "base", None)
     if base is not None and Path(base.name).is_absolute():
         raise DialectNormError(

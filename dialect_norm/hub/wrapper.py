@@ -44,7 +44,9 @@ class DialectNormPipeline(TextPipeline):
 
     def __init__(self, model: DialectNormModel, **options: Any) -> None:
         super().__init__(model, **options)
-        self.normalizer = Normalizer.from_pretrained(model.folder, device=str(self.device))
+        self.normalizer = Normalizer.from_pretrained(
+            model.folder, device=str(self.device), allow_reverse=True
+        )
 
     def normalize(self, texts: list[str], dialects: list[str | None], **_: Any) -> Iterable[str]:
         return (result.text for result in self.normalizer.stream(texts, dialects))

@@ -16,10 +16,11 @@ from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.facts import fact_names, fact_values
 from dialect_norm.core.files import atomic_file
 from dialect_norm.core.folding import fold, tidy
+from dialect_norm.core.versions import stored_fields
 from dialect_norm.formats import ReadOptions, read_corpus
 from dialect_norm.formats.dataset import ALL_SPLITS
 from dialect_norm.formats.parsing.decoding import MAX_BYTES
-from dialect_norm.formats.reading import is_dataset_source
+from dialect_norm.formats.source import is_dataset_source
 from dialect_norm.formats.tables.sheet import Row
 from dialect_norm.lexicon.dictionary import Dictionary, Entry, Lexicon
 from dialect_norm.text.variants import variant_spelling
@@ -159,16 +160,14 @@ class DialectDictionary:
 
     @classmethod
     def load(cls, path: str | Path) -> "DialectDictionary":
+        way_out = "Write a dialect dictionary with `dialect-norm lexicon dialects`."
         try:
             with gzip.open(path) as file:
-                fields = json.loads(file.read(MAX_BYTES))
-            if fields["format_version"] <= FORMAT_VERSION:
-                return cls(dict(fields["counts"]), fields["by"])
-        except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, KeyError, TypeError) as error:
-            raise DialectNormError(
-                f"{path}: is damaged, or no dialect dictionary. Write it again with `lexicon dialects`."
-            ) from error
-        raise DialectNormError(f"{path}: its format is newer than this release. Upgrade dialect-norm.")
+                data = file.read(MAX_BYTES)
+        except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+            raise DialectNormError(f"{path}: is damaged. {way_out}") from error
+        with stored_fields(path, FORMAT_VERSION, way_out, data) as fields:
+            return cls(dict(fields["counts"]), fields["by"])
 
     @cached_property
     def _meanings(self) -> dict[str, Counts]:
@@ -195,7 +194,7 @@ def open_dialect_dictionary(
         split = split or (ALL_SPLITS if is_dataset_source(source) else None)
         return DialectDictionary.of(read_corpus(source, options, config=config, split=split), by, least)
     if by or least > 1:
-        raise DialectNormError(f"{source}: is already counted. For --by or --min-count, give the corpus.")
+        raise DialectNormError(f"{source}: is already counted. For `by=` or `least=`, give the corpus.")
     return DialectDictionary.load(source)
 
 

@@ -10,6 +10,7 @@ from lxml import etree
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import atomic_file, atomic_folder, check_folder_writable, check_writable
+from dialect_norm.core.tables import table_lines
 from dialect_norm.formats.parsing.xml_tree import Element, legal, write_xml
 from dialect_norm.formats.tables.files import table_bytes, table_format, write_table
 from dialect_norm.formats.tables.sheet import Row
@@ -38,8 +39,7 @@ def lexicon_lines(lexicons: Sequence[Lexicon]) -> list[str]:
         for lexicon in lexicons
         for entry in lexicon.entries
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return table_lines(rows)
 
 
 def check_output(path: Path, pairs: Sequence[tuple[str, str]], overwrite: bool) -> list[Path]:

@@ -66,7 +66,7 @@ class _Table:
         if self.axes is None:
             raise DialectNormError(
                 f"{self.path}: has no latitude and longitude. Its columns are: {listing(self.labels)}. "
-                "Add them, or name a table of the sites with --sites."
+                "Add them, or name a table of the sites with `sites=`."
             )
         name, code = self.column("location", "code"), self.column("code")
         is_long = self.column("variant") is not None

@@ -20,8 +20,12 @@ def to_svg(map: Map) -> str:
     return scene_svg(draw(map)) + "\n"
 
 
+def legal_xml(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", text)
+
+
 def escape(text: str) -> str:
-    return html.escape(_NOT_XML.sub("\ufffd", text))
+    return html.escape(legal_xml(text))
 
 
 def scene_svg(scene: Scene) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from dialect_norm.core.corpus import Origin
 from dialect_norm.core.progress import counted
+from dialect_norm.core.tables import table_lines
 from dialect_norm.metrics import bootstrap
 from dialect_norm.metrics.base import Interval, Score, defined
 from dialect_norm.metrics.breakdown import Part
@@ -115,7 +116,7 @@ class Report:
         for kind in kinds:
             if kind not in self.breakdown:
                 need = (
-                    "training data (--train)" if kind == "vocabulary" else f"a corpus that names each {kind}"
+                    "training data (`train=`)" if kind == "vocabulary" else f"a corpus that names each {kind}"
                 )
                 tables.append(f"No table by {kind}: it needs {need}.")
         for kind, parts in self.breakdown.items():
@@ -126,7 +127,7 @@ class Report:
                     _, accuracy, *rest = _row(name, part.scores.values())
                     rows.append([name, f"{part.words:,}", accuracy, _range(part.interval), *rest])
                 tables.append(_table(rows))
-        if left_out := [f"--by {kind}" for kind in self.breakdown if kind not in kinds]:
+        if left_out := [f"`by={kind}`" for kind in self.breakdown if kind not in kinds]:
             tables.append(f"More tables: {', '.join(left_out)}.")
         return "\n\n".join(tables)
 
@@ -146,8 +147,7 @@ def _range(interval: Interval | None) -> str:
 
 
 def _table(rows: list[list[str]]) -> str:
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return "\n".join("  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows)
+    return "\n".join(table_lines(rows, right=range(1, len(rows[0]))))
 
 
 def _rounded(value: Any) -> Any:

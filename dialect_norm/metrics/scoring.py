@@ -18,16 +18,29 @@ from dialect_norm.metrics.error_reduction import ErrorReduction
 from dialect_norm.metrics.predictions import Predictions, leave_as_is, most_frequent, predict, replacements
 from dialect_norm.metrics.report import Comparison, Difference, Report
 from dialect_norm.metrics.wer import WER
+from dialect_norm.models.leakage import check_held_out
 from dialect_norm.normalizer import Normalizer
 
 METRICS: tuple[Metric, ...] = (Accuracy(), ErrorReduction(), CER(), WER(), ChrF(), CharBLEU())
 
 
 def score_normalizer(
-    normalizer: Normalizer, corpus: Corpus, train: Corpus | None = None, *, labels: bool = False
+    normalizer: Normalizer,
+    corpus: Corpus,
+    train: Corpus | None = None,
+    *,
+    labels: bool = False,
+    allow_seen: bool = False,
 ) -> Report:
-    """Run a model on a corpus and score it. See `score_predictions`."""
+    """Run a model on a corpus and score it. Text that it was trained on is refused, unless `allow_seen`."""
+    if not allow_seen:
+        check_unseen(normalizer, corpus)
     return score_predictions(predict(normalizer, corpus, labels=labels), corpus, train)
+
+
+def check_unseen(normalizer: Normalizer, corpus: Corpus) -> None:
+    info = normalizer.info
+    check_held_out(corpus, f'the model "{normalizer.name}"', info.trained_on, info.fingerprints)
 
 
 def score_predictions(

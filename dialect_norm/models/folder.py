@@ -9,8 +9,10 @@ from typing import Any
 from dialect_norm.core.bundled import DATA
 from dialect_norm.core.corpus import Corpus, Origin
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import note_inputs
 from dialect_norm.core.folding import fold
 from dialect_norm.core.progress import notice
+from dialect_norm.core.versions import stored_fields
 from dialect_norm.models.labels import DialectLabels
 from dialect_norm.models.leakage import fingerprint
 from dialect_norm.text.casing import Casing
@@ -62,19 +64,12 @@ class ModelInfo:
         path = folder / INFO_FILE
         if not path.is_file():
             raise DialectNormError(f"{folder}: not a dialect-norm model, as it has no {INFO_FILE}.")
-        try:
-            fields = json.loads(path.read_bytes())
-            version = fields.pop("format_version")
-            if version <= FORMAT_VERSION:
-                fields["trained_on"] = [Origin(**origin) for origin in fields["trained_on"]]
-                fields["labels"] = DialectLabels(**fields["labels"])
-                fields["casing"] = Casing(**fields["casing"])
-                return cls(**fields)
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise DialectNormError(f"{path}: damaged ({error!r}). Copy or train the model again.") from error
-        raise DialectNormError(
-            f"{path}: model format {version} is newer than this release. Upgrade dialect-norm."
-        )
+        note_inputs(*folder.iterdir())
+        with stored_fields(path, FORMAT_VERSION, "Copy or train the model again.") as fields:
+            fields["trained_on"] = [Origin(**origin) for origin in fields["trained_on"]]
+            fields["labels"] = DialectLabels(**fields["labels"])
+            fields["casing"] = Casing(**fields["casing"])
+            return cls(**fields)
 
 
 def model_path(model: str | Path) -> Path:

@@ -18,7 +18,7 @@ from dialect_norm.models.folder import INFO_FILE, ModelInfo, model_path
 from dialect_norm.models.windows import predict_in_windows
 from dialect_norm.normalizer.workers import Workers
 from dialect_norm.text.assembly import regroup, replace_words
-from dialect_norm.text.casing import capitalize
+from dialect_norm.text.casing import with_capitals
 from dialect_norm.text.marks import with_marks
 from dialect_norm.text.names import Names
 from dialect_norm.text.reading import Reader, Reading, passing
@@ -90,12 +90,15 @@ class Normalizer:
         character_table: Mapping[str, str] | None = None,
         word_list: Mapping[str, str] | None = None,
         workers: int | None = None,
+        allow_reverse: bool = False,
     ) -> "Normalizer":
         """Load `fin`, `nor`, `gsw`, `slv`, a folder or a Hub id. No code of the checkpoint's is run."""
         from safetensors import SafetensorError
 
         folder = model_path(model)
         info = ModelInfo.load(folder)
+        if info.reverse and not allow_reverse:
+            raise DialectNormError(f"{model}: goes from the standard to dialect. Run it with `dialectalize`.")
         if info.method not in METHODS:
             raise DialectNormError(
                 f'{model}: this release has no method "{info.method}". Upgrade dialect-norm.'
@@ -253,9 +256,7 @@ class Normalizer:
             for position, form in self._word_list.matches([reading.listed for _, reading in line]):
                 word, token = line[position][1].word, tokens[position]
                 form = form.removesuffix("-") if word.cut_off else form
-                if word.letters[:1].isupper():
-                    form = form.upper() if word.letters[1:].isupper() else capitalize(form)
-                token.standard = with_marks(word.letters, form, word.marks)
+                token.standard = with_marks(word.letters, with_capitals(form, word.letters), word.marks)
                 token.confidence, token.alternatives = 1.0, ()
         return tokens
 

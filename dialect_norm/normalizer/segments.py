@@ -88,5 +88,5 @@ class SegmentNormalizer:
             notice(
                 f"The model has never seen these characters: {listing(shown, 60)}. To have it read them, "
                 "make a table with each in the first column and the model's spelling of it in the second, "
-                "and pass it with --characters."
+                "and pass it with `character_table=`."
             )

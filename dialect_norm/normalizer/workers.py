@@ -75,7 +75,7 @@ class Workers:
         except BrokenExecutor as error:
             self._pool = None
             raise DialectNormError(
-                "a worker process was stopped, perhaps for lack of memory. Pass --workers 1, or workers=1."
+                "a worker process was stopped, perhaps for lack of memory. Pass `workers=1`."
             ) from error
         finally:
             torch.set_num_threads(threads)
@@ -103,6 +103,9 @@ def _set_up(make: Callable[[], Any]) -> None:
     gc.freeze()  # Walking the objects of a forked process would copy them all.
     gc.enable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report.
+    signal.signal(
+        signal.SIGTERM, signal.SIG_DFL
+    )  # The pool would take the parent's handler for a failed task.
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     _own = make()
 

@@ -3,6 +3,7 @@
 import shlex
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -10,12 +11,13 @@ from pathlib import Path, PurePosixPath
 from dialect_norm.core.errors import DialectNormError, describe_error
 from dialect_norm.core.progress import progress
 from dialect_norm.formats import Document, ReadOptions, Segment, open_document
-from dialect_norm.formats.opening import check_choices, find_files, formats_of, options_for
+from dialect_norm.formats.opening import options_for
 from dialect_norm.formats.review_sheet.position import WordPosition, address_of, setting_of
 from dialect_norm.formats.review_sheet.sheet import Answer, open_sheet, read_answers
+from dialect_norm.formats.source import Source
+from dialect_norm.formats.transcripts import Transcript
 from dialect_norm.review.layers import Placed, SentenceLayer, WordLayer
-from dialect_norm.review.record import Entries, Entry, Record, key_of
-from dialect_norm.search.transcripts import Transcript
+from dialect_norm.review.record import Entries, Entry, Record, correcting, key_of
 
 
 @dataclass
@@ -58,30 +60,27 @@ def apply_sheet(
     if not answers and not faults:
         raise DialectNormError(f'{sheet}: has no answers. Fill in "correction" or "ok", and save it.')
     applier = _Applier(sheet.name, overwrite, Outcome(faults=faults))
-    records = cache(Record)
-    changed: dict[Record, None] = {}
     by_file = _by_file(answers, source, applier.outcome)
     if options.tiers or options.column:
-        files = find_files(source, options) if source.is_dir() else [source]
-        check_choices(source, formats_of(files, options), options)
-    try:
-        for path, rows in progress(by_file.items(), "Correcting", "files"):
+        Source(source, options)  # It refuses a tier or a column that no file can have.
+    with ExitStack() as locks:
+        records = cache(lambda folder: locks.enter_context(correcting(folder)))
+        # Every run locks the folders in one order, so no two wait for each other.
+        for path in progress(sorted(by_file, key=lambda path: path.parent.resolve()), "Correcting", "files"):
+            rows = by_file[path]
             try:
+                path.stat()
+                record = records(path.parent.resolve())
                 own = options_for(path, source if source.is_dir() else source.parent, options)
                 document = Transcript.of(open_document(path, own)).document
                 if not document.has_layer:
                     raise _no_layer(document, source, sheet, rows[0][1].file)
-                record = records(path.parent)
                 applier.apply(document, rows, record)
-                changed[record] = None
             except (DialectNormError, OSError) as error:
                 if not source.is_dir():
                     raise
                 faults.append(f"{describe_error(error)} Its rows were not applied: {len(rows):,}.")
                 applier.outcome.failed[path] = len(rows)
-    finally:
-        for record in changed:
-            record.save()
     return applier.outcome
 
 
@@ -205,7 +204,7 @@ class _Applier:
             outcome.earlier += answer.form != answer.suggestion
         elif past and found.form == past.form and past.sheet != self.sheet and not self.overwrite:
             raise DialectNormError(
-                f'has the answer "{past.form}" from {past.sheet}. Pass --overwrite to replace it.'
+                f'has the answer "{past.form}" from {past.sheet}. Pass `overwrite=True` to replace it.'
             )
         else:
             layer.replace(place, found, answer.form)

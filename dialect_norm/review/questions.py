@@ -10,18 +10,17 @@ from pathlib import Path
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import notice, progress
 from dialect_norm.core.result import Result
-from dialect_norm.formats import ReadOptions, Segment
+from dialect_norm.formats import ReadOptions, Segment, Source
 from dialect_norm.formats.document import has_letters
 from dialect_norm.formats.documents.table import TableDocument
 from dialect_norm.formats.review_sheet.passage import REACH
 from dialect_norm.formats.review_sheet.position import WordPosition, address_of, setting_of
 from dialect_norm.formats.review_sheet.sheet import Question, is_review_sheet
-from dialect_norm.formats.speakers import Speakers
+from dialect_norm.formats.transcripts import Transcript
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.normalizer.segments import SegmentNormalizer
 from dialect_norm.review.record import Entries, Record, key_of
 from dialect_norm.review.units import Unit, place_in_layer, plain, units_of
-from dialect_norm.search.transcripts import Transcript, open_transcripts
 from dialect_norm.text.context import context
 
 BELOW = 0.9
@@ -42,10 +41,12 @@ def find_questions(
 
     A word whose form in the layer is not the model's may be a person's work, and is asked only with `differences`.
     """
-    source, options = Path(source), options or ReadOptions()
-    engine = SegmentNormalizer(normalizer, Speakers(options), dialect, file_labels)
+    files = Source.whole(source, options)
+    if files.dataset is not None:
+        raise DialectNormError(f"{source}: is a dataset, whose forms cannot be corrected. Name transcripts.")
+    engine = SegmentNormalizer(normalizer, files.speakers, dialect, file_labels)
     asker = _Asker(engine, below, differences)
-    found = asker.questions(source, options)
+    found = asker.questions(files)
     confidence = attrgetter("confidence")
     questions = nsmallest(limit, found, confidence) if limit else sorted(found, key=confidence)
     engine.report()
@@ -64,9 +65,9 @@ class _Asker:
     differing: int = 0
     layer_models: set[str] = field(default_factory=set)
 
-    def questions(self, source: Path, options: ReadOptions) -> Iterator[Question]:
-        records, read = cache(Record), False
-        for transcript in open_transcripts(source, options):
+    def questions(self, files: Source) -> Iterator[Question]:
+        source, records, read = files.path, cache(Record), False
+        for transcript in map(Transcript.of, files.documents()):
             document, read = transcript.document, True
             if isinstance(document, TableDocument) and any(map(is_review_sheet, document.columns)):
                 raise DialectNormError(
@@ -137,9 +138,9 @@ class _Asker:
             by = f" The layer is by {', '.join(sorted(self.layer_models))}." if self.layer_models else ""
             notice(
                 f"Doubtful words that have another form in the layer than the model's: {self.differing:,}.{by} "
-                "They count as corrected; --differences asks about them too."
+                "They count as corrected; `differences=True` asks about them too."
             )
-        part = f" --limit keeps the {kept:,} least sure." if kept < self.asked else ""
+        part = f" `limit=` keeps the {kept:,} least sure." if kept < self.asked else ""
         notice(
             f"Words to review: {self.asked:,} of {self.words:,}, with a confidence below {self.below:g}.{part}"
         )

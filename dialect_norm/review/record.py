@@ -1,11 +1,15 @@
 """The answers that a folder's files have had. A layer has no place to say that a person has checked a word."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.files import atomic_file
+from filelock import FileLock
+
+from dialect_norm.core.files import write_file
+from dialect_norm.core.versions import stored_fields
 from dialect_norm.formats.review_sheet.position import WordPosition
 
 RECORD = ".dialect-norm-answers.json"
@@ -33,20 +37,12 @@ class Record:
         self._files: dict[str, dict[str, Entries]] = {}
         if not self._path.exists():
             return
-        try:
-            stored = json.loads(self._path.read_bytes())
-            if stored["format_version"] <= FORMAT_VERSION:
-                for name, segments in stored["files"].items():
-                    for address, entries in segments.items():
-                        self.entries(name, address).update(
-                            (key, Entry(str(form), str(sheet))) for key, (form, sheet) in entries.items()
-                        )
-                return
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            raise DialectNormError(
-                f"{self._path}: is damaged. Delete it, and apply the sheets again."
-            ) from error
-        raise DialectNormError(f"{self._path}: was written by a newer release. Upgrade dialect-norm.")
+        with stored_fields(self._path, FORMAT_VERSION, "Delete it, and apply the sheets again.") as stored:
+            for name, segments in stored["files"].items():
+                for address, entries in segments.items():
+                    self.entries(name, address).update(
+                        (key, Entry(str(form), str(sheet))) for key, (form, sheet) in entries.items()
+                    )
 
     def entries(self, name: str, address: str) -> Entries:
         """A segment's answers. What is put into them is saved."""
@@ -54,6 +50,17 @@ class Record:
 
     def save(self) -> None:
         files = {name: {a: e for a, e in segments.items() if e} for name, segments in self._files.items()}
-        data = json.dumps({"format_version": FORMAT_VERSION, "files": files}) + "\n"
-        with atomic_file(self._path, overwrite=True) as scratch:
-            scratch.write_text(data, "utf-8")
+        if any(files.values()):
+            data = json.dumps({"format_version": FORMAT_VERSION, "files": files}) + "\n"
+            write_file(self._path, data, overwrite=True)
+
+
+@contextmanager
+def correcting(folder: Path) -> Iterator[Record]:
+    """The folder's record, saved at the end. Another run waits until then, or it would undo this one's work."""
+    with FileLock(folder / f"{RECORD}.lock"):
+        record = Record(folder)
+        try:
+            yield record
+        finally:
+            record.save()

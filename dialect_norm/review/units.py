@@ -11,11 +11,11 @@ from rapidfuzz.distance import Levenshtein
 from dialect_norm.alignment.words import align_words
 from dialect_norm.core.folding import fold
 from dialect_norm.core.result import Alternative, Result, Token
+from dialect_norm.corpora.lines import with_cut_off
 from dialect_norm.formats import Segment
 from dialect_norm.formats.document import has_letters
 from dialect_norm.formats.review_sheet.recasing import bare
 from dialect_norm.formats.review_sheet.running_text import Sentence, pieces_of
-from dialect_norm.search.lines import with_cut_off
 from dialect_norm.text.assembly import replace_words
 
 

@@ -13,17 +13,14 @@ from dialect_norm.core.corpus import Utterance
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import notice, progress
 from dialect_norm.core.result import Result
-from dialect_norm.formats import Document, ReadOptions, Segment
+from dialect_norm.corpora.lines import Line, aligned_lines, words_of
+from dialect_norm.formats import Document, ReadOptions, Segment, Source
 from dialect_norm.formats.bad_files import leave_out_file
-from dialect_norm.formats.dataset import ALL_SPLITS, read_dataset
 from dialect_norm.formats.document import has_letters
-from dialect_norm.formats.reading import is_dataset_source
-from dialect_norm.formats.speakers import Speakers
+from dialect_norm.formats.transcripts import Transcript, has_gap
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.normalizer.segments import SegmentNormalizer
-from dialect_norm.search.lines import Line, aligned_lines, words_of
 from dialect_norm.search.pattern import Pattern
-from dialect_norm.search.transcripts import Transcript, has_gap, open_transcripts
 from dialect_norm.text.context import context
 from dialect_norm.text.variants import variant_spelling
 
@@ -56,20 +53,16 @@ def search(
     `normalizer` gives forms to the speech that has none. A dataset is searched whole, unless `split` is given.
     """
     pattern = Pattern(pattern) if isinstance(pattern, str) else pattern
-    if is_dataset_source(source):
-        if options and (options.tiers or options.column):
-            raise DialectNormError(f"{source}: is a dataset. Leave --tier and --column out.")
+    found = Source.whole(source, options, config, split)
+    if found.dataset is not None:
         lines: Iterator[Line] = (
             Line.of_tokens(utterance, utterance.dialect, utterance.standard, True)
-            for utterance in read_dataset(source, config, split or ALL_SPLITS)
+            for utterance in found.dataset
             if utterance.standard
             and pattern.may_match(utterance.dialect if in_dialect else utterance.standard)
         )
-    elif config or split:
-        raise DialectNormError(f"{source}: is not a dataset. Leave --config and --split out.")
     else:
-        files = _Files(pattern, in_dialect, options or ReadOptions(), normalizer, dialect)
-        lines = files.lines(Path(source))
+        lines = _Files(pattern, in_dialect, found, normalizer, dialect).lines()
     return [hit for line in lines for hit in _hits(pattern, line, in_dialect)]
 
 
@@ -80,23 +73,27 @@ class _Files:
         self,
         pattern: Pattern,
         in_dialect: bool,
-        options: ReadOptions,
+        source: Source,
         normalizer: Normalizer | None,
         dialect: str | None,
     ) -> None:
-        self._pattern, self._in_dialect, self._options = pattern, in_dialect, options
-        self._speakers = Speakers(options)
+        self._pattern, self._in_dialect, self._source, self._speakers = (
+            pattern,
+            in_dialect,
+            source,
+            source.speakers,
+        )
         self._engine = SegmentNormalizer(normalizer, self._speakers, dialect) if normalizer else None
 
-    def lines(self, source: Path) -> Iterator[Line]:
-        searched = False
-        for transcript in open_transcripts(source, self._options):
+    def lines(self) -> Iterator[Line]:
+        source, searched = self._source.path, False
+        for transcript in map(Transcript.of, self._source.documents()):
             document = transcript.document
             if document.has_layer or self._engine:
                 searched = True
                 yield from self._lines(transcript)
                 continue
-            fault = f"{document.path}: has no standard layer. Pass --model, or normalize it first."
+            fault = f"{document.path}: has no standard layer. Pass `normalizer=`, or normalize it first."
             if not source.is_dir():
                 raise DialectNormError(f"{fault} If it has one: {document.advice}")
             leave_out_file(document.path, fault)
@@ -136,7 +133,7 @@ class _Files:
         if self._engine is None:
             notice(
                 f"{document.path}: utterances with words that have no standard form: {len(gaps):,}. "
-                f"The first is {gaps[0].address}. Pass --model to search those words too."
+                f"The first is {gaps[0].address}. Pass `normalizer=` to search those words too."
             )
             return {}
         part = copy(document)

@@ -11,7 +11,7 @@ import regex
 from dialect_norm.alignment.words import split_pieces
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
-from dialect_norm.search.lines import words_of
+from dialect_norm.corpora.lines import words_of
 
 LONGEST_PATTERN = 5_000  # characters
 MOST_REPEATS = 100_000  # the pattern's length times its counts, as in `a{3}`, which compiling writes out
@@ -79,7 +79,9 @@ class Pattern:
 
     def _expressions(self, part: str) -> Iterable[str]:
         if _REGEX_SIGN.search(regex.sub(r"\[.+?\]", "x", part)):
-            raise self._error("looks like a regular expression. Pass --regex, or use only * ? and [abc]")
+            raise self._error(
+                "looks like a regular expression. Pass `is_regex=True`, or use only * ? and [abc]"
+            )
         if _WILDCARD.search(part):
             pieces = [part] if "[" in part else split_pieces(part)
             return [fnmatch.translate(fold(piece).replace("[^", "[!")) for piece in pieces]

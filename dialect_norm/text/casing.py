@@ -19,6 +19,13 @@ def capitalize(form: str) -> str:
     return form[:1].title() + form[1:]
 
 
+def with_capitals(form: str, word: str) -> str:
+    """The form in capitals, or with a first one, if the word is."""
+    if word.isupper() and len(word) > 1:
+        return form.upper()
+    return capitalize(form) if word[:1].isupper() else form
+
+
 @dataclass
 class Casing:
     """How a corpus writes its standard forms, given whether the dialect word has a first capital."""

@@ -17,27 +17,27 @@ from dialect_norm.training.recipe import Recipe
 def check_direction(recipe: Recipe) -> None:
     """Refuse options that do not go together, before any corpus is read."""
     if recipe.rules and not recipe.generate:
-        raise DialectNormError("--rules needs standard text to work on. Give it with --generate FILE.")
+        raise DialectNormError("`rules=` needs standard text to work on. Give it with `generate=`.")
     if recipe.reverse and (recipe.generate or recipe.standard_text):
         raise DialectNormError(
-            "--generate and --standard-text serve a normalizer. Leave them out with --reverse."
+            "`generate=` and `standard_text=` serve a normalizer. Leave them out with `reverse=True`."
         )
     # The base of a seq2seq model may be any T5, which has no direction.
     ours = recipe.base and (recipe.method == "tagger" or Path(recipe.base, INFO_FILE).is_file())
     if recipe.base and ours and ModelInfo.load(model_path(recipe.base)).reverse != recipe.reverse:
         raise DialectNormError(
-            f"{recipe.base}: goes the other way. A base and its new model agree on --reverse."
+            f"{recipe.base}: goes the other way. A base and its new model agree on `reverse=True`."
         )
 
 
 def turned_round(corpora: Iterable[Corpus]) -> tuple[Corpus, ...]:
-    from dialect_norm.generation.reversal import reversed_corpus
+    from dialect_norm.corpora.reversal import reversed_corpus
 
     return tuple(map(reversed_corpus, corpora))
 
 
 def record_reversal(info: ModelInfo, train: Corpus) -> None:
-    from dialect_norm.generation.reversal import label_points
+    from dialect_norm.corpora.reversal import label_points
 
     info.reverse, info.places = True, info.places | label_points(train)
 
@@ -68,7 +68,7 @@ def add_generated(job: Job, encoding: str | None) -> Addition:
         if job.held_out and origin and origin.name == job.train.origin.name:
             raise DialectNormError(
                 f"{recipe.rules}: was learned from the utterances that are held out for the score. "
-                "Leave --rules out, or give --dev."
+                "Leave `rules=` out, or give `dev=`."
             )
         check_held_out(dev, f'the rule set "{recipe.rules}"', [origin] if origin else [])
     lines = [line for name in recipe.generate for line in split_lines(read_text(Path(name), encoding)[0])]

@@ -56,12 +56,12 @@ def check_method(recipe: Recipe, settings: Any) -> None:
     """Refuse what the method cannot do, before any corpus is read."""
     base = recipe.base
     if recipe.method == "tagger" and base and ModelInfo.load(model_path(base)).method != "tagger":
-        raise DialectNormError(f"{base}: not a tagger. To go on from a seq2seq model, pass --method seq2seq.")
+        raise DialectNormError(f"{base}: not a tagger. To go on from a seq2seq model, pass `method=seq2seq`.")
     if recipe.method == "csmt" and base:
-        raise DialectNormError("--method csmt cannot go on from --base. Train it on both corpora together.")
+        raise DialectNormError("`method=csmt` cannot go on from `base=`. Train it on both corpora together.")
     if recipe.method == "seq2seq" and recipe.standard_text:
         raise DialectNormError(
-            "--standard-text does not serve seq2seq. Leave it out, or use --method tagger."
+            "`standard_text=` does not serve seq2seq. Leave it out, or use `method=tagger`."
         )
     if (
         recipe.method == "seq2seq"
@@ -69,7 +69,9 @@ def check_method(recipe: Recipe, settings: Any) -> None:
         and not settings.merge
         and os.path.realpath(base) == os.path.realpath(recipe.out)
     ):
-        raise DialectNormError(f"{recipe.out}: the adapter would replace its own base. Choose another --out.")
+        raise DialectNormError(
+            f"{recipe.out}: the adapter would replace its own base. Choose another `out=`."
+        )
 
 
 def _tagger(job: Job) -> Trained:
@@ -77,7 +79,9 @@ def _tagger(job: Job) -> Trained:
 
     from dialect_norm.training.tagger.train import train_tagger
 
-    base: Any = Normalizer.from_pretrained(job.recipe.base).model if job.recipe.base else None
+    base: Any = (
+        Normalizer.from_pretrained(job.recipe.base, allow_reverse=True).model if job.recipe.base else None
+    )
     model = train_tagger(
         job.train, job.settings, base=base, language=language, standard_words=words, run=job.run
     )
@@ -119,10 +123,10 @@ def _vocabulary(job: Job) -> tuple[str | None, Counter[str]]:
 
     language = job.language
     if language and not vocabulary_language(language):
-        notice(f'No word list of "{language}" is at hand. --standard-text FILE gives the model one.')
+        notice(f'No word list of "{language}" is at hand. `standard_text=` gives the model one.')
     elif not language and not job.recipe.base and (language := guess_language(job.train)):
         notice(
-            f'The standard forms look like "{language}", so its word list is used. --language names another.'
+            f'The standard forms look like "{language}", so its word list is used. `language=` names another.'
         )
     words: Counter[str] = Counter()
     for name in job.recipe.standard_text:

@@ -44,10 +44,10 @@ class Recipe:
         for setting in settings:
             name, equals, value = setting.partition("=")
             if not equals:
-                raise DialectNormError(f"--set {setting}: write it as NAME=VALUE.")
-            keys["settings"][name.strip().replace("-", "_")] = _parse(value, f"--set {setting}")
+                raise DialectNormError(f"`settings={setting}`: write it as NAME=VALUE.")
+            keys["settings"][name.strip().replace("-", "_")] = _parse(value, f"`settings={setting}`")
         _check_names(keys, cls, f"{place}a recipe")
-        for name, option in (("corpus", "CORPUS"), ("out", "--out DIR")):
+        for name, option in (("corpus", "CORPUS"), ("out", "`out=`")):
             if name not in keys:
                 raise DialectNormError(f"{place}{option} is missing. See dialect-norm train --help.")
         if keys.get("language") is False:  # YAML reads Norwegian's code as a truth value.
@@ -65,7 +65,7 @@ class Recipe:
         """`settings`, checked, as the method's own class."""
         if self.method not in SETTINGS:
             raise DialectNormError(f'no method "{self.method}". The methods are: {", ".join(SETTINGS)}.')
-        _check_names(self.settings, SETTINGS[self.method], f"--method {self.method}")
+        _check_names(self.settings, SETTINGS[self.method], f"`method={self.method}`")
         try:
             return SETTINGS[self.method](**{name: _number(value) for name, value in self.settings.items()})
         except TypeError as error:

@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError
@@ -23,6 +24,19 @@ from dialect_norm.training.settings.loop import RunSettings
 
 DEV_SHARE, DEV_WORDS = 0.1, 10_000
 FEWEST_SCORED = 20  # words; a score from fewer says nothing
+
+
+def train(
+    corpus: str | Path,
+    out: str | Path,
+    *,
+    options: ReadOptions | None = None,
+    overwrite: bool = False,
+    **recipe: Any,
+) -> list[Report]:
+    """Train a model into `out`, and give its scores on dev. The other keywords are the keys of a `Recipe`."""
+    given = {"corpus": str(corpus), "out": str(out), **recipe}
+    return run_recipe(Recipe.read(None, given), options, overwrite=overwrite)
 
 
 def run_recipe(
@@ -46,7 +60,7 @@ def run_recipe(
     if job.held_out:
         kept, dev = hold_out(job.train, DEV_SHARE, DEV_WORDS)
         if dev.token_count >= FEWEST_SCORED:
-            job.train, job.devs = kept, [Corpus(dev.utterances, replace(dev.origin, split="held out"))]
+            job.train, job.devs = kept, [replace(dev, origin=replace(dev.origin, split="held out"))]
 
     real = job.train
     generated = add_generated(job, options.encoding) if recipe.generate else None
@@ -57,7 +71,11 @@ def run_recipe(
     seen = trains if len(job.devs) > 1 else [real]
     reports = [
         score_normalizer(
-            normalizer, dev, train, labels=recipe.reverse and any(map(model.info.labels.closest, dev))
+            normalizer,
+            dev,
+            train,
+            labels=recipe.reverse and any(map(model.info.labels.closest, dev)),
+            allow_seen=True,
         )
         for dev, train in zip(job.devs, seen, strict=True)
         if dev

@@ -59,8 +59,8 @@ def test_phrase_tables(align, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["-o", "pairs.csv"], "already exists"),
-        (["--phrases", "pairs.csv"], "already exists"),
+        (["-o", "pairs.csv"], "is an input"),
+        (["--phrases", "pairs.csv"], "is an input"),
         (["-o", "links.png"], r"should end in \.txt"),
         (["--by", "speaker"], "Add --phrases"),
         (["--train-by", "age"], 'no "age" to group by. The choices are: speaker'),

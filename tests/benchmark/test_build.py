@@ -66,7 +66,7 @@ def test_archimob_full_has_every_informant_and_no_interviewer(mirror, out):
 def test_a_changed_file_is_refused_or_named_in_the_card(mirror, out):
     with (mirror.norm / "gos1a/train.norm").open("a") as file:
         file.write("še\tše\n")
-    with pytest.raises(DialectNormError, match=r"gos1a/train\.norm: differs.*--allow-unofficial"):
+    with pytest.raises(DialectNormError, match=r"gos1a/train\.norm: differs.*allow_unofficial"):
         build_benchmark(out, ["gos1a"])
     assert not out.exists()
     result = CliRunner().invoke(app, ["build", str(out), "--config", "gos1a", "--allow-unofficial"])
@@ -103,7 +103,7 @@ def test_an_unusable_unofficial_file_is_named_and_damages_nothing(mirror, out, n
 
 def test_overwriting_is_asked_for_and_keeps_the_other_configs(mirror, out):
     build_benchmark(out, ["gos1b"])
-    with pytest.raises(DialectNormError, match="--overwrite"):
+    with pytest.raises(DialectNormError, match="overwrite=True"):
         build_benchmark(out, ["gos1a"])
     build_benchmark(out, ["GOS1a"], overwrite=True)
     assert list(read_manifest(out)) == ["gos1a", "gos1b"]
@@ -113,7 +113,7 @@ def test_overwriting_is_asked_for_and_keeps_the_other_configs(mirror, out):
 def test_a_dataset_of_another_version_can_be_built_again(mirror, out):
     build_benchmark(out, ["gos1a"])
     (out / MANIFEST).write_text(json.dumps({"format_version": 99}))
-    with pytest.raises(DialectNormError, match="format version 99"):
+    with pytest.raises(DialectNormError, match="format 99"):
         read_dataset(out, "gos1a", "test")
     build_benchmark(out, ["gos1a"], overwrite=True)
     assert len(read_dataset(out, "gos1a", "test")) == 12

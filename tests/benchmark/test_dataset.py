@@ -55,7 +55,7 @@ def test_a_corpus_knows_its_origin(dataset):
 @pytest.mark.parametrize(
     ("config", "split", "message"),
     [
-        (None, "test", "no config was chosen. Its configs are: gos1a, gos1b. Pick one with --config"),
+        (None, "test", "no config was chosen. Its configs are: gos1a, gos1b. Pick one with `config=`"),
         ("skn1a", "test", 'no config "skn1a". Its configs are: gos1a, gos1b'),
         ("gos1a", None, "no split was chosen. Its splits are: train, validation, test"),
         ("gos1a", "eval", 'no split "eval"'),

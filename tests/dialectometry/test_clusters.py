@@ -77,10 +77,10 @@ def test_too_few_speakers():
         cluster(points([[0], [1]]), 3)
 
 
-def test_speakers_with_no_layer_are_named_and_left_out(country, capsys):
+def test_speakers_with_no_layer_are_named_and_left_out(country, caplog):
     mixed = Corpus([replace(u, standard=None) if u.speaker == "s00f" else u for u in country])
     assert len(profiles(Survey.of(mixed)).sites) == 31
-    assert "no standard layer: s00f" in capsys.readouterr().err
+    assert "no standard layer: s00f" in caplog.text
 
 
 @pytest.mark.parametrize("method", ["nmf", "lda"])

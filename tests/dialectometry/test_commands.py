@@ -91,7 +91,9 @@ def test_raw_elan_files_and_a_table_make_a_report(run, rows, recordings):
 def test_a_report_says_what_it_lacks(run, recordings):
     run(f"report {recordings}/eaf --by file -o out.html --no-sweep")
     text = html.parse("out.html").getroot().text_content()
-    assert "Pass --model" in text and "needs coordinates" in text and "Ward's method on words" in text
+    assert (
+        "has no standard layer" in text and "needs coordinates" in text and "Ward's method on words" in text
+    )
 
 
 def test_the_model_is_told_no_place(tagger_folder, tmp_path):

@@ -35,7 +35,7 @@ def test_a_summary_gives_the_same_answers_and_holds_only_repeated_words(places, 
     ("change", "message"),
     [
         ({"format_version": 2}, "format 2 is newer"),
-        ({"format": "other"}, "is not a summary"),
+        ({"format": "other"}, "its format is other"),
         ({"pairs": [["a", "a", [99], [1]]]}, "damaged"),
         ({"pairs": [["a", "a", [0], [-1]]]}, "damaged"),
         ({"sites": [[]]}, "damaged"),

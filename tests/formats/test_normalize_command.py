@@ -101,7 +101,7 @@ def test_a_failed_run_leaves_the_old_output(run, write):
     assert output.read_text() == "old"
 
 
-def test_a_folder_takes_one_model_load_and_goes_on_after_a_bad_file(write, tmp_path, lookup_folder, capsys):
+def test_a_folder_takes_one_model_load_and_goes_on_after_a_bad_file(write, tmp_path, lookup_folder, caplog):
     files = {
         "a.txt": "oon suas\n",
         "bad.eaf": "<broken",
@@ -116,7 +116,7 @@ def test_a_folder_takes_one_model_load_and_goes_on_after_a_bad_file(write, tmp_p
     output = tmp_path / "in" / "out"
     assert annotator.annotate(tmp_path / "in", output) == [tmp_path / "in" / "bad.eaf"]
     assert (len(loads), sorted(path.name for path in output.rglob("*.*"))) == (1, ["a.txt", "b.CSV"])
-    messages = capsys.readouterr().err
+    messages = caplog.text
     assert "bad.eaf, line 1" in messages and "(.wav)" in messages and "Wrote 2 of 3 files" in messages
 
 
@@ -158,7 +158,7 @@ def test_any_input_can_become_standard_text(write, annotate):
 def test_a_binary_format_is_not_sent_to_a_terminal(write, annotate, monkeypatch):
     workbook = annotate(write("a.csv", TABLE), "a.xlsx")
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    with pytest.raises(DialectNormError, match="Name an output file with -o"):
+    with pytest.raises(DialectNormError, match="Name a file as `output=`"):
         Annotator(lambda: pytest.fail("the model was loaded"), again=True).annotate(workbook)
 
 

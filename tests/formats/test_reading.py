@@ -4,7 +4,7 @@ from dialect_norm import DialectNormError
 from dialect_norm.formats import ReadOptions, read_corpus
 
 
-def test_sentence_pairs_are_aligned_and_rows_with_no_standard_are_reported(write, capsys):
+def test_sentence_pairs_are_aligned_and_rows_with_no_standard_are_reported(write, caplog):
     path = write(
         "my.csv", "dialect,standard\nA: ((laughs)) Eioo (.) ta::los!,A: Ei ole talossa!\noon suas,\n"
     )
@@ -14,7 +14,7 @@ def test_sentence_pairs_are_aligned_and_rows_with_no_standard_are_reported(write
         ["Ei ole", "talossa"],
         "A",
     )
-    assert f"left out: 1. The first is in {path}, row 3" in capsys.readouterr().err
+    assert f"left out: 1. The first is in {path}, row 3" in caplog.text
 
 
 def test_a_script_without_spaces_is_aligned_by_character(write):
@@ -58,11 +58,11 @@ def test_a_normalized_folder_of_text_pairs_with_its_source(write, annotate):
     assert corpus.utterances[0].standard == ["olen", "suossa"]
 
 
-def test_a_folder_names_its_bad_files_and_goes_on(write, capsys):
+def test_a_folder_names_its_bad_files_and_goes_on(write, caplog):
     write("in/bad.eaf", "<broken")
     write("in/bare.csv", "text\noon suas\n")
     assert len(read_corpus(write("in/good.norm", "oon\tolen\n").parent)) == 1
-    messages = capsys.readouterr().err
+    messages = caplog.text
     assert "bad.eaf, line 1" in messages and "bare.csv: has no standard layer" in messages
 
 
@@ -78,7 +78,7 @@ def test_a_folder_of_splits_gives_only_the_one_asked_for(write):
     assert read_corpus(folder.parent, config="gos1a", split="train").utterances[0].standard == ["train"]
 
 
-def test_the_speakers_table_adds_places_and_facts(write, capsys):
+def test_the_speakers_table_adds_places_and_facts(write, caplog):
     speakers = write(
         "speakers.csv", "File;Speaker;Village;Lat;Lon;Born\nb;A;Ala;60;25;\n;a;Ylä;61,5;24;1931\n"
     )
@@ -91,7 +91,7 @@ def test_the_speakers_table_adds_places_and_facts(write, capsys):
         ("Ala", 60, None),
         (None, None, None),
     ]
-    assert "has no row for B." in capsys.readouterr().err
+    assert "has no row for B." in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -51,8 +51,11 @@ def test_a_word_of_the_data_is_not_taken_for_a_header(write):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a,b,c\noon suas,olen suossa,I am\n", r'Its columns are: 1 \("a"\), 2 \("b"\), 3 \("c"\).*--column'),
-        ("text,mood\noon suas,cheerful\n", "no standard layer. Its columns are: text, mood.*--standard"),
+        (
+            "a,b,c\noon suas,olen suossa,I am\n",
+            r'Its columns are: 1 \("a"\), 2 \("b"\), 3 \("c"\).*`column=`',
+        ),
+        ("text,mood\noon suas,cheerful\n", "no standard layer. Its columns are: text, mood.*`standard=`"),
         ("dialect,norm,standard\na b,c d,e f\n", "several columns may hold the standard"),
         ("speaker,text\nA,oon suas\nB,piäni, tiä\n", "row 3: has 3 cells, and the header has 2"),
         ('speaker,text\nA,"oon suas\nB,tiä\n', "line 2: a cell opens a quote"),
@@ -86,7 +89,7 @@ def test_quotes_are_tokens_in_a_corpus_tools_tsv(write, annotate):
 
 def test_a_windows_file_needs_its_encoding_named_and_comes_back_as_unicode(write, annotate):
     path = write("a.csv", "text\npiäni tiä\n", "cp1252")
-    with pytest.raises(DialectNormError, match=r"a.csv, line 2: is not UTF-8.*--encoding cp1252"):
+    with pytest.raises(DialectNormError, match=r"a.csv, line 2: is not UTF-8.*encoding=cp1252"):
         annotate(path)
     assert read_corpus(annotate(path, encoding="cp1252")).utterances[0].dialect == ["piäni", "tiä"]
 

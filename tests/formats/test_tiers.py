@@ -80,7 +80,7 @@ def layers(path, **options):
     return [(s.dialect, s.standard) for s in open_document(path, ReadOptions(**options)).segments]
 
 
-def test_elan_gets_a_dependent_tier_that_it_can_go_on_editing(write, annotate, capsys):
+def test_elan_gets_a_dependent_tier_that_it_can_go_on_editing(write, annotate, caplog):
     output = annotate(write("a.eaf", eaf(INTERVIEW)))
     read = pympi.Eaf(output)
     values = [value for _, value, *_ in read.tiers["standard@A"][1].values()]
@@ -94,7 +94,7 @@ def test_elan_gets_a_dependent_tier_that_it_can_go_on_editing(write, annotate, c
     assert ids == [str(n) for n in range(1, 9)]
     assert ("lastUsedAnnotationId", "8") in read.properties
     assert "<!-- kept -->" in output.read_text("utf-8")
-    assert "tiers orth@A; not taken: ref@A, ft-en@A" in capsys.readouterr().err
+    assert "tiers orth@A; not taken: ref@A, ft-en@A" in caplog.text
 
 
 def test_elan_is_per_word_where_it_has_words_and_per_utterance_elsewhere(write, annotate):
@@ -141,7 +141,7 @@ def test_speech_tiers_are_found(write, tiers, taken):
 
 def test_unclear_and_unknown_tiers_list_the_choices(write):
     path = write("a.TextGrid", grid(("one", ["oon suas", "piäni tiä"]), ("two", ["I am", "a road"])))
-    with pytest.raises(DialectNormError, match=r"choices are: one, two. Pick them with --tier"):
+    with pytest.raises(DialectNormError, match=r"choices are: one, two. Pick them with `tiers=`"):
         open_document(path)
     with pytest.raises(DialectNormError, match=r'no tier "three". Its tiers are: one, two'):
         open_document(path, ReadOptions(tiers=["three"]))
@@ -237,7 +237,7 @@ def test_a_broken_file_is_named_with_its_fault(write, name, content, message):
 def test_xml_is_read_in_its_declared_encoding_or_the_users(write):
     declared = write("a.exb", '<?xml version="1.0" encoding="ISO-8859-1"?>' + EXB, "latin-1")
     resaved = write("b.exb", '<?xml version="1.0" encoding="UTF-8"?>' + EXB, "cp1252")
-    with pytest.raises(DialectNormError, match="--encoding cp1252"):
+    with pytest.raises(DialectNormError, match="encoding=cp1252"):
         open_document(resaved)
     assert layers(declared) == layers(resaved, encoding="cp1252") == layers(write("c.exb", EXB, "utf-16"))
     assert layers(declared)[-1][0] == ["tiäs"]

@@ -94,7 +94,7 @@ def test_vrt_gets_a_named_column(write, annotate):
 
 def test_a_second_vrt_column_is_the_standard_only_if_it_is_like_the_first(write):
     assert list(read_corpus(write("a.vrt", "<s>\nsuas\tsuossa\n</s>")).pairs()) == [("suas", "suossa")]
-    with pytest.raises(DialectNormError, match=r"has no standard layer.*--standard"):
+    with pytest.raises(DialectNormError, match=r"has no standard layer.*`standard=`"):
         read_corpus(write("b.vrt", VRT))
     assert read_corpus(write("b.vrt", VRT), ReadOptions(standard="3")).utterances[0].standard == ["V", "N"]
 
@@ -128,7 +128,7 @@ def test_a_corrected_layer_survives_a_second_run(write, annotate, name, content)
     segment = document.segments[0]
     document.set_standard(segment, ["a & b|c", "", *[None] * (len(segment.dialect) - 2)])
     document.save(path, overwrite=True)
-    with pytest.raises(DialectNormError, match="--again"):
+    with pytest.raises(DialectNormError, match="again=True"):
         annotate(path, "second" + name)
     twice = open_document(annotate(path, "second" + name, again=True))
     assert (twice.segments[0].standard[:2], twice.segments[0].address) == (["a & b|c", ""], segment.address)

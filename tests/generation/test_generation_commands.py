@@ -86,7 +86,7 @@ def test_a_word_across_the_country(run, example_file, tmp_path):
         (["immer", "-o", "out.eaf"], "is written as"),
         (["immer", "-o", "out.conllu"], "for CoNLL-U input"),
         (["immer", "-o", "in.txt"], "already exists"),
-        (["in.txt", "-o", "in.txt", "--overwrite"], "is the input"),
+        (["in.txt", "-o", "in.txt", "--overwrite"], "is an input"),
     ],
 )
 def test_refusals(in_bern, tmp_path, monkeypatch, words, message):
@@ -129,7 +129,7 @@ def test_a_model_trained_in_reverse(run, table, tmp_path, lookup_folder):
     assert report["scores"]["accuracy"] == 100
     with pytest.raises(DialectNormError, match="dialectalize"):
         run("normalize", "-m", out, input="sua")
-    with pytest.raises(DialectNormError, match="--reverse"):
+    with pytest.raises(DialectNormError, match="reverse"):
         Dialectalizer.from_pretrained(lookup_folder)
 
 

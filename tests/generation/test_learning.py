@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from benchmarks.generation import generating, nearest_look_up, score_system, within_reach
 from dialect_norm import Corpus, DialectNormError, Utterance
 from dialect_norm.benchmark.build import build_benchmark
+from dialect_norm.corpora.reversal import reversed_corpus
 from dialect_norm.formats import read_corpus
 from dialect_norm.generation import Dialectalizer, RuleDialectalizer, learn_rules, parse_rules, rules_text
-from dialect_norm.generation.reversal import reversed_corpus
 from dialect_norm.generation.synthetic import generate_corpus
 
 

@@ -12,7 +12,9 @@ SKN = Origin("skn1a train", "skn", "skn1a", "train", False, "cc-by-4.0")
 
 
 def test_the_card_tells_what_was_measured(lookup_folder, toy_corpus):
-    report = score_normalizer(Normalizer.from_pretrained(lookup_folder), toy_corpus, toy_corpus)
+    report = score_normalizer(
+        Normalizer.from_pretrained(lookup_folder), toy_corpus, toy_corpus, allow_seen=True
+    )
     training = {"cpu_minutes": 12.34, "resources": [{"name": "wordfreq", "license": "CC BY-SA 4.0"}]}
     info = ModelInfo(
         "tagger", trained_on=[ARCHIMOB], training=training, scores=[report.to_dict(breakdown=False)]

@@ -126,11 +126,11 @@ def test_bad_files_are_named(tmp_path, name, text, message):
         read(tmp_path, name, text)
 
 
-def test_nothing_is_left_out_silently(tmp_path, capsys):
+def test_nothing_is_left_out_silently(tmp_path, caplog):
     (tmp_path / "notes.txt").write_text("to do\n")
     (tmp_path / "es-fr.tsv").write_text("perro\tchien\ngato\t\ncasa\tmaison\n")
     assert len(read_dictionaries([tmp_path])[0]) == 2
-    told = capsys.readouterr().err
+    told = caplog.text
     assert "notes.txt" in told and "lack a word or its translation (1)" in told
 
 

@@ -46,7 +46,7 @@ def test_every_layout_gives_the_same_atlas(tmp_path, text, sites):
 @pytest.mark.parametrize(
     ("text", "sites", "message"),
     [
-        ("code,variant\nB1,ng", None, "no latitude and longitude.*--sites"),
+        ("code,variant\nB1,ng", None, "no latitude and longitude.*`sites=`"),
         ("code,variant\nB1,ng\nQ7,n", SITES, 'row 3: .* has no site "Q7"'),
         ("code,variant\nQ7,n", SITES, "no column holds"),
         ("place,lat,lon,variant\nBern,146,7,ng", None, "row 2: .* is neither"),

@@ -262,7 +262,8 @@ def test_a_failed_write_leaves_the_file_and_records_nothing(desk, monkeypatch):
     monkeypatch.setattr(Path, "write_bytes", half_written)
     result = desk.apply(path.parent, sheet)
     assert result.exit_code == 1 and "Words corrected: 0" in result.stderr
-    assert path.read_bytes() == before and list(path.parent.iterdir()) == [path]
+    assert path.read_bytes() == before
+    assert [file for file in path.parent.iterdir() if file.suffix != ".lock"] == [path]
 
 
 def test_every_real_transcript_takes_its_corrections(desk):

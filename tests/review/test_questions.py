@@ -96,7 +96,7 @@ def test_a_folder_goes_on_past_a_bad_file_and_leaves_out_its_own_sheet(desk):
     for _ in range(2):
         sheet = desk.answer(desk.ask(desk.folder / "corpus", name="corpus/sheet.csv"), {"kyl": True})
         assert [row["file"] for row in desk.rows(sheet)] == ["a.txt", "east/a.txt"]
-    assert "bad.eaf" in desk.said and "sheet.csv: is the result" in desk.said
+    assert "bad.eaf" in desk.said and "results of earlier runs: sheet.csv" in desk.said
 
 
 def test_text_never_becomes_a_formula(desk):
@@ -119,7 +119,7 @@ def test_mistaken_commands_are_refused(desk):
     sheet, answered = desk.ask(path), desk.answer(desk.ask(path, name="done.csv"), {"talos": True})
     for arguments, message in [
         ([path, "-m", desk.model, "-o", sheet], "already exists"),
-        ([path, "-m", desk.model, "-o", path, "--overwrite"], "is the input"),
+        ([path, "-m", desk.model, "-o", path, "--overwrite"], "is an input"),
         ([path, "-m", desk.model, "-o", desk.folder / "sheet.doc"], "a table's name ends in"),
         ([answered, "-m", desk.model, "-o", desk.folder / "new.csv"], "is a review sheet"),
         ([path], "give --model and -o"),

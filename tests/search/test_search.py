@@ -171,8 +171,8 @@ def test_a_dataset_is_searched_whole(toy_corpus, tmp_path):
     [
         (" ! ", False, "holds no word"),
         ("", True, "holds no word"),
-        ("talo.*", False, "Pass --regex"),
-        ("minä|me", False, "Pass --regex"),
+        ("talo.*", False, "is_regex=True"),
+        ("minä|me", False, "is_regex=True"),
         ("*ssa", True, "not a valid expression"),
         ("(en ole|et ole)", True, "whole by itself"),
         ("(" * 2000 + "a" + ")" * 2000, True, "not a valid expression"),

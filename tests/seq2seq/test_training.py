@@ -147,7 +147,7 @@ def test_bad_bases(train, bases, lookup_folder, tmp_path):
     ]:
         with pytest.raises(DialectNormError, match=message):
             train(base)
-    with pytest.raises(DialectNormError, match="--base"):
+    with pytest.raises(DialectNormError, match="`base=`"):
         train(None, lora=True)
     for path in Path(bases["byt5"]).glob("*.json"):
         (tmp_path / path.name).write_bytes(path.read_bytes())

@@ -6,13 +6,13 @@ from typing import Annotated
 from typer import Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.dialectometry.shared import Items, Output, Part, Run, analysis
+from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.dialectometry.shared import Items, Output, Part, Run
 from dialect_norm.core.errors import DialectNormError
 
 _BASES = ("correspondences", "words", "topics", "embeddings")
 
 
-@analysis
 def clusters(
     run: Run,
     corpus: options.CorpusArgument,
@@ -38,14 +38,16 @@ def clusters(
         str | None, Option(metavar="FACT", help="Measure agreement with this, not with area.")
     ] = None,
     dendrogram: Annotated[
-        Path | None, Option(metavar="FILE", help="Draw the tree: .svg, .png, .pdf or .html.")
+        Path | None, Option(metavar="FILE", help="Draw the tree: .svg, .png, .pdf or .html."), WRITTEN
     ] = None,
-    features: Annotated[Path | None, Option(metavar="TABLE", help="Write what defines each cluster.")] = None,
+    features: Annotated[
+        Path | None, Option(metavar="TABLE", help="Write what defines each cluster."), WRITTEN
+    ] = None,
     distances: Annotated[
-        Path | None, Option(metavar="TABLE", help="Write the matrix: .tsv for Gabmap, or .csv.")
+        Path | None, Option(metavar="TABLE", help="Write the matrix: .tsv for Gabmap, or .csv."), WRITTEN
     ] = None,
     continuum: Annotated[
-        Path | None, Option(metavar="FILE", help="Map the three main dimensions as colours.")
+        Path | None, Option(metavar="FILE", help="Map the three main dimensions as colours."), WRITTEN
     ] = None,
     output: Output = None,
 ) -> None:
@@ -63,7 +65,7 @@ def clusters(
     from dialect_norm.dialectometry.reporting import charts
     from dialect_norm.dialectometry.reporting.output import MAPPED, PICTURED, TABULAR
 
-    outputs, paths = run.outputs(corpus), output or ()
+    outputs, paths = run.outputs, output or ()
     outputs.check(MAPPED, *paths, continuum)
     outputs.check(PICTURED, dendrogram)
     outputs.check(TABULAR, features, distances)

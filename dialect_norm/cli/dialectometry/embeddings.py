@@ -5,10 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dialect_norm.cli.dialectometry.shared import Output, Part, Run, analysis
+from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.dialectometry.shared import Output, Part, Run
 
 
-@analysis
 def embeddings(
     run: Run,
     corpus: Annotated[
@@ -18,16 +18,16 @@ def embeddings(
     method: Annotated[str, Option(metavar="NAME", help="The projection: pca, mds or tsne.")] = "pca",
     part: Part = "whole",
     plot: Annotated[
-        Path | None, Option(metavar="FILE", help="Draw the points: .svg, .png, .pdf or .html.")
+        Path | None, Option(metavar="FILE", help="Draw the points: .svg, .png, .pdf or .html."), WRITTEN
     ] = None,
     colour_by: Annotated[
         str | None,
         Option("--colour-by", "--color-by", metavar="FACT", help="Colour the plot by this, not by area."),
     ] = None,
     facts: Annotated[
-        Path | None, Option(metavar="TABLE", help="Write what each speaker fact explains.")
+        Path | None, Option(metavar="TABLE", help="Write what each speaker fact explains."), WRITTEN
     ] = None,
-    vectors: Annotated[Path | None, Option(metavar="TABLE", help="Write the whole vectors.")] = None,
+    vectors: Annotated[Path | None, Option(metavar="TABLE", help="Write the whole vectors."), WRITTEN] = None,
     output: Output = None,
 ) -> None:
     """Project a model's speaker vectors, map them as colours, and measure what they encode."""
@@ -37,7 +37,7 @@ def embeddings(
     from dialect_norm.dialectometry.reporting.output import MAPPED, PICTURED, TABULAR
     from dialect_norm.dialectometry.variation.spatial import has_places
 
-    outputs, paths = run.outputs(corpus), output or ()
+    outputs, paths = run.outputs, output or ()
     outputs.check(MAPPED, *paths)
     outputs.check(PICTURED, plot)
     outputs.check(TABULAR, facts, vectors)

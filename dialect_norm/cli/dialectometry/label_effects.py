@@ -6,17 +6,17 @@ from typing import Annotated
 from typer import Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.dialectometry.shared import Run, analysis
+from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.dialectometry.shared import Run
 
 
-@analysis
 def label_effects(
     run: Run,
     corpus: options.CorpusArgument,
     words: Annotated[int, Option(metavar="N", min=1, help="Take a sample of so many words.")] = 50_000,
     top: Annotated[int, Option(metavar="N", min=1, help="Print so many rows. A file gets all.")] = 20,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="TABLE", help="A .csv, .tsv or .xlsx file.")
+        Path | None, Option("--output", "-o", metavar="TABLE", help="A .csv, .tsv or .xlsx file."), WRITTEN
     ] = None,
 ) -> None:
     """Show for which correspondences a dialect label changes a model's output."""
@@ -24,7 +24,7 @@ def label_effects(
     from dialect_norm.dialectometry.counts.selection import select
     from dialect_norm.dialectometry.reporting.output import TABULAR
 
-    outputs = run.outputs(corpus)
+    outputs = run.outputs
     outputs.check(TABULAR, output)
     normalizer = run.normalizer
     speech = select(run.corpus(corpus, normalize=False), run.where or ())

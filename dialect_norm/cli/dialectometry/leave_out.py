@@ -5,10 +5,9 @@ from typing import Annotated
 from typer import Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.dialectometry.shared import Output, Run, analysis
+from dialect_norm.cli.dialectometry.shared import Output, Run
 
 
-@analysis
 def leave_out(
     run: Run,
     corpus: options.CorpusArgument,
@@ -20,9 +19,7 @@ def leave_out(
     words: Annotated[int, Option(metavar="N", min=1, help="Train on so many words of each place.")] = 1000,
     unseen: Annotated[bool, Option("--unseen", help="Leave the tested place's own speech out too.")] = False,
     method: Annotated[str, Option(metavar="NAME", help="lookup, tagger, csmt or seq2seq.")] = "lookup",
-    settings: Annotated[
-        list[str] | None, Option("--set", metavar="NAME=VALUE", help="A setting of the method, as for train.")
-    ] = None,
+    settings: options.Settings = None,
     output: Output = None,
 ) -> None:
     """Train without a place's five nearest or five farthest dialects, and compare the accuracy there."""
@@ -30,7 +27,7 @@ def leave_out(
     from dialect_norm.dialectometry.counts.selection import select
     from dialect_norm.dialectometry.reporting.output import MAPPED
 
-    outputs, paths = run.outputs(corpus), output or ()
+    outputs, paths = run.outputs, output or ()
     outputs.check(MAPPED, *paths)
     found = dialectometry.leave_out(
         select(run.corpus(corpus), run.where or ()),

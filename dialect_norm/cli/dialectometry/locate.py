@@ -6,11 +6,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dialect_norm.cli.dialectometry.shared import Output, Run, analysis
+from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.dialectometry.shared import Output, Run
 from dialect_norm.core.errors import DialectNormError
 
 
-@analysis
 def locate(
     run: Run,
     corpus: Annotated[
@@ -23,7 +23,7 @@ def locate(
     speaker: Annotated[str | None, Option(metavar="NAME", help="Take only this speaker of INPUT.")] = None,
     top: Annotated[int, Option(metavar="N", min=1, help="Print so many places. A file gets all.")] = 5,
     save: Annotated[
-        Path | None, Option(metavar="JSON", help="Save the corpus's word counts for later runs.")
+        Path | None, Option(metavar="JSON", help="Save the corpus's word counts for later runs."), WRITTEN
     ] = None,
     output: Output = None,
 ) -> None:
@@ -31,19 +31,19 @@ def locate(
     if (input and text is not None) or (speaker and not input):
         raise DialectNormError("give either INPUT, with or without --speaker, or --text.")
     summarized = corpus.lower().endswith(".json")
-    if summarized and (run.by or run.where or run.speakers or run.config or run.split):
+    if summarized and (run.by or run.where or run.reading.speakers or run.config or run.split):
         raise DialectNormError(
             f"{corpus}: a summary is grouped already. Leave out the options that pick speakers."
         )
 
     from dialect_norm.core.progress import notice
+    from dialect_norm.corpora.speech import read_words
     from dialect_norm.dialectometry import Locator, load_summary, save_summary
-    from dialect_norm.dialectometry.counts.reading import read_words
     from dialect_norm.dialectometry.reporting.output import MAPPED
     from dialect_norm.formats import ReadOptions
     from dialect_norm.formats.parsing.decoding import decode
 
-    outputs, paths = run.outputs(corpus, input), output or ()
+    outputs, paths = run.outputs, output or ()
     outputs.check(MAPPED, *paths)
     outputs.check((".json",), save)
     new: str | list[str] | None = text

@@ -6,10 +6,10 @@ from typing import Annotated
 from typer import Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.dialectometry.shared import Run, analysis
+from dialect_norm.cli.command import WRITTEN, with_flags
+from dialect_norm.cli.dialectometry.shared import Run
 
 
-@analysis
 def report(
     run: Run,
     corpus: options.CorpusArgument,
@@ -21,6 +21,7 @@ def report(
             metavar="PATH",
             help="One .html page, or a folder with the tables and pictures too.",
         ),
+        WRITTEN,
     ],
     k: Annotated[
         int | None,
@@ -33,9 +34,9 @@ def report(
     from dialect_norm.core.files import check_folder_writable
     from dialect_norm.core.progress import notice
     from dialect_norm.dialectometry import make_report
-    from dialect_norm.dialectometry.counts.reading import REPORT_MARKER
+    from dialect_norm.dialectometry.reporting.report import REPORT_MARKER
 
-    outputs, embeddings, notes = run.outputs(corpus), None, []
+    outputs, embeddings, notes = run.outputs, None, []
     if output.suffix and not output.is_dir():
         outputs.check((".html",), output)
     else:
@@ -50,7 +51,7 @@ def report(
         try:
             embeddings = run.embeddings(speech)
         except DialectNormError as error:
-            notes.append(f"There is no section on embeddings. {error}")
+            notes.append(f"There is no section on embeddings. {with_flags(str(error))}")
     made = make_report(
         run.survey(speech), k, embeddings=embeddings, sweep=sweep, outlines=outputs.outlines, notes=notes
     )

@@ -6,11 +6,11 @@ from typing import Annotated
 from typer import Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.dialectometry.shared import Items, Output, Run, analysis
+from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.dialectometry.shared import Items, Output, Run
 from dialect_norm.core.errors import DialectNormError
 
 
-@analysis
 def topics(
     run: Run,
     corpus: options.CorpusArgument,
@@ -22,7 +22,9 @@ def topics(
     items: Items = None,
     top: Annotated[int, Option(metavar="N", min=1, help="List so many items of each topic.")] = 10,
     topic: Annotated[int | None, Option(metavar="N", help="Map this topic alone.")] = None,
-    top_items: Annotated[Path | None, Option(metavar="TABLE", help="Write each topic's top items.")] = None,
+    top_items: Annotated[
+        Path | None, Option(metavar="TABLE", help="Write each topic's top items."), WRITTEN
+    ] = None,
     sweep: Annotated[
         bool,
         Option("--sweep", help="Score every method, kind of item and number from 3 to 10 that is not given."),
@@ -37,7 +39,7 @@ def topics(
     from dialect_norm.dialectometry.reporting.charts import sweep_plot
     from dialect_norm.dialectometry.reporting.output import CHARTED, MAPPED, TABULAR
 
-    outputs, paths = run.outputs(corpus), output or ()
+    outputs, paths = run.outputs, output or ()
     outputs.check(CHARTED if sweep else MAPPED, *paths)
     outputs.check(TABULAR, top_items)
     survey = run.survey(run.corpus(corpus, normalize=False, raw=True))

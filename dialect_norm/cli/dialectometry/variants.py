@@ -6,12 +6,11 @@ from typing import Annotated
 from typer import Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.dialectometry.shared import Output, Run, analysis
-from dialect_norm.cli.generation.map_options import Sites
+from dialect_norm.cli.dialectometry.shared import Output, Run
+from dialect_norm.cli.options import Sites
 from dialect_norm.core.errors import DialectNormError
 
 
-@analysis
 def variants(
     run: Run,
     corpus: options.CorpusArgument,
@@ -35,6 +34,7 @@ def variants(
     matches: Annotated[
         Path | None, Option(metavar="TABLE", help="Variants of the corpus, and the atlas's for each.")
     ] = None,
+    layer: Annotated[str | None, Option("--layer", metavar="NAME", help=options.LAYER)] = None,
     output: Output = None,
 ) -> None:
     """Count and map p(variant | standard). With no --standard, find the features that pattern in space."""
@@ -56,7 +56,7 @@ def variants(
     from dialect_norm.formats.side_tables import read_word_list
     from dialect_norm.maps import read_atlas
 
-    outputs, paths = run.outputs(corpus, atlas, sites, matches), output or ()
+    outputs, paths = run.outputs, output or ()
     outputs.check((".html", *TABULAR) if discovering else MAPPED, *paths)
     mapped = read_atlas(atlas, sites, run.encoding) if atlas else None
     matched = read_word_list(matches, run.encoding) if matches else None

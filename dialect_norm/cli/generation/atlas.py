@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.generation import map_options
+from dialect_norm.cli.command import WRITTEN
 
 
 def atlas(
@@ -14,13 +14,14 @@ def atlas(
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="FILE", help="The map: .html, .svg, .png, .pdf, .geojson or .csv."),
+        WRITTEN,
     ] = None,
-    sites: map_options.Sites = None,
+    sites: options.Sites = None,
     surface: Annotated[
         bool, Option("--surface", help="Draw interpolated areas instead of the sites' pies.")
     ] = False,
     title: Annotated[str | None, Option(metavar="TEXT", help="By default, the table's name.")] = None,
-    outlines: map_options.Outlines = None,
+    outlines: options.Outlines = None,
     encoding: options.Encoding = None,
     overwrite: options.Overwrite = False,
 ) -> None:

@@ -6,11 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.generation import map_options
+from dialect_norm.cli.command import IN_PLACE, WRITTEN
 from dialect_norm.core.errors import DialectNormError
 
 
 def dialectalize(
+    reading: options.TextReading,
     model: Annotated[
         str,
         Option(
@@ -26,6 +27,7 @@ def dialectalize(
         Argument(
             metavar="[TEXT|FILE]", help="Standard text, a text file or CoNLL-U. By default, standard input."
         ),
+        IN_PLACE,
     ] = None,
     location: Annotated[
         str | None, Option("--location", metavar="NAME", help="A place of the corpus, or any town near one.")
@@ -43,6 +45,7 @@ def dialectalize(
             help=".txt, .conllu, or a table such as .csv. With no place, .html, .svg, .png, .pdf, .geojson "
             "and tables hold a map of how one word is said everywhere.",
         ),
+        WRITTEN,
     ] = None,
     n_best: Annotated[
         int,
@@ -56,12 +59,11 @@ def dialectalize(
     explain: Annotated[
         bool, Option("--explain", help="Show each word's forms and the rules that fired.")
     ] = False,
-    outlines: map_options.Outlines = None,
+    outlines: options.Outlines = None,
     format: Annotated[
         str | None,
         Option("--format", metavar="NAME", help="text or conllu, where the extension does not tell."),
     ] = None,
-    encoding: options.Encoding = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Turn standard text into the dialect of a place, or map how a word is said."""
@@ -72,7 +74,6 @@ def dialectalize(
 
     from dataclasses import replace
 
-    from dialect_norm.formats import ReadOptions
     from dialect_norm.generation import Dialectalizer
     from dialect_norm.generation.running import OutputOptions, asks_for_map, dialectalize_input
     from dialect_norm.maps import read_outlines, write_map
@@ -84,10 +85,8 @@ def dialectalize(
                 f"{output}: with no place, this is a map of one typed word. Type one, or name a place."
             )
         own = read_outlines(outlines) if outlines else None
-        word_map = Dialectalizer.from_pretrained(model, encoding).word_map(source)
+        word_map = Dialectalizer.from_pretrained(model, reading.encoding).word_map(source)
         write_map(replace(word_map, outlines=own), output, overwrite)
     else:
-        dialectalizer = Dialectalizer.from_pretrained(model, encoding)
-        dialectalize_input(
-            dialectalizer, source, output, place, output_options, ReadOptions(format, encoding), overwrite
-        )
+        dialectalizer = Dialectalizer.from_pretrained(model, reading.encoding)
+        dialectalize_input(dialectalizer, source, output, place, output_options, reading, overwrite)

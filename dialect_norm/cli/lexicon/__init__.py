@@ -2,9 +2,12 @@
 
 import typer
 
+from dialect_norm.cli.command import add_command
 from dialect_norm.cli.lexicon import dialects, download, evaluate, induce, lookup, synonyms, train
 
-app = typer.Typer(help="Infer bilingual dictionaries, and build dialect dictionaries.", no_args_is_help=True)
+app = typer.Typer(
+    name="lexicon", help="Infer bilingual dictionaries, and build dialect dictionaries.", no_args_is_help=True
+)
 for command in (
     download.download,
     induce.induce,
@@ -14,4 +17,4 @@ for command in (
     train.train,
     dialects.dialects,
 ):
-    app.command()(command)
+    add_command(app, command)

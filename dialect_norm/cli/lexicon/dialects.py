@@ -6,12 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.exit_status import failing_on_bad_files
+from dialect_norm.cli.command import WRITTEN
 from dialect_norm.cli.lexicon import shared
 
 
-@failing_on_bad_files()
 def dialects(
+    reading: options.Reading,
     corpus: Annotated[
         str,
         Argument(metavar="CORPUS", help="A normalized corpus, or a dictionary that was saved as .json.gz."),
@@ -21,6 +21,7 @@ def dialects(
         Option(
             "--output", "-o", metavar="FILE", help="A table, or .json.gz. With --source, as for `induce`."
         ),
+        WRITTEN,
     ] = None,
     words: Annotated[
         list[str] | None,
@@ -48,21 +49,13 @@ def dialects(
     threshold: shared.Threshold = None,
     config: options.Config = None,
     split: options.Split = None,
-    tiers: options.Tiers = None,
-    column: options.Column = None,
-    standard: options.Standard = None,
-    speakers: options.Speakers = None,
-    format: options.Format = None,
-    encoding: options.Encoding = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Build a dialect dictionary: each standard word's variants by place, or translations between places."""
     import sys
 
     from dialect_norm.core.errors import DialectNormError
-    from dialect_norm.core.files import check_writable
     from dialect_norm.core.progress import notice
-    from dialect_norm.formats import ReadOptions
     from dialect_norm.formats.tables.delimited import delimited_bytes
     from dialect_norm.formats.tables.files import write_table
     from dialect_norm.lexicon.dialects import NO_PLACE, SUFFIX, open_dialect_dictionary
@@ -73,10 +66,7 @@ def dialects(
         raise DialectNormError("--target needs --source, the place to translate from.")
     if saving and (source or words or wide):
         raise DialectNormError(f"{output}: holds the whole dictionary. For a part of it, name a table.")
-    if output:
-        check_writable(output, overwrite)
-    read = ReadOptions(format, encoding, tiers, column, standard, speakers)
-    dictionary = open_dialect_dictionary(corpus, read, config=config, split=split, by=by, least=least)
+    dictionary = open_dialect_dictionary(corpus, reading, config=config, split=split, by=by, least=least)
     if source:
         places = targets or [place for place in dictionary.places if place != dictionary.place(source)]
         lexicons = [dictionary.translate(source, place, words, threshold) for place in places]

@@ -1,15 +1,10 @@
 """`dialect-norm lexicon download`"""
 
-from pathlib import Path
-from typing import Annotated
-
-from typer import Argument
-
 from dialect_norm.cli import options
 
 
 def download(
-    folder: Annotated[Path, Argument(metavar="DIR", help="The folder to write.")],
+    folder: options.Folder,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Download the Apertium graph: 27 dictionaries among 13 languages, 34 MB, under the GNU GPL."""

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
+from dialect_norm.cli.command import WRITTEN
 from dialect_norm.cli.lexicon import shared
 
 
@@ -30,7 +31,10 @@ def evaluate(
     ] = None,
     plot: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Plot precision against correct entries: .png, .svg or .pdf."),
+        Option(
+            "--plot", "-o", metavar="FILE", help="Plot precision against correct entries: .png, .svg or .pdf."
+        ),
+        WRITTEN,
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the scores as JSON.")] = False,
     threshold: shared.Threshold = None,

@@ -36,7 +36,7 @@ def induce(
     search = Search(method, threshold, shared.codes(pivots), length, n_best, new_only)
     pairs = [(language_of(source), target) for target in shared.codes(targets) or [""]]
     outputs = check_output(output, pairs, overwrite)
-    inducer = shared.load_inducer(dictionaries, model, lemmas, encoding, outputs)
+    inducer = shared.load_inducer(dictionaries, model, lemmas, encoding, shared.earlier_results(outputs))
     for pair in pairs:
         inducer.check(*pair, search)
     shared.write_and_tell([inducer.induce(*pair, search) for pair in pairs], output, threshold, overwrite)

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from dialect_norm.cli.command import WRITTEN
+
 if TYPE_CHECKING:
     from dialect_norm.lexicon import Inducer, Lexicon
 
@@ -22,6 +24,7 @@ Output = Annotated[
         metavar="FILE",
         help="A .tsv, .csv, .xlsx, .jsonl, .parquet or .dix file, or a folder for a Hub dataset.",
     ),
+    WRITTEN,
 ]
 Method = Annotated[
     str, Option("--method", metavar="NAME", help="ranker, pivot, otic, cycle, path or neural.")
@@ -100,3 +103,10 @@ def write_and_tell(
             )
         )
     notice(f"Wrote {', '.join(map(str, written))}.")
+
+
+def earlier_results(outputs: Sequence[Path]) -> list[Path]:
+    """Those that a folder of dictionaries is read without. Any other file of such a name is an input."""
+    from dialect_norm.formats.results import is_result
+
+    return [path for path in outputs if path.is_dir() or is_result(path)]

@@ -6,10 +6,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
+from dialect_norm.cli.command import WRITTEN
 
 
 def train(
-    out: Annotated[Path, Option(metavar="DIR", help="The folder for the model.")],
+    out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder for the model."), WRITTEN],
     dictionaries: Annotated[
         list[Path] | None,
         Argument(
@@ -26,9 +27,7 @@ def train(
         str | None, Option(metavar="MODEL", help="Go on from a multi-way model, or from any T5-family one.")
     ] = None,
     recipe: Annotated[Path | None, Option(metavar="YAML", help="A file of settings.")] = None,
-    settings: Annotated[
-        list[str] | None, Option("--set", metavar="NAME=VALUE", help="A seq2seq setting, such as epochs=10.")
-    ] = None,
+    settings: options.Settings = None,
     device: options.Device = "auto",
     encoding: options.Encoding = None,
     overwrite: options.Overwrite = False,

@@ -30,9 +30,9 @@ def select(corpus: Corpus, where: str | Sequence[str]) -> Corpus:
         parts = _CONDITION.fullmatch(condition)
         if parts is None:
             raise DialectNormError(
-                f'--where "{condition}": write it as sex=f, area!=East or birth_year<1900.'
+                f'`where=` "{condition}": write it as sex=f, area!=East or birth_year<1900.'
             )
-        name, values = fact_values(corpus.utterances, parts[1], f'--where: no speaker has a "{parts[1]}".')
+        name, values = fact_values(corpus.utterances, parts[1], f'`where=`: no speaker has a "{parts[1]}".')
         distinct = sorted({str(value) for value in values if value is not None})
         passing = set(filter(_test(name, parts[2], parts[3], distinct), distinct))
         # A speaker of unknown sex is not known to be a man, but is not excluded as a woman either.
@@ -45,19 +45,19 @@ def select(corpus: Corpus, where: str | Sequence[str]) -> Corpus:
         ]
     if conditions and not any(kept):
         raise DialectNormError(f"{corpus.origin.name}: no speaker has {' and '.join(conditions)}.")
-    return Corpus([u for u, keep in zip(corpus, kept, strict=True) if keep], corpus.origin)
+    return corpus.with_utterances(u for u, keep in zip(corpus, kept, strict=True) if keep)
 
 
 def _test(name: str, sign: str, typed: str, distinct: list[str]) -> Callable[[str], Any]:
     if sign in _ORDERS:
         numbers = {text: to_number(text) for text in (typed, *distinct)}
         if odd := [text for text, number in numbers.items() if number is None]:
-            raise DialectNormError(f'--where {name}{sign}{typed}: "{odd[0]}" is not a number. Use = or !=.')
+            raise DialectNormError(f'`where={name}{sign}{typed}`: "{odd[0]}" is not a number. Use = or !=.')
         return lambda value: _ORDERS[sign](numbers[value], numbers[typed])
     known = set(map(fold, distinct))
     wanted = [typed] if fold(typed) in known else [part.strip() for part in typed.split(",")]
     if missing := [value for value in wanted if fold(value) not in known]:
-        raise DialectNormError(f'--where: no {name} is "{missing[0]}". The values are: {listing(distinct)}.')
+        raise DialectNormError(f'`where=`: no {name} is "{missing[0]}". The values are: {listing(distinct)}.')
     folded = set(map(fold, wanted))
     return lambda value: (fold(value) in folded) != (sign == "!=")
 

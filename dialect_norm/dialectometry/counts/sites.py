@@ -75,7 +75,7 @@ def group_sites(utterances: Sequence[Utterance], by: str) -> tuple[str, list[Sit
     if len(named) > MOST_SITES:
         raise DialectNormError(
             f"grouping by {by} gives {len(named):,} rows, and the limit is {MOST_SITES:,}. "
-            "Pass --by location, or pick speakers with --where."
+            "Pass `by=location`, or pick speakers with `where=`."
         )
     if lacking:
         notice(f"Utterances with no {' or '.join(names)} were left out: {lacking:,}.")
@@ -101,7 +101,7 @@ def located_rows(sites: Sequence[Site], purpose: str, least: int = 1) -> np.ndar
         if found := _point_count(sites):
             raise DialectNormError(f"{needs}, and the corpus has those of {found}.")
         raise DialectNormError(
-            f"{needs}. Pass --speakers TABLE, with the columns speaker, latitude and longitude."
+            f"{needs}. Pass `speakers=`, with the columns speaker, latitude and longitude."
         )
     return np.flatnonzero([site.located for site in sites])
 
@@ -138,7 +138,7 @@ def _speakers(utterances: Sequence[Utterance]) -> list[str | None]:
     if recurring := [who for who in files if who and len(files[who]) > 1 and places[who] == {None}]:
         notice(
             f"These codes recur in several files, and count as one speaker each: {listing(recurring)}. "
-            'If they are different people, pass --by file,speaker, or --speakers with a "file" column.'
+            'If they are different people, pass `by=file,speaker`, or `speakers=` with a "file" column.'
         )
     return [names[voice] for voice in voices]
 

@@ -9,8 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from dialect_norm.core.corpus import Origin
-from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.files import atomic_file
+from dialect_norm.core.files import write_file
+from dialect_norm.core.versions import stored_fields
 from dialect_norm.dialectometry.counts.sites import Site
 from dialect_norm.dialectometry.counts.survey import Survey
 from dialect_norm.formats.parsing.decoding import read_bytes
@@ -36,36 +36,24 @@ def save_summary(survey: Survey, path: str | Path, overwrite: bool = False) -> N
             for pair, (start, end) in zip(kept.tolist(), pairwise(counts.indptr.tolist()), strict=True)
         ],
     }
-    with atomic_file(Path(path), overwrite) as scratch:
-        scratch.write_text(json.dumps(fields, ensure_ascii=False, separators=(",", ":")) + "\n", "utf-8")
+    write_file(path, json.dumps(fields, ensure_ascii=False, separators=(",", ":")) + "\n", overwrite)
 
 
 def load_summary(path: str | Path) -> Survey:
     """The survey without its utterances, and so without phrases."""
-    data = read_bytes(Path(path))
-    try:
-        fields = json.loads(data)
+    way_out = "Make a summary with `dialect-norm locate --save`."
+    with stored_fields(path, FORMAT_VERSION, way_out, read_bytes(Path(path))) as fields:
         if fields["format"] != FORMAT:
             raise ValueError(f"its format is {fields['format']}")
-        if (version := fields["format_version"]) <= FORMAT_VERSION:
-            sites = [_site(*row) for row in fields["sites"]]
-            words, forms, rows, said = zip(*fields["pairs"], strict=True)
-            cells = (np.array([n for row in part for n in row], np.int64) for part in (said, rows))
-            counts = sparse.csc_array(
-                (*cells, np.cumsum([0, *map(len, rows)])), shape=(len(sites), len(words))
-            )
-            counts.check_format(full_check=True)
-            if counts.data.min() < 1:
-                raise ValueError("a count is below 1")
-            pairs = list(zip(map(str, words), map(str, forms), strict=True))
-            return Survey(Origin(**fields["origin"]), str(fields["by"]), sites, pairs, counts.tocsr())
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
-        raise DialectNormError(
-            f"{path}: is not a summary, or is damaged ({error!r}). Make one with `dialect-norm locate --save`."
-        ) from error
-    raise DialectNormError(
-        f"{path}: summary format {version} is newer than this release. Upgrade dialect-norm."
-    )
+        sites = [_site(*row) for row in fields["sites"]]
+        words, forms, rows, said = zip(*fields["pairs"], strict=True)
+        cells = (np.array([n for row in part for n in row], np.int64) for part in (said, rows))
+        counts = sparse.csc_array((*cells, np.cumsum([0, *map(len, rows)])), shape=(len(sites), len(words)))
+        counts.check_format(full_check=True)
+        if counts.data.min() < 1:
+            raise ValueError("a count is below 1")
+        pairs = list(zip(map(str, words), map(str, forms), strict=True))
+        return Survey(Origin(**fields["origin"]), str(fields["by"]), sites, pairs, counts.tocsr())
 
 
 def _site(name: str, latitude: float | None, longitude: float | None, words: int, *place: str | None) -> Site:

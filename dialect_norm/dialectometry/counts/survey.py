@@ -69,8 +69,8 @@ class Survey:
     def require_standard(self) -> None:
         if not self.has_standard:
             raise DialectNormError(
-                f"{self.origin.name}: has no standard layer. Pass --model to normalize it first, "
-                "or name the layer with --layer."
+                f"{self.origin.name}: has no standard layer. Pass `normalizer=` to normalize it first, "
+                "or name the layer with `standard=`."
             )
 
     def require_sites(self, least: int, purpose: str) -> None:

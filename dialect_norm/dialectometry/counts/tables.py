@@ -5,6 +5,7 @@ from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from dialect_norm.core.tables import table_lines
 from dialect_norm.dialectometry.counts.sites import Site
 from dialect_norm.formats.tables.files import write_table
 
@@ -66,12 +67,7 @@ class Table(NamedTuple):
     def __str__(self) -> str:
         table = self.filled()
         cells, numeric = table.shown()
-        lines = [table.names, *cells]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        pad = [str.rjust if right else str.ljust for right in numeric]
-        return "\n".join(
-            "  ".join(pad[n](cell, widths[n]) for n, cell in enumerate(line)).rstrip() for line in lines
-        )
+        return "\n".join(table_lines([table.names, *cells], {n for n, right in enumerate(numeric) if right}))
 
 
 def _plain(cell: Any) -> Any:

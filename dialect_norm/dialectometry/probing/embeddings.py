@@ -10,11 +10,11 @@ from dialect_norm.core.corpus import Corpus, Origin, Utterance
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.facts import FIELDS
 from dialect_norm.core.progress import notice
-from dialect_norm.dialectometry.counts.reading import with_table
 from dialect_norm.dialectometry.counts.selection import select
 from dialect_norm.dialectometry.counts.sites import group_sites
 from dialect_norm.dialectometry.similarity.vectors import Vectors
 from dialect_norm.formats import ReadOptions
+from dialect_norm.formats.speakers import Speakers
 from dialect_norm.models.labels import labels_of
 from dialect_norm.normalizer import Normalizer
 
@@ -53,7 +53,7 @@ def label_embeddings(
         ],
         Origin(normalizer.name),
     )
-    stand_ins = with_table(stand_ins, options) if options and options.speakers else stand_ins
+    stand_ins = Speakers(options).laid_over(stand_ins) if options else stand_ins
     finest = next(kind for kind in FIELDS if any(label.startswith(f"{kind}:") for label in trained))
     by, sites, groups = group_sites(select(stand_ins, where).utterances, by or finest)
     means = np.array([values[[int(member.id or 0) for member in group]].mean(axis=0) for group in groups])
@@ -76,7 +76,7 @@ def _values(normalizer: Normalizer, part: str) -> np.ndarray:
         raise DialectNormError(f'no part "{part}". The choices are: {", ".join(PARTS)}.')
     if method not in ("tagger", "seq2seq"):
         raise DialectNormError(
-            f"{normalizer.name}: a {method} model has no embeddings. Train one with --method tagger or seq2seq."
+            f"{normalizer.name}: a {method} model has no embeddings. Train one with `method=tagger` or seq2seq."
         )
     if len(trained) < 2 or (method == "seq2seq" and None in map(model.label_ids.get, trained)):
         raise DialectNormError(
@@ -88,7 +88,7 @@ def _values(normalizer: Normalizer, part: str) -> np.ndarray:
     if method == "seq2seq":
         if part == "profile":
             raise DialectNormError(
-                f"{normalizer.name}: a seq2seq model's vectors are all learned. Leave --part out."
+                f"{normalizer.name}: a seq2seq model's vectors are all learned. Leave `part=` out."
             )
         table = model.network.get_input_embeddings()  # calling it applies an adapter's rows too
         ids = torch.tensor([model.label_ids[label] for label in trained], device=model.network.device)

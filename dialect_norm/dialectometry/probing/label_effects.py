@@ -89,14 +89,14 @@ def label_effects(
     labelled = [utterance for utterance in corpus if given or labels.closest(utterance)]
     if not labelled:
         raise DialectNormError(
-            f"{normalizer.name}: knows no speaker, location or area of {corpus.origin.name}. Pass --dialect LABEL."
+            f"{normalizer.name}: knows no speaker, location or area of {corpus.origin.name}. Pass `dialect=`."
         )
     taken = sample(labelled, most_words)
     if len(taken) < len(corpus):
         notice(
             f"Took {len(taken):,} of the {len(corpus):,} utterances, of which {len(labelled):,} have a known label."
         )
-    scored = _is_new(Corpus(labelled, corpus.origin), normalizer)
+    scored = _is_new(corpus.with_utterances(labelled), normalizer)
     by, sites, groups = group_sites(
         taken, by or ("area" if all(u.dialect_area for u in taken) else "speaker")
     )

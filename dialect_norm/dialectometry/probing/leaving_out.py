@@ -120,7 +120,9 @@ def _targets(sites: Sequence[Site], tests: Sequence[Corpus], targets: int | Sequ
 def _trainer(method: str, settings: Sequence[str]) -> Callable[[Corpus], Callable[[Corpus], Predictions]]:
     if method == "lookup":
         if settings:
-            raise DialectNormError("the method lookup has no settings. Leave --set out, or pass --method.")
+            raise DialectNormError(
+                "the method lookup has no settings. Leave `settings=` out, or pass `method=`."
+            )
         return lambda corpus: partial(most_frequent, table=replacements(corpus))
     from dialect_norm.training.methods import TRAINERS, Job
     from dialect_norm.training.recipe import Recipe

@@ -15,6 +15,7 @@ from dialect_norm.dialectometry.similarity.explained import Geography
 from dialect_norm.dialectometry.similarity.projection import Projection
 from dialect_norm.maps import category_colours
 from dialect_norm.maps.colours import FAINT_INK, INK, OTHER, PALETTE
+from dialect_norm.maps.svg import legal_xml
 
 MOST_LEAVES, MOST_POINTS = 500, 50  # that are named one by one
 MOST_CATEGORIES = 30
@@ -59,7 +60,9 @@ class Chart:
             figure.suptitle(self.title, weight="bold")
             self.draw(figure)
             figure.savefig(output, format=format, dpi=dpi, metadata=_UNDATED[format])
-        return output.getvalue()
+        data = output.getvalue()
+        # matplotlib writes a name's control characters as they are, and XML has no way to hold them.
+        return legal_xml(data.decode()).encode() if format == "svg" else data
 
 
 def dendrogram(clusters: Clusters) -> Chart:

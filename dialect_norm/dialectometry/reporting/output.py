@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.files import atomic_file, check_extension, check_writable
+from dialect_norm.core.files import check_extension, write_file
 from dialect_norm.core.progress import notice
 from dialect_norm.dialectometry.counts.tables import Table
 from dialect_norm.dialectometry.reporting.charts import Chart
@@ -35,30 +34,19 @@ def write_chart(chart: Chart, path: str | Path, overwrite: bool = False) -> None
         data = page(chart.title, blocks_html([chart])).encode()
     else:
         data = chart.svg if format == "svg" else chart.render(format)
-    with atomic_file(path, overwrite) as scratch:
-        scratch.write_bytes(data)
+    write_file(path, data, overwrite)
 
 
 @dataclass
 class Outputs:
-    """The files of one run. All are checked before the work starts, and none may be an input."""
+    """How one run writes its files."""
 
     overwrite: bool = False
     outlines: Outlines | None = None
-    inputs: Sequence[Path] = ()
-
-    def __post_init__(self) -> None:
-        self._taken: set[Path] = set()
 
     def check(self, extensions: Sequence[str], *paths: Path | None) -> None:
         for path in filter(None, paths):
             check_extension(path, extensions, "this output")
-            if path.exists() and any(given.exists() and path.samefile(given) for given in self.inputs):
-                raise DialectNormError(f"{path}: is an input, which would be lost. Choose another name.")
-            if path.resolve() in self._taken:
-                raise DialectNormError(f"{path}: is named for two outputs. Give each its own name.")
-            self._taken.add(path.resolve())
-            check_writable(path, self.overwrite)
 
     def write(
         self,
@@ -81,8 +69,7 @@ class Outputs:
             write_map(with_outlines(picture, self.outlines), path, self.overwrite)
         else:
             shown = page(path.stem, blocks_html(with_outlines(block, self.outlines) for block in picture))
-            with atomic_file(path, self.overwrite) as scratch:
-                scratch.write_text(shown, "utf-8")
+            write_file(path, shown, self.overwrite)
 
 
 def with_outlines(block: Outlined, outlines: Outlines | None) -> Outlined:

@@ -8,9 +8,8 @@ from html import escape
 from pathlib import Path
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.files import atomic_file, atomic_folder
+from dialect_norm.core.files import atomic_folder, write_file
 from dialect_norm.core.progress import notice, progress
-from dialect_norm.dialectometry.counts.reading import REPORT_MARKER
 from dialect_norm.dialectometry.counts.sites import has_points, places_of
 from dialect_norm.dialectometry.counts.survey import Survey
 from dialect_norm.dialectometry.counts.tables import Table
@@ -28,6 +27,7 @@ from dialect_norm.dialectometry.variation.spatial import has_places
 from dialect_norm.maps import Categories, Map, Outlines, Values, write_map
 
 FORMAT_VERSION = 1
+REPORT_MARKER = "dialect_norm_report.json"
 SOUND_MAPS, WORD_MAPS = 8, 4
 
 Named = tuple[str, Block]  # with its file's name in the report's folder, or "" if it gets none
@@ -52,8 +52,7 @@ class SurveyReport:
         """A name that ends in .html gets the page. Any other is a folder, with every table and picture too."""
         path = Path(path)
         if path.suffix.lower() == ".html":
-            with atomic_file(path, overwrite) as scratch:
-                scratch.write_text(self.html(), "utf-8")
+            write_file(path, self.html(), overwrite)
             return
         with atomic_folder(path, overwrite, REPORT_MARKER) as folder:
             (folder / "index.html").write_text(self.html(), "utf-8")
@@ -102,7 +101,7 @@ def make_report(
                 name, block = ("", part) if isinstance(part, str) else part
                 section.append((name, with_outlines(block, outlines)))
         except DialectNormError as error:
-            section.append(("", f"Left out: {error}"))
+            section.append(("", f"Left out: {str(error).partition('. ')[0].rstrip('.')}."))
             notice(f"The section {heading} is not complete: {error}")
     return report
 

@@ -43,7 +43,9 @@ def profiles(survey: Survey, on: str | None = None) -> Profiles:
     kinds = _correspondences(survey) if on == "correspondences" else _frequencies(survey)
     heard = np.flatnonzero(kinds[-1][1].sum(axis=1))
     if silent := np.delete(survey.names, heard).tolist():
-        notice(f"Left out for having no standard layer: {listing(silent)}. Pass --model to take them in.")
+        notice(
+            f"Left out for having no standard layer: {listing(silent)}. Pass `normalizer=` to take them in."
+        )
     features, parts = [], []
     for (keys, counts, name), weight in zip(kinds, WEIGHTS, strict=True):
         counts = counts[heard].tocsc()

@@ -100,7 +100,7 @@ def compare_with_atlas(
     expected[located] = Interpolator.fit(atlas).at(points[located])
     if not counts[:, :-1].any():
         raise DialectNormError(
-            f"no variant of {variants.name} is like the atlas's: {listing(names)}. Pair them with --matches TABLE."
+            f"no variant of {variants.name} is like the atlas's: {listing(names)}. Pair them with `matches=`."
         )
     compared = np.flatnonzero(counts[:, :-1].any(axis=1) & np.isfinite(expected).all(axis=1))
     if not len(compared):

@@ -118,7 +118,7 @@ def letter_variants(survey: Survey, standard: str, context: str = "") -> Variant
     if not len(spans):
         raise DialectNormError(
             f'{survey.origin.name}: no standard word has "{standard}"{f" in {context}" * bool(context)}. '
-            "--standard takes letters, --context their neighbours (V_V, #_, _#), and --word whole words."
+            "give standard letters, with a context such as V_V, #_ or _# for their neighbours, or else whole words."
         )
     keys, columns = survey.aligned.tally(spans, [()] * len(spans))
     of_pair = survey.aligned.by_pair(spans, columns, len(keys))

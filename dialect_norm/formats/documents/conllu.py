@@ -90,10 +90,10 @@ class ConlluFile(Document):
         column, named = self.options.column, self.options.standard
         source = None if column is None or column.casefold() in ("form", "2") else column
         keys = listing([*self._misc_keys, *self._comments]) or "none"
-        self.advice = f"Its MISC keys and comments are: {keys}. Pick one with --standard."
+        self.advice = f"Its MISC keys and comments are: {keys}. Pick one with `standard=`."
         if source and source not in self._comments:
             names = listing(["FORM", *self._comments])
-            raise DialectNormError(f'{self.path}: no comment "{source}". Pick one of {names} with --column.')
+            raise DialectNormError(f'{self.path}: no comment "{source}". Pick one of {names} with `column=`.')
         ours = self._own_layers()
         self.models = [model for origin, model in ours.values() if origin == source]
         if self.layer == "none":

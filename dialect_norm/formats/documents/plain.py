@@ -40,7 +40,7 @@ class PlainText(Document):
     def _read(self, data: bytes) -> list[Segment]:
         text = self._decode(data)
         self._lines = split_lines(text)
-        self.advice = "Name the file of line-aligned standard text with --standard."
+        self.advice = "Name the file of line-aligned standard text with `standard=`."
         segments = [
             Segment(f"line {number + 1}", [split_end(line)[0]], False, (number,), speaker=speaker_code(line))
             for number, line in enumerate(self._lines)

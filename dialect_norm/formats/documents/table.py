@@ -80,7 +80,7 @@ class TableDocument(Document):
         left = [sheet.title for sheet in self._file.sheets if sheet not in self.columns and any(sheet.rows)]
         self.taken = "; ".join(notes + [f"sheets not taken: {', '.join(left)}"] * bool(left))
         self.advice = (
-            f"Its columns are: {describe_columns(next(iter(self.columns)))}. Pick one with --standard."
+            f"Its columns are: {describe_columns(next(iter(self.columns)))}. Pick one with `standard=`."
         )
 
     def _segments(self, sheet: Sheet, columns: Columns) -> Iterator[Segment]:

@@ -32,7 +32,7 @@ class TeiFile(Document):
         if not units:
             raise DialectNormError(
                 f"{self.path}: has no <w> or <u> elements with text, so it is not a TEI transcript. "
-                "If it is ELAN's or EXMARaLDA's, say so with --format."
+                "If it is ELAN's or EXMARaLDA's, say so with `format=`."
             )
         self._used = {name for unit in units for node in (unit, *unit.iter("{*}w")) for name in node.attrib}
         self._attribute = self._choose()
@@ -59,7 +59,7 @@ class TeiFile(Document):
         }
         self.models = list(ours.values())
         plain = sorted(name for name in self._used if not name.startswith("{"))
-        self.advice = f"Its words have the attributes: {listing(plain) or 'none'}. Pick one with --standard."
+        self.advice = f"Its words have the attributes: {listing(plain) or 'none'}. Pick one with `standard=`."
         people = [
             name for name in plain if role_of(name) is Role.STANDARD and name not in ours and name != "target"
         ]

@@ -26,7 +26,7 @@ class Tier:
     name: str  # unique in the file
     annotations: list[Annotation]
     role: Role | None
-    aliases: tuple[str, ...] = ()  # other names that --tier takes
+    aliases: tuple[str, ...] = ()  # other names that pick it
     participant: str | None = None  # the speaker, where the file has a place to say so
     parent: "Tier | None" = field(default=None, repr=False)
     model: str | None = None  # if we wrote this tier, as the layer of its parent

@@ -24,8 +24,8 @@ def choose_tiers(
     for tier in tiers:
         if tier.role is not Role.WORD and tier.speaker in segmented:
             tier.by_word = False
-    named = _named(path, tiers, [options.standard], "--standard") if options.standard else []
-    wanted = _named(path, tiers, options.tiers, "--tier") if options.tiers else []
+    named = _named(path, tiers, [options.standard], "`standard=`") if options.standard else []
+    wanted = _named(path, tiers, options.tiers, "`tiers=`") if options.tiers else []
 
     def speech() -> list[Tier]:
         return wanted or _speech(
@@ -46,7 +46,7 @@ def choose_tiers(
             if source in chosen and not standard.model:
                 raise DialectNormError(
                     f'{path}: several tiers may be the standard layer of "{source.name}": '
-                    f"{listing(tier.name for tier in layers)}. Pick one with --standard."
+                    f"{listing(tier.name for tier in layers)}. Pick one with `standard=`."
                 )
             chosen.setdefault(source, standard)
         if chosen:
@@ -67,7 +67,7 @@ def _named(path: Path, tiers: list[Tier], patterns: Sequence[str], option: str) 
         matches = [tier for tier in tiers if pattern in (tier.name, *tier.aliases)] or [
             tier
             for tier in tiers
-            if option == "--standard" or not tier.model
+            if option == "`standard=`" or not tier.model
             for name in map(str.casefold, (tier.name, *tier.aliases))
             if folded in (name.strip(), name.partition("@")[0]) or fnmatchcase(name, folded)
         ]
@@ -93,7 +93,7 @@ def _speech(path: Path, tiers: list[Tier], candidates: list[Tier]) -> list[Tier]
     def unclear(choices: list[Tier]) -> DialectNormError:
         names = listing(tier.name for tier in choices) or "none"
         return DialectNormError(f"{path}: it is unclear which tiers hold speech. The choices are: {names}. "
-                                "Pick them with --tier.")  # fmt: skip
+                                "Pick them with `tiers=`.")  # fmt: skip
 
     chosen = [tier for tier in candidates if not _annotates_speech(tier, candidates)]
     # Of two versions of the same speech, the one whose name says so is the speech.

@@ -55,7 +55,7 @@ class TieredDocument(Document):
         self.taken += f"; standard from {listing(tier.name for tier in layers)}" if layers else ""
         self.taken += f"; not taken: {listing(left)}" if left else ""
         self.advice = (
-            f"Its tiers are: {listing(t.name for t in self._tiers if t.filled)}. Pick one with --standard."
+            f"Its tiers are: {listing(t.name for t in self._tiers if t.filled)}. Pick one with `standard=`."
         )
 
     def _segments(self, tier: Tier, layer: Tier | None) -> Iterator[Segment]:

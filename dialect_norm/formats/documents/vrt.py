@@ -38,7 +38,7 @@ class VrtFile(Document):
         self.model, self.models = columns.model, columns.models
         self.taken = f"speech from the column {columns.dialect + 1}"
         self.taken += "" if columns.standard is None else f", standard from {columns.standard + 1}"
-        self.advice = f"Its columns are: {describe_columns(sheet)}. Pick one with --standard."
+        self.advice = f"Its columns are: {describe_columns(sheet)}. Pick one with `standard=`."
         segments: list[Segment] = []
         for _, group in groupby(tokens, lambda token: id(token[2])):
             numbers, cells, (facts, *_) = zip(*group, strict=True)

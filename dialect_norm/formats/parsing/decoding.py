@@ -11,6 +11,7 @@ from pathlib import Path
 from charset_normalizer.utils import identify_sig_or_bom
 
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import note_inputs
 
 MAX_BYTES = 200_000_000
 MAX_LINES = 5_000_000
@@ -33,7 +34,7 @@ class Encoding:
             "".encode(legacy or "utf-8")
         except LookupError:
             raise DialectNormError(
-                f'unknown encoding "{legacy}". Examples for --encoding: cp1252, cp1250, mac-roman.'
+                f'unknown encoding "{legacy}". Examples: cp1252, cp1250, mac-roman.'
             ) from None
         marked, bom = identify_sig_or_bom(head)
         if marked in ("utf_16", "utf_32"):
@@ -64,7 +65,9 @@ def check_size(path: Path, size: int) -> None:
 
 
 def read_bytes(path: Path) -> bytes:
+    """A user's file, which no output of the same run may then replace."""
     check_size(path, path.stat().st_size)
+    note_inputs(path)
     return path.read_bytes()
 
 
@@ -128,7 +131,7 @@ def _decode(blocks: Iterable[bytes], encoding: Encoding, name: Path) -> Iterator
                 line += text.count("\n", 0, text.index("\0"))
                 raise DialectNormError(
                     f"{name}, line {line}: holds a zero byte, so it is not text, or is UTF-16 with no "
-                    "byte-order mark. For UTF-16, pass --encoding utf-16-le or utf-16-be."
+                    "byte-order mark. For UTF-16, pass `encoding=utf-16-le` or utf-16-be."
                 )
             line += text.count("\n")
             yield text
@@ -138,5 +141,5 @@ def _decode(blocks: Iterable[bytes], encoding: Encoding, name: Path) -> Iterator
             line += error.object.count(b"\n", 0, error.start)
         raise DialectNormError(
             f"{name}, line {line}: is not {encoding.codec.upper()} text. Save it as UTF-8, or name its "
-            "encoding: Windows writes --encoding cp1252 in Western Europe, and cp1250 in Central Europe."
+            "encoding: Windows writes `encoding=cp1252` in Western Europe, and cp1250 in Central Europe."
         ) from None

@@ -30,7 +30,7 @@ def parse_xml(data: bytes, path: Path, encoding: str | None = None, root: str | 
         fault = parser.error_log[0] if len(parser.error_log) else None
         cause = " ".join((fault.message if fault else str(error)).split()).rstrip(".")
         if "encoding" in cause.lower() or "UTF-8" in cause:
-            advice = "Save it as UTF-8, or name its encoding, as in --encoding cp1252."
+            advice = "Save it as UTF-8, or name its encoding, as in `encoding=cp1252`."
         elif "entity" in cause.lower() and b"<!DOCTYPE" in data:
             advice = "Entities are not fetched from other files: write their text into this one."
         else:
@@ -39,7 +39,7 @@ def parse_xml(data: bytes, path: Path, encoding: str | None = None, root: str | 
         raise DialectNormError(f"{path}, line {line}: is not readable XML ({cause}). {advice}") from None
     if root and local_name(element) != root:
         raise DialectNormError(
-            f"{path}: its root is <{local_name(element)}>, not <{root}>. Name its format with --format."
+            f"{path}: its root is <{local_name(element)}>, not <{root}>. Name its format with `format=`."
         )
     return element
 

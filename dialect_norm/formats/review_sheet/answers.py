@@ -14,6 +14,10 @@ from dialect_norm.formats.review_sheet.sheet import Answer, read_answers
 from dialect_norm.formats.tables.sheet import Sheet
 
 
+class NoAnswers(DialectNormError):
+    """A sheet that nobody has filled in yet. In a folder it is no fault."""
+
+
 def answered_segments(path: Path, sheet: Sheet) -> list[Segment]:
     """A segment for each run of answered words. The words around them have only the model's guesses."""
     return [
@@ -56,7 +60,7 @@ def _answers(path: Path, sheet: Sheet) -> list[Answer]:
     if faults:
         raise DialectNormError(faults[0] + (f" Rows with faults: {len(faults):,}." if faults[1:] else ""))
     if not answers:
-        raise DialectNormError(
+        raise NoAnswers(
             f'{path}: has no answers, and the suggestions are only guesses. Fill in "correction" or "ok".'
         )
     return answers

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from dialect_norm.alignment.words import align_words, join_forms
-from dialect_norm.text.casing import capitalize
+from dialect_norm.text.casing import with_capitals
 from dialect_norm.text.marks import with_marks
 from dialect_norm.text.words import Word, WordFinder
 
@@ -69,6 +69,4 @@ def _recased(form: str, chunk: str, suggestion: str) -> str:
 
 def _cased(form: str, word: str, suggestion: str) -> str:
     """A capital that only the model gave may have been its mistake, so that one is up to the person."""
-    if word.isupper() and len(word) > 1 and suggestion.isupper():
-        return form.upper()
-    return capitalize(form) if word[:1].isupper() and not suggestion.islower() else form
+    return form if suggestion.islower() else with_capitals(form, word if suggestion.isupper() else word[:1])

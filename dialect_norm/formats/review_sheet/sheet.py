@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold
+from dialect_norm.core.versions import check_version
 from dialect_norm.formats.review_sheet.passage import Passage
 from dialect_norm.formats.review_sheet.position import FORMAT_VERSION, WordPosition, version_of
 from dialect_norm.formats.review_sheet.recasing import recased
@@ -105,8 +106,7 @@ def read_answers(path: Path, sheet: Sheet, needed: Sequence[str] = ()) -> tuple[
         is_header = fold(cells["suggestion"]) == "suggestion" and fold(cells["correction"]) == "correction"
         if is_header or not any(cells.get(name) for name in ("dialect", "suggestion", "correction", "id")):
             continue
-        if version_of(cells.get("id", "")) > FORMAT_VERSION:
-            raise DialectNormError(f"{path}: was written by a newer release. Upgrade dialect-norm.")
+        check_version(path, version_of(cells.get("id", "")), FORMAT_VERSION)
         typed = row[columns["correction"]] if row[columns["correction"] :] else None
         try:
             if answer := _answer(f"{path}, {sheet.address(position)}", cells, typed):

@@ -80,8 +80,8 @@ class _Chooser:
         return list(islice(filter(None, cells), SAMPLE))
 
     def choose(self, layer: Layer) -> Columns:
-        given = self._named(self.options.column, "--column")
-        standard = self._named(self.options.standard, "--standard") if layer != "none" else None
+        given = self._named(self.options.column, "`column=`")
+        standard = self._named(self.options.standard, "`standard=`") if layer != "none" else None
         people = [c for c, role in self.roles.items() if role is Role.STANDARD and c != given]
         ours = [c for c, (source, _) in self.ours.items() if given in (None, source)]
         if standard is None and ours and (layer == "model" or (layer == "any" and not people)):
@@ -140,7 +140,7 @@ class _Chooser:
             if len(found) == 1:
                 return found[0]
             if found:
-                raise self._error("several columns may hold the dialect text", "--column")
+                raise self._error("several columns may hold the dialect text", "`column=`")
         others = [column for column, role in roles.items() if role in (None, Role.LANGUAGE)]
         if standard is not None and others[1:]:
             others = [column for column in others if self._alike(column, standard)]
@@ -153,7 +153,7 @@ class _Chooser:
             column for column in people if self._holds_lists(column) == self._holds_lists(dialect)
         ] or people
         if found[1:]:
-            raise self._error("several columns may hold the standard forms", "--standard")
+            raise self._error("several columns may hold the standard forms", "`standard=`")
         others = [
             c
             for c, role in self.roles.items()
@@ -217,7 +217,7 @@ class _Chooser:
         return any(column < len(row) and isinstance(row[column], list) for row in self.rows[:SAMPLE])
 
     def _unclear(self) -> DialectNormError:
-        return self._error("it is unclear which column holds the dialect text", "--column")
+        return self._error("it is unclear which column holds the dialect text", "`column=`")
 
     def _error(self, cause: str, option: str) -> DialectNormError:
         choices = describe_columns(self.sheet)

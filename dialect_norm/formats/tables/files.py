@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.files import atomic_file
+from dialect_norm.core.files import write_file
 from dialect_norm.formats.extensions import EXTENSIONS, check_supported
 from dialect_norm.formats.parsing.decoding import read_bytes
 from dialect_norm.formats.tables.delimited import delimited_bytes
@@ -69,6 +69,4 @@ def table_bytes(path: Path, names: Sequence[str], rows: Sequence[Row]) -> bytes:
 
 
 def write_table(path: Path, names: Sequence[str], rows: Sequence[Row], overwrite: bool = False) -> None:
-    data = table_bytes(path, names, rows)
-    with atomic_file(path, overwrite) as scratch:
-        scratch.write_bytes(data)
+    write_file(path, table_bytes(path, names, rows), overwrite)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.tables import table_lines
 from dialect_norm.lexicon.dictionary import Dictionary, Entry, Triple, triples_between
 from dialect_norm.lexicon.evaluation.scoring import Score, curve, score
 from dialect_norm.lexicon.inference.induction import Inducer, Search
@@ -49,10 +50,10 @@ def compare(
 
 
 def result_lines(results: dict[str, MethodScores]) -> list[str]:
-    width = max(6, *map(len, results))
-    lines = [f"{'method':{width}}  threshold  precision  recall     F1  coverage  correct"]
+    rows = [["method", "threshold", "precision", "recall", "F1", "coverage", "correct"]]
     for name, result in results.items():
         s = result.score
-        shares = f"{s.threshold:9.2f}  {s.precision:9.3f}  {s.recall:6.3f}  {s.f1:5.3f}  {s.coverage:8.3f}"
-        lines.append(f"{name:{width}}  {shares}  {s.correct:7,}")
+        shares = (f"{share:.3f}" for share in (s.precision, s.recall, s.f1, s.coverage))
+        rows.append([name, f"{s.threshold:.2f}", *shares, f"{s.correct:,}"])
+    lines = table_lines(rows, right=range(1, 7))
     return [*lines, f"The gold has {s.gold:,} entries for {s.gold_words:,} source words."]

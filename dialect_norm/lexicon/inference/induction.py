@@ -130,12 +130,12 @@ class Inducer:
         a, b = graph.language(source), graph.language(target)
         if not graph.sizes[a, b]:
             raise DialectNormError(
-                f"there is no {source}-{target} dictionary to hold out. Give one with --gold."
+                f"there is no {source}-{target} dictionary to hold out. Give one with `gold=`."
             )
         if self.model and sorted((graph.languages[a], graph.languages[b])) in self.model.info.taught:
             raise DialectNormError(
                 f"the model has learned {source}-{target} entries, which may be the held-out ones. "
-                "Score it on another dictionary, with --gold."
+                "Score it on another dictionary, with `gold=`."
             )
         rest = graph.without([(a, b)])
         rest.check_path(a, b, MAX_LENGTH)
@@ -148,10 +148,10 @@ class Inducer:
         if source == target:
             raise DialectNormError(f"source and target are both {source}. For that, ask for synonyms.")
         if self.model and search.method not in ("ranker", "neural"):
-            raise DialectNormError(f"the method {search.method} uses no neural model. Leave out --model.")
+            raise DialectNormError(f"the method {search.method} uses no neural model. Leave out `model=`.")
         if search.method == "neural":
             if not self.model:
-                raise DialectNormError("the neural method needs a model. Give one with --model.")
+                raise DialectNormError("the neural method needs a model. Give one with `model=`.")
             self.model.labels(source, target)
         else:
             a, b = self.graph.language(source), self.graph.language(target)
@@ -203,7 +203,7 @@ class Inducer:
             found.update(zip(vocabulary.words[nodes], vocabulary.pos_of(nodes), strict=True))
         if needed and not found:
             raise DialectNormError(
-                f"no dictionary has words of {language}. Give a list of them with --lemmas."
+                f"no dictionary has words of {language}. Give a list of them with `lemmas=`."
             )
         return found
 

@@ -11,6 +11,7 @@ from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import atomic_folder
 from dialect_norm.core.folding import fold
 from dialect_norm.core.progress import progress
+from dialect_norm.core.versions import stored_fields
 from dialect_norm.lexicon.dictionary import Entry, Lexicon
 from dialect_norm.lexicon.languages import language_of
 from dialect_norm.lexicon.neural.search import BATCH_WORDS, Trie, beam_search
@@ -92,13 +93,8 @@ class MultiWayModel:
             raise DialectNormError(
                 f"{folder}: has no {INFO_FILE}. Give a folder that `dialect-norm lexicon train` has written."
             )
-        try:
-            fields = json.loads(path.read_bytes())
-            info = MultiWayInfo(**fields) if fields.pop("format_version") <= FORMAT_VERSION else None
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise DialectNormError(f"{path}: damaged ({error!r}). Copy or train the model again.") from error
-        if info is None:
-            raise DialectNormError(f"{path}: its format is newer than this release. Upgrade dialect-norm.")
+        with stored_fields(path, FORMAT_VERSION, "Copy or train the model again.") as fields:
+            info = MultiWayInfo(**fields)
         network, tokenizer = load_checkpoint(folder, dropout)
         return cls(network.eval(), tokenizer, info)
 

@@ -76,7 +76,7 @@ def train_multiway(
         )
     if not any(short):
         raise DialectNormError(
-            "there is nothing to train on. Give dictionaries, or sentences with --sentences."
+            "there is nothing to train on. Give dictionaries, or sentences with `sentences=`."
         )
     batches = PairBatches(model, short, settings)
     loop = settings.loop(pretrained=base is not None and not ours)

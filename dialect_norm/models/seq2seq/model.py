@@ -15,6 +15,7 @@ from safetensors import SafetensorError
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
+from dialect_norm.core.versions import stored_fields
 from dialect_norm.models.base import Readings
 from dialect_norm.models.folder import INFO_FILE, ModelInfo, model_path
 from dialect_norm.models.seq2seq.network import (
@@ -151,15 +152,8 @@ def _own_folder(name: str) -> Path | None:
 
 
 def _read_layout(path: Path) -> tuple[str, int, Base | None]:
-    try:
-        layout = json.loads(path.read_bytes())
-        if layout["format_version"] <= FORMAT_VERSION:
-            return layout["context"], layout["max_characters"], layout["base"] and Base(**layout["base"])
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise DialectNormError(
-            f"{path}: missing or damaged ({error!r}). Copy or train the model again."
-        ) from error
-    raise DialectNormError(f"{path}: its format is newer than this release. Upgrade dialect-norm.")
+    with stored_fields(path, FORMAT_VERSION, "Copy or train the model again.") as layout:
+        return layout["context"], layout["max_characters"], layout["base"] and Base(**layout["base"])
 
 
 def _load_adapter(folder: Path, base: Base, dropout: float | None) -> tuple[Any, Any]:

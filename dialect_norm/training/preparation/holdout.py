@@ -22,7 +22,7 @@ def hold_out(corpus: Corpus, share: float, most_words: int) -> tuple[Corpus, Cor
             room -= words
     kept = [part for number, part in enumerate(parts) if number not in held]
     aside = [parts[number] for number in sorted(held)]
-    return Corpus(kept, corpus.origin), Corpus(aside, corpus.origin)
+    return corpus.with_utterances(kept), corpus.with_utterances(aside)
 
 
 def prompt_groups(sentences: Sequence[Sequence[str]]) -> list[list[int]]:

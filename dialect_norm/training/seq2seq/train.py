@@ -75,7 +75,7 @@ def _starting_model(
 ) -> tuple[Seq2SeqModel, str]:
     """The model with its new labels and adapter, and a digest of its base's weights."""
     if settings.lora and base is None:
-        raise DialectNormError("LoRA adapts a trained model, and there is none. Give one with --base.")
+        raise DialectNormError("LoRA adapts a trained model, and there is none. Give one with `base=`.")
     torch.manual_seed(settings.seed)
     if base is None:
         shape = {name: getattr(settings, name) for name in SHAPE}

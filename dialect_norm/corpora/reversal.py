@@ -25,7 +25,7 @@ def reversed_corpus(corpus: Corpus) -> Corpus:
         pairs = [pair for merged in merged_pairs(utterance) for pair in word_pairs(*merged)]
         return replace(utterance, dialect=[word for _, word in pairs], standard=[form for form, _ in pairs])
 
-    return Corpus([utterance for utterance in map(turned, corpus) if utterance.dialect], corpus.origin)
+    return corpus.with_utterances(utterance for utterance in map(turned, corpus) if utterance.dialect)
 
 
 def label_points(corpus: Corpus) -> dict[str, list[float]]:

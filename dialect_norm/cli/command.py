@@ -1,0 +1,139 @@
+"""What every command gets without asking: shared options, the guard on its files, messages and an exit status."""
+
+import inspect
+import logging
+import os
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial, wraps
+from inspect import Parameter
+from pathlib import Path
+from typing import Any
+
+from typer import Exit, Typer
+
+from dialect_norm.core.errors import DialectNormError, reworded
+from dialect_norm.core.files import check_writable, note_inputs, protecting_inputs
+from dialect_norm.core.progress import LOGGER, notice
+
+# Marks for `Annotated`. A parameter with neither is an input, if it names a file.
+WRITTEN = "written"
+IN_PLACE = "an input that the output may replace, where it keeps all of it"
+_FLAGS = {
+    "tiers": "tier",
+    "character_table": "characters",
+    "settings": "set",
+    "least": "min_count",
+    "is_regex": "regex",
+    "normalizer": "model",
+}
+
+
+@dataclass(frozen=True)
+class Group:
+    """Marks a parameter that stands for several options: those of `build`, whose result it is given.
+
+    Options of one name are one, and a command's own goes before a group's.
+    """
+
+    build: Callable[..., Any]
+    without: Collection[str] = ()
+
+
+def add_command(app: Typer, function: Callable[..., None]) -> None:
+    options = _options(Group(function))
+    # Where `--standard` means something else, the command has declared `--layer` for itself.
+    own_layer = "layer" in inspect.signature(function).parameters
+    word = partial(with_flags, flags=_FLAGS | ({"standard": "layer"} if own_layer else {}))
+
+    @wraps(function)
+    def run(**given: Any) -> None:
+        from dialect_norm.formats import bad_files
+
+        with _messages(word), protecting_inputs(), bad_files() as left_out:
+            _guard(options, given)
+            _call(Group(function), given)
+            if left_out:
+                notice(f"Files left out, as named above: {len(left_out):,}.")
+                raise Exit(1)
+
+    run.__signature__ = inspect.Signature(list(options.values()))  # type: ignore[attr-defined]
+    run.__annotations__ = {name: option.annotation for name, option in options.items()}
+    app.command()(run)
+
+
+def with_flags(message: str, flags: dict[str, str] = _FLAGS) -> str:
+    """A message of the library, with `overwrite=True` as --overwrite."""
+
+    def flag(name: str, value: str) -> str:
+        return f"--{flags.get(name, name).replace('_', '-')} {value.removeprefix('True')}".strip()
+
+    return reworded(message, flag)
+
+
+def _marks(parameter: Parameter) -> tuple[Any, ...]:
+    return getattr(parameter.annotation, "__metadata__", ())
+
+
+def _parameters(group: Group) -> Iterator[tuple[Parameter, Group | None]]:
+    for parameter in inspect.signature(group.build).parameters.values():
+        if parameter.name not in group.without:
+            yield parameter, next((mark for mark in _marks(parameter) if isinstance(mark, Group)), None)
+
+
+def _options(group: Group) -> dict[str, Parameter]:
+    own = {p.name: p.replace(kind=p.KEYWORD_ONLY) for p, inner in _parameters(group) if not inner}
+    for _, inner in _parameters(group):
+        own |= {name: option for name, option in _options(inner).items() if name not in own} if inner else {}
+    return own
+
+
+def _call(group: Group, given: dict[str, Any]) -> Any:
+    return group.build(
+        **{p.name: _call(inner, given) if inner else given[p.name] for p, inner in _parameters(group)}
+    )
+
+
+def _guard(options: dict[str, Parameter], given: dict[str, Any]) -> None:
+    """Refuse an output before the work starts. The writer checks again, and by then knows the files of folders too."""
+    outputs: list[Path] = []
+    replaceable: list[Path] = []
+    for name, value in given.items():
+        values = [
+            v for v in (value if isinstance(value, list | tuple) else [value]) if isinstance(v, str | Path)
+        ]
+        if WRITTEN in _marks(options[name]):
+            outputs += [Path(value) for value in values if value != "-"]
+            continue
+        note_inputs(*values)
+        if IN_PLACE in _marks(options[name]):
+            replaceable += map(Path, filter(os.path.isfile, values))
+    for n, path in enumerate(outputs):
+        if any(path.resolve() == other.resolve() for other in outputs[:n]):
+            raise DialectNormError(f"{path}: is named for two outputs. Give each its own name.")
+        if path.is_file() and not any(map(path.samefile, replaceable)):
+            check_writable(path, given.get("overwrite", False))
+
+
+@contextmanager
+def _messages(word: Callable[[str], str]) -> Iterator[None]:
+    """Notices go to standard error, and both they and an error get the command line's words."""
+
+    class Formatter(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            return word(super().format(record))
+
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(Formatter())
+    LOGGER.addHandler(handler)
+    LOGGER.propagate = False  # Some libraries give the root logger a handler, which would repeat every line.
+    try:
+        yield
+    except DialectNormError as error:
+        error.args = (word(str(error)),)
+        raise
+    finally:
+        LOGGER.removeHandler(handler)
+        LOGGER.propagate = True
