@@ -1,3 +1,82 @@
 corpus: runs/benchmark
 config: archimob1a
 out: runs/gsw
+sources:
+  - gsw-news
+  - gsw-blogs=1.5
+  - gsw-wiki
+  - gsw-everyday=1.5
+  - {name: tatoeba-deu, weight: 0.1, spelling: {ß: ss}}
+  - {name: tatoeba-eng, weight: 0.015, foreign: true}
+settings:
+  folds: 5
+  rounds: 1
+  tagger_epochs: 5
+  tagger_width: 96
+  context_epochs: 3
+  context_width: 128
+  traits: 45000
+  dropout: 0.2
+  agreement: 0
+  batch: 1024
+  imitation: 2
+# ArchiMob's standard layer spells many dialect words as if they were standard ones.
+text_forms:
+  gan: gehen
+  allweg: jeweils
+  allmal: jeweils
+  alleweil: immer
+  anfangig: allmählich
+  bisslein: bisschen
+  darabhin: daraufhin
+  darumumhin: drumherum
+  daherhin: hierher
+  dener: dieser
+  einest: einmal
+  enen: drüben
+  eppetdie: manchmal
+  etwer: jemand
+  etwem: jemandem
+  gelt: gell
+  gelost: gehört
+  hintendarein: hinterher
+  hintendurchhin: hintendurch
+  hinterhin: nach hinten
+  losen: hören
+  mängist: manchmal
+  nachanhin: nachher
+  neisswo: irgendwo
+  niener: nirgends
+  obenabhin: herunter
+  obendurchhin: obendurch
+  rundumhin: rundherum
+  selb: jenes
+  unterhin: hinunter
+  voranhin: vorher
+  zemal: plötzlich
+  zumittes: mitten
+  zwischeninhin: zwischendurch
+  übergekommen: bekommen
+  überkommen: bekommen
+  überkommt: bekommt
+  mitübergekommen: mitbekommen
+  abhin*: hinunter*
+  anhin*: hin*
+  aufhin*: hinauf*
+  aushin*: hinaus*
+  durchhin*: durch*
+  fürhin*: hervor*
+  herhin*: her*
+  inhin*: hinein*
+  nachhin*: nach*
+  sonig*: solch*
+  sottig*: solch*
+  umhin*: herum*
+  verzähl*: erzähl*
+  zuhin*: hinzu*
+  überhin*: hinüber*
+  "*lugen": "*schauen"
+  "*lugt": "*schaut"
+  "*lugst": "*schaust"
+  luge: schaue
+  lug: schau

@@ -31,6 +31,8 @@ USUAL_CONFIGS = (
     *(f"{corpus}{cut}a" for corpus in ("skn", "ndc") for cut in "123"),
 )
 
+_PLACES = ("corpus", "config", "out")
+
 Result = dict[str, Any]
 
 
@@ -58,14 +60,19 @@ def run_benchmark(recipe: Recipe, run: RunSettings | None = None) -> Iterator[Re
 
 def _claim(folder: Path, recipe: Recipe) -> None:
     """A folder holds the results of one recipe, or a table would mix them unseen."""
-    how = {key: value for key, value in asdict(recipe).items() if key not in ("corpus", "config", "out")}
+    how = {key: value for key, value in asdict(recipe).items() if key not in _PLACES}
     path = folder / RECIPE_FILE
     if not path.exists():
         _write(path, how)
-    elif _read(path) != how:
+    elif _defaults() | _read(path) != how:
         raise DialectNormError(
             f"{folder}: holds a run with another method or other settings. Choose another `out=`."
         )
+
+
+def _defaults() -> Result:
+    """What a key means that a stored recipe lacks."""
+    return {key: value for key, value in asdict(Recipe("", "")).items() if key not in _PLACES}
 
 
 def measure(normalizer: Normalizer, dataset: str, name: str) -> Result:

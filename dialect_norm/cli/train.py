@@ -23,7 +23,15 @@ def train(
         str | None, Option(metavar="CODE", help="The standard language, such as de, for its vocabulary.")
     ] = None,
     standard_text: Annotated[
-        list[str] | None, Option(metavar="FILE", help="Text in the standard language. Can be repeated.")
+        list[str] | None, Option(metavar="FILE", help="Standard text, to be left alone. Can be repeated.")
+    ] = None,
+    sources: Annotated[
+        list[str] | None,
+        Option(
+            "--source",
+            metavar="NAME[=WEIGHT]",
+            help="A further corpus, or config of CORPUS. Can be repeated.",
+        ),
     ] = None,
     generate: Annotated[
         list[str] | None,
@@ -72,6 +80,7 @@ def train(
         "base": base,
         "language": language,
         "standard_text": standard_text,
+        "sources": sources,
         "reverse": reverse,
         "generate": generate,
         "rules": rules,

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from dialect_norm.core.catalog import CITATION, CORPORA, LICENSE_NAMES, URL, CorpusFacts
+from dialect_norm.core.catalog import ALL_CORPORA, CITATION, LICENSE_NAMES, URL, CorpusFacts
 from dialect_norm.core.corpus import Origin
 from dialect_norm.models.folder import BUNDLED, ModelInfo
 from dialect_norm.models.labels import KINDS
@@ -31,7 +31,7 @@ HOLDS_WORDS = "The model holds words from its training text, names included, and
 
 def model_card(info: ModelInfo, name: str) -> str:
     """README.md for the model that users load as `name`."""
-    corpora = list(dict.fromkeys(CORPORA[o.corpus] for o in info.trained_on if o.corpus in CORPORA))
+    corpora = list(dict.fromkeys(ALL_CORPORA[o.corpus] for o in info.trained_on if o.corpus in ALL_CORPORA))
     languages = " and ".join(corpus.language_name for corpus in corpora)
     about = f"Turns {languages + ' ' if languages else ''}dialect transcripts into the standard language."
     method = METHODS.get(info.method, "")

@@ -1,7 +1,7 @@
 """A model's folder: finding it, and the description that every method shares."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,9 @@ from dialect_norm.models.labels import DialectLabels
 from dialect_norm.models.leakage import fingerprint
 from dialect_norm.text.casing import Casing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = (
+    2  # 1 lacks the fields from `cautious` on, whose defaults make such a model answer as it always has
+)
 INFO_FILE = "dialect_norm.json"
 BUNDLED = ("fin", "nor", "gsw", "slv")
 
@@ -37,22 +39,27 @@ class ModelInfo:
     scores: list[dict[str, Any]] = field(default_factory=list)  # measured on data that nothing was fitted on
     reverse: bool = False  # True if it reads the standard language and writes dialect
     places: dict[str, list[float]] = field(default_factory=dict)  # a reverse model's labels, with coordinates
+    cautious: bool = False  # whether `normalizer.caution` checks its readings of running text
+    trigrams: list[str] = field(default_factory=list)  # the common ones of its training text
+    nouns: dict[str, float] = field(
+        default_factory=dict
+    )  # the weights of `text.nouns`, if nouns have capitals
+    text_forms: dict[str, str] = field(default_factory=dict)  # the table of `text.text_forms`
 
     def after(self, corpus: Corpus) -> "ModelInfo":
         """The description of this model once it has also been trained on `corpus`."""
         words = {word for utterance in corpus for word in utterance.dialect}
         # In running text, the first word's capital says nothing of how that word is spelled.
         cased = (pair for u in corpus for pair in islice(u.pairs(), 0 if u.verbatim else 1, None))
-        return ModelInfo(
-            method=self.method,
-            language=self.language,
+        return replace(
+            self,
             trained_on=[*self.trained_on, corpus.origin],
             fingerprints=[*self.fingerprints, fingerprint(corpus)],
             characters="".join(sorted(set(self.characters).union(*map(fold, words)))),
             labels=self.labels.extended(corpus),
             casing=self.casing.extended(cased),
-            reverse=self.reverse,
-            places=self.places,
+            training={},
+            scores=[],
         )
 
     def save(self, folder: Path) -> None:
@@ -72,12 +79,16 @@ class ModelInfo:
             return cls(**fields)
 
 
+def bundled_path(model: str) -> Path:
+    return DATA / "models" / model
+
+
 def model_path(model: str | Path) -> Path:
     """The folder of a bundled model (`fin`, `nor`, `gsw`, `slv`), a local one, or a Hub id, which is downloaded."""
     if isinstance(model, str) and model in BUNDLED:
         if Path(model, INFO_FILE).exists():
             notice(f"{model}: this is the bundled model. For your own folder of that name, write ./{model}.")
-        return DATA / "models" / model
+        return bundled_path(model)
     path = Path(model).expanduser()
     if path.is_dir():
         return path
@@ -94,6 +105,8 @@ def model_path(model: str | Path) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(snapshot_download(model, allow_patterns=["*.json", "*.safetensors", "*.model"]))
+        return Path(
+            snapshot_download(model, allow_patterns=["*.json", "*.json.gz", "*.safetensors", "*.model"])
+        )
     except (OSError, ValueError) as error:
         raise DialectNormError(f"{missing} The Hub gave {type(error).__name__}.") from error

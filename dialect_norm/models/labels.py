@@ -10,6 +10,7 @@ from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
 
 KINDS = ("speaker", "location", "area", "language")
+SOURCE = "source:"  # starts a hidden label, which stands for a part of a further source of training
 
 
 def labels_of(utterance: Utterance) -> list[str]:
@@ -42,9 +43,14 @@ class DialectLabels:
         """For every full label, the positions in `trained` that it stands for."""
         members: dict[str, list[int]] = {}
         for position, (label, coarser) in enumerate(self.trained.items()):
-            for name in (label, *coarser):
+            for name in (label, *coarser) if label in self.visible else ():
                 members.setdefault(name, []).append(position)
         return members
+
+    @cached_property
+    def visible(self) -> dict[str, list[str]]:
+        """The trained labels without the hidden ones."""
+        return {label: coarser for label, coarser in self.trained.items() if not label.startswith(SOURCE)}
 
     def closest(self, utterance: Utterance) -> str | None:
         """The finest label of the utterance that the model knows, short of its language."""

@@ -6,21 +6,25 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import partial
 from importlib import import_module
-from itertools import repeat, starmap
+from itertools import islice, repeat, starmap
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar, overload
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import atomic_folder
+from dialect_norm.core.folding import fold
 from dialect_norm.core.result import Alternative, Result, Results, Token
 from dialect_norm.models.base import Readings, WordModel
 from dialect_norm.models.folder import INFO_FILE, ModelInfo, model_path
 from dialect_norm.models.windows import predict_in_windows
+from dialect_norm.normalizer.caution import Caution
+from dialect_norm.normalizer.fit import Misfit, find_misfit
 from dialect_norm.normalizer.workers import Workers
 from dialect_norm.text.assembly import regroup, replace_words
-from dialect_norm.text.casing import with_capitals
+from dialect_norm.text.casing import Capital, capitals_of, with_capitals
 from dialect_norm.text.marks import with_marks
 from dialect_norm.text.names import Names
+from dialect_norm.text.nouns import Nouns
 from dialect_norm.text.reading import Reader, Reading, passing
 from dialect_norm.text.word_list import WordList
 from dialect_norm.text.words import chunks
@@ -34,6 +38,8 @@ SHARED = (
 BATCH_WORDS = 50_000  # a word is looked up once per batch, so large batches are faster
 WORD_LENGTH = 6  # about so many characters, with the space
 ALTERNATIVES = 4
+SAMPLED_WORDS = 20_000  # distinct ones, to judge the text's fit by
+SENTENCE_BREAKS = frozenset('.!?…:"«»„“”')
 
 Dialects = str | Iterable[str | None] | None
 Line = list[tuple[int, Reading]]  # each word with the start of its chunk
@@ -71,7 +77,11 @@ class Normalizer:
             raise TypeError("a table is a dict; dialect_norm.formats.side_tables reads one from a file")
         self.model, self.name = model, name
         self.unknown_characters: Counter[str] = Counter()  # met so far, and in need of a character table
-        self._reader = Reader(model.info.characters, model.known_words, character_table or {})
+        self._sample: Counter[str] = Counter()  # of the words met so far
+        self._caution = Caution(model) if model.info.cautious else None
+        usual = self._caution.letters.respell if self._caution else None
+        self._reader = Reader(model.info.characters, model.known_words, character_table or {}, usual)
+        self._nouns = Nouns(model.info.nouns) if model.info.nouns else None
         self._names = Names(model.info.casing, model.known_words)
         self._word_list = WordList(word_list or {}, self._reader)
         copy = partial(Normalizer, model, character_table=character_table, word_list=word_list, workers=1)
@@ -160,6 +170,12 @@ class Normalizer:
         )
         return (result.tokens for result in self._normalize(self._labelled(utterances, dialect), kind))
 
+    def misfit(self, results: Result | Iterable[Result] | None = None) -> Misfit | None:
+        """The verdict if the text is unlike what the model knows: that of these results, or all that it has read."""
+        given = [results] if isinstance(results, Result) else results
+        words = self._sample if given is None else Counter(islice(_words(given), SAMPLED_WORDS))
+        return find_misfit(self.info, self.name, words)
+
     def _labelled(self, items: Iterable[Item], dialect: Dialects) -> Iterable[tuple[Item, str | None]]:
         if isinstance(items, str | bytes):
             raise TypeError(f"a list or a stream is needed here, and not one {type(items).__name__}")
@@ -214,6 +230,8 @@ class Normalizer:
                 return
             for results, unknown in self._workers.share(self, task, batch, sizes):
                 self.unknown_characters.update(unknown)
+                if len(self._sample) < SAMPLED_WORDS:
+                    self._sample.update(islice(_words(results), SAMPLED_WORDS // 10))
                 yield from results
 
     def _answer(self, batch: list[tuple[Item, str | None]], kind: InputKind[Item]) -> tuple[Results, str]:
@@ -224,7 +242,8 @@ class Normalizer:
         dialects = [
             dialect for (_, dialect), (_, its_lines) in zip(batch, texts, strict=True) for _ in its_lines
         ]
-        answers = predict_in_windows(self.model, utterances, dialects, BATCH_WORDS)
+        capitals = [_capitals(text, line) for text, its in texts for line in its] if self._caution else None
+        answers = predict_in_windows(self.model, utterances, dialects, BATCH_WORDS, capitals)
         results = Results(
             kind.finish(
                 item, [t for line in its_lines for t in self._tokens(text, line, answers, kind.running)]
@@ -236,14 +255,18 @@ class Normalizer:
     def _tokens(self, text: str, line: Line, answers: Iterator[Readings], running: bool) -> list[Token]:
         case = self.info.casing.as_text if running else self.info.casing.as_corpus
         tokens = []
-        for offset, ((start, end, letters, marks, cut_off, _), _, model_input, _) in line:
+        for offset, reading in line:
+            start, end, letters, marks, cut_off, _ = reading.word
             start, end = offset + start, offset + end
             source = text[start:end]
-            if not model_input:
-                tokens.append(Token(source, source, 1.0, (), start, end))
+            if not reading.model_input:
+                tokens.append(Token(source, source, 0.0 if reading.unread else 1.0, (), start, end))
                 continue
+            readings = next(answers)
+            if self._caution:
+                readings = self._caution.checked(reading, readings, running)
             forms: dict[str, float] = {}
-            for form, probability in next(answers)[: ALTERNATIVES + 1]:
+            for form, probability in readings[: ALTERNATIVES + 1]:
                 form = case(letters, form.rstrip("-|") if cut_off else form)
                 form = with_marks(letters, form, marks) if marks else form
                 forms[form] = forms.get(form, 0.0) + probability
@@ -252,6 +275,11 @@ class Normalizer:
             tokens.append(Token(source, form, probability, alternatives, start, end))
         if running:
             self._names.keep(text, line, tokens)
+            if self._nouns:
+                read = [
+                    token for token, (_, reading) in zip(tokens, line, strict=True) if reading.model_input
+                ]
+                self._nouns.capitalize(read, Capital.INSIDE in _capitals(text, line))
         if self._word_list:
             for position, form in self._word_list.matches([reading.listed for _, reading in line]):
                 word, token = line[position][1].word, tokens[position]
@@ -259,6 +287,23 @@ class Normalizer:
                 token.standard = with_marks(word.letters, with_capitals(form, word.letters), word.marks)
                 token.confidence, token.alternatives = 1.0, ()
         return tokens
+
+
+def _words(results: Iterable[Result]) -> Iterator[str]:
+    """The folded words of speech. What passes through by design, such as a comment, is certain."""
+    tokens = (token for result in results for token in result.tokens)
+    return (fold(token.dialect) for token in tokens if token.confidence < 1 and token.dialect.isalpha())
+
+
+def _capitals(text: str, line: Line) -> list[Capital]:
+    """Of the words that the model reads."""
+    words = [(offset, reading.word) for offset, reading in line if reading.model_input]
+
+    def opens(n: int) -> bool:
+        gap = text[words[n - 1][0] + words[n - 1][1].end : words[n][0] + words[n][1].start]
+        return not n or not SENTENCE_BREAKS.isdisjoint(gap)
+
+    return capitals_of([word.letters for _, word in words], opens)
 
 
 def _as_text(text: str, tokens: list[Token]) -> Result:

@@ -83,7 +83,10 @@ class SegmentNormalizer:
             notice(
                 f"The model does not know {listing(unknown)}, and used {self._dialect or 'no label'} there."
             )
-        if characters := self.normalizer.unknown_characters:
+        if misfit := self.normalizer.misfit():
+            notice(str(misfit))
+        # Letters of another language call for another model, and not for a table.
+        if not (misfit and misfit.better) and (characters := self.normalizer.unknown_characters):
             shown = (f"{char} (U+{ord(char[0]):04X}, {count:,}×)" for char, count in characters.most_common())
             notice(
                 f"The model has never seen these characters: {listing(shown, 60)}. To have it read them, "

@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 from dialect_norm.core.folding import fold
 from dialect_norm.text.marks import counterparts
@@ -12,6 +13,26 @@ COMMON = 100  # for each million words
 FEWEST_WORDS = 1000  # that show what a corpus's capitals mean
 # The share of words with a first capital where only names have one. German, with its nouns, is far above.
 NAME_SHARE = (0.002, 0.06)
+
+
+class Capital(IntEnum):
+    """How a word is capitalized. A capital that opens a sentence says little of the word."""
+
+    NONE = 0
+    FIRST = 1
+    INSIDE = 2
+    ALL = 3
+
+
+def capitals_of(words: Sequence[str], opens: Callable[[int], bool] = (0).__eq__) -> list[Capital]:
+    """`opens` tells whether the word at a position starts a sentence. A line that is all capitals shows nothing."""
+    capitals = [Capital.NONE] * len(words)
+    marked = [n for n, word in enumerate(words) if word[:1].isupper()]
+    if len(words) < 2 or not all(word.isupper() for word in words):
+        for n in marked:
+            whole = len(words[n]) > 1 and words[n].isupper()
+            capitals[n] = Capital.ALL if whole else Capital.FIRST if opens(n) else Capital.INSIDE
+    return capitals
 
 
 def capitalize(form: str) -> str:

@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
 from dialect_norm.text.words import APOSTROPHES, LONGEST_WORD, Word, WordFinder
+
+_APOSTROPHE_WORD = re.compile(r"[^\W\d]+(?:'[^\W\d]+)+")
 
 
 class Reading(NamedTuple):
@@ -19,6 +21,8 @@ class Reading(NamedTuple):
     folded: str
     model_input: str | None  # None for a word that passes through
     unknown: str = ""  # its letters that the model never saw
+    respelled: str = ""  # the word before its new letters were read as usual ones, if it has such letters
+    unread: bool = False  # True for a word of speech that passes through because the model cannot read it
 
     @property
     def listed(self) -> str:
@@ -32,10 +36,20 @@ def script_of(letter: str) -> str:
 
 
 class Reader:
-    """Reads chunks and tokens for a model that knows these characters and words. Both are remembered."""
+    """Reads chunks and tokens for a model that knows these characters and words. Both are remembered.
 
-    def __init__(self, characters: str, known_words: Container[str] | None, table: Mapping[str, str]) -> None:
+    `usual` respells the letters that the model does not know.
+    """
+
+    def __init__(
+        self,
+        characters: str,
+        known_words: Container[str] | None,
+        table: Mapping[str, str],
+        usual: Callable[[str], str] | None = None,
+    ) -> None:
         self._characters, self._known_words = frozenset(characters), known_words or ()
+        self._usual = usual
         # A few Greek letters among the phonetic symbols do not make a model that reads Greek.
         scripts = Counter(script_of(letter) for letter in characters if letter.isalpha())
         self._scripts = {script for script, n in scripts.items() if n >= min(15, scripts.total() / 5)}
@@ -78,19 +92,35 @@ class Reader:
     def _read(self, word: Word) -> Reading:
         folded = spelled = fold(word.letters)
         if not word.readable:
-            return Reading(word, folded, None)
+            return Reading(
+                word,
+                folded,
+                None,
+                unread=len(folded) > LONGEST_WORD or _APOSTROPHE_WORD.fullmatch(folded) is not None,
+            )
         if self._table:
             spelled = fold(self._entries.sub(lambda match: self._table[match[0]], word.letters))
         if word.cut_off:
             # Half a word is read only where training had it: a guess at the rest would put words in a speaker's mouth.
             return Reading(word, folded, spelled + "-" if spelled + "-" in self._known_words else None)
-        if spelled and self._characters.issuperset(spelled):
+        if spelled and (
+            self._characters.issuperset(spelled) or (self._usual and spelled in self._known_words)
+        ):
             return Reading(word, folded, spelled)
+        respelled = ""
+        if (
+            self._usual
+            and spelled not in self._known_words
+            and (usual := self._usual(spelled)) not in ("", spelled)
+        ):
+            respelled, spelled = spelled, usual
         letters = [c for c in spelled if c.isalpha() or unicodedata.category(c)[0] == "M"]
         unknown = "".join(c for c in letters if c not in self._characters)
         foreign = sum(script_of(letter) not in self._scripts for letter in letters)
         readable = len(unknown) < len(letters) and (not unknown or 2 * foreign <= len(letters))
-        return Reading(word, folded, spelled if readable else None, unknown)
+        return Reading(
+            word, folded, spelled if readable else None, unknown, respelled, bool(unknown) and not readable
+        )
 
 
 def passing(chunk: str) -> Reading:

@@ -18,6 +18,8 @@ _ADDRESS = regex.compile(
     r"(?i)(?:\b[a-z]{2,10}://|\bwww\.|(?<![\w.+\-])[\w.+\-]{1,64}@[\w\-]{1,63}\.)\S+"
     r"|(?<![\w.\-])[\w.\-]{2,253}\.(?:com|org|net|edu|gov|info|io|eu|fi|no|ch|si|de|at|se|uk)\b\S*"
     r"|(?<!\w)[@\#]\w\S*|&\w+;"
+    # Emoticons. After a letter, a colon and a small letter are an ending or a lengthened sound: EU:n, jo:o.
+    r"|(?-i:(?<![\w:])[:;=]['\-^]?([DPOSXdposx])\1*(?!\w)|(?<=\p{Ll})[:;=]-?([DP])\2*(?!\w)|\b[oO]_[oO]\b|\b[xX]D+\b)"
 )
 _COMMENT = regex.compile(
     r"\(\((?:[^()\n]|\([^()\n]{0,200}\)){0,1000}+\)\)|<<[^<>\n]{0,200}>|\{[^{}\n]{0,200}\}"
@@ -59,7 +61,7 @@ class WordFinder:
 
     def words(self, chunk: str) -> Iterator[Word]:
         # Most chunks are plain letters, of the scripts that come before the unspaced ones in Unicode.
-        if chunk.isalpha() and max(chunk) < "\u0e00":
+        if chunk.isalpha() and max(chunk) < "\u0e00" and chunk[1:2] != "D":
             yield Word(
                 0, len(chunk), unicodedata.normalize("NFC", chunk), (), False, len(chunk) <= LONGEST_WORD
             )

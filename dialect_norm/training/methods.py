@@ -10,14 +10,13 @@ from typing import Any
 from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
-from dialect_norm.core.progress import notice, progress
-from dialect_norm.formats.parsing.decoding import read_text
+from dialect_norm.core.progress import notice
 from dialect_norm.models.base import WordModel
 from dialect_norm.models.folder import ModelInfo, model_path
 from dialect_norm.normalizer import Normalizer
-from dialect_norm.text.words import split_words
 from dialect_norm.training.preparation.holdout import hold_out
 from dialect_norm.training.preparation.language import guess_language
+from dialect_norm.training.preparation.mixture import Source
 from dialect_norm.training.recipe import Recipe
 from dialect_norm.training.settings.loop import RunSettings
 
@@ -32,6 +31,7 @@ class Job:
     devs: Sequence[Corpus]
     held_out: bool  # whether dev was cut from the user's one corpus
     run: RunSettings
+    sources: Sequence[Source] = ()
 
     @property
     def language(self) -> str | None:
@@ -59,6 +59,12 @@ def check_method(recipe: Recipe, settings: Any) -> None:
         raise DialectNormError(f"{base}: not a tagger. To go on from a seq2seq model, pass `method=seq2seq`.")
     if recipe.method == "csmt" and base:
         raise DialectNormError("`method=csmt` cannot go on from `base=`. Train it on both corpora together.")
+    if recipe.source_entries() and (recipe.method != "tagger" or recipe.reverse):
+        raise DialectNormError(
+            "further sources serve only a normalizer of the default method. Leave them out."
+        )
+    if recipe.text_forms and recipe.method != "tagger":
+        raise DialectNormError("text_forms serves only the default method. Leave it out.")
     if recipe.method == "seq2seq" and recipe.standard_text:
         raise DialectNormError(
             "`standard_text=` does not serve seq2seq. Leave it out, or use `method=tagger`."
@@ -75,7 +81,7 @@ def check_method(recipe: Recipe, settings: Any) -> None:
 
 
 def _tagger(job: Job) -> Trained:
-    language, words = _vocabulary(job)
+    language = _language(job)
 
     from dialect_norm.training.tagger.train import train_tagger
 
@@ -83,8 +89,15 @@ def _tagger(job: Job) -> Trained:
         Normalizer.from_pretrained(job.recipe.base, allow_reverse=True).model if job.recipe.base else None
     )
     model = train_tagger(
-        job.train, job.settings, base=base, language=language, standard_words=words, run=job.run
+        job.train,
+        job.settings,
+        base=base,
+        language=language,
+        sources=job.sources,
+        weight=job.recipe.weight,
+        run=job.run,
     )
+    model.info.text_forms = model.info.text_forms | job.recipe.text_forms
     if job.recipe.base:
         model.info.training["base"] = Path(job.recipe.base).name
 
@@ -95,7 +108,8 @@ def _tagger(job: Job) -> Trained:
 
 
 def _csmt(job: Job) -> Trained:
-    language, words = _vocabulary(job)
+    language = _language(job)
+    words = Counter(fold(word) for source in job.sources for word, _ in source.corpus.pairs())
 
     from dialect_norm.training.csmt import recounted, train_csmt
 
@@ -117,8 +131,8 @@ def _seq2seq(job: Job) -> Trained:
 TRAINERS = {"tagger": _tagger, "csmt": _csmt, "seq2seq": _seq2seq}
 
 
-def _vocabulary(job: Job) -> tuple[str | None, Counter[str]]:
-    """The standard language, and the word counts of the user's own text in it."""
+def _language(job: Job) -> str | None:
+    """The standard language."""
     from dialect_norm.models.ranking.lexicon import vocabulary_language
 
     language = job.language
@@ -128,9 +142,4 @@ def _vocabulary(job: Job) -> tuple[str | None, Counter[str]]:
         notice(
             f'The standard forms look like "{language}", so its word list is used. `language=` names another.'
         )
-    words: Counter[str] = Counter()
-    for name in job.recipe.standard_text:
-        for chunk, count in progress(Counter(read_text(Path(name))[0].split()).items(), name, "words"):
-            for word in split_words(chunk, speaker=False):
-                words[fold(word)] += count
-    return language, words
+    return language

@@ -9,10 +9,39 @@ import yaml
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.training.settings.csmt import CsmtSettings
+from dialect_norm.training.settings.loop import require
 from dialect_norm.training.settings.seq2seq import Seq2SeqSettings
 from dialect_norm.training.settings.tagger import TaggerSettings
 
+MOST_WEIGHT = 100
 SETTINGS = {"tagger": TaggerSettings, "seq2seq": Seq2SeqSettings, "csmt": CsmtSettings}
+
+
+@dataclass(frozen=True)
+class SourceEntry:
+    """One of a recipe's `sources`: a config of its dataset, or a corpus of the user's."""
+
+    name: str
+    weight: float = 1.0
+    foreign: bool = False  # text in another language, which the model is to leave alone
+    spelling: dict[str, str] = field(default_factory=dict)  # letters to replace in both layers
+    typed: dict[str, str] = field(default_factory=dict)  # letters to replace in the dialect layer alone
+
+    def __post_init__(self) -> None:
+        _check_weight(self.name, self.weight)
+        for table in (self.spelling, self.typed):
+            right = _is_table(table) and all(len(letter) == 1 for letter in table)
+            require(right, f"a table of {self.name}", table, "single letters with their replacements")
+
+    @classmethod
+    def parse(cls, entry: Any) -> "SourceEntry":
+        """From NAME, NAME=WEIGHT, or the keys."""
+        if isinstance(entry, dict) and isinstance(entry.get("name"), str):
+            _check_names(entry, cls, "a source")
+            return cls(**entry)
+        require(isinstance(entry, str), "a source", entry, "NAME, NAME=WEIGHT, or keys with a `name`")
+        name, equals, weight = entry.rpartition("=")
+        return cls(name, _number(weight)) if equals and not Path(entry).exists() else cls(entry)
 
 
 @dataclass
@@ -28,6 +57,12 @@ class Recipe:
     language: str | None = None
     standard_text: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
+    sources: list[Any] = field(default_factory=list)  # further corpora, as `SourceEntry.parse` reads them
+    weight: float = 1.0  # of `corpus` among them
+    label_by: str = "speaker"  # or location, for a corpus of very many speakers
+    text_forms: dict[str, str] = field(
+        default_factory=dict
+    )  # standard forms that running text spells otherwise
     reverse: bool = False  # from the standard language to dialect
     generate: list[str] = field(default_factory=list)  # files of standard text, to be made into dialect
     rules: str | None = None  # what generates it; by default, rules learned from the corpus
@@ -53,7 +88,9 @@ class Recipe:
         if keys.get("language") is False:  # YAML reads Norwegian's code as a truth value.
             keys["language"] = "no"
         keys |= {
-            name: [keys[name]] for name in ("standard_text", "generate") if isinstance(keys.get(name), str)
+            name: [keys[name]]
+            for name in ("standard_text", "sources", "generate")
+            if isinstance(keys.get(name), str)
         }
         return cls(**keys)
 
@@ -61,8 +98,15 @@ class Recipe:
     def configs(self) -> list[str | None]:
         return [*self.config] if isinstance(self.config, list) else [self.config]
 
+    def source_entries(self) -> list[SourceEntry]:
+        _check_weight(self.corpus, self.weight)
+        require(isinstance(self.sources, list), "sources", self.sources, "a list")
+        return list(map(SourceEntry.parse, self.sources))
+
     def method_settings(self) -> Any:
         """`settings`, checked, as the method's own class."""
+        require(self.label_by in ("speaker", "location"), "label_by", self.label_by, "speaker or location")
+        require(_is_table(self.text_forms), "text_forms", self.text_forms, "lines of `form: spelling`")
         if self.method not in SETTINGS:
             raise DialectNormError(f'no method "{self.method}". The methods are: {", ".join(SETTINGS)}.')
         _check_names(self.settings, SETTINGS[self.method], f"`method={self.method}`")
@@ -77,6 +121,15 @@ def _parse(text: str | bytes, place: str) -> Any:
         return yaml.safe_load(text)
     except yaml.YAMLError as error:
         raise DialectNormError(f"{place}: not YAML: {' '.join(str(error).split())}") from error
+
+
+def _check_weight(name: str, weight: Any) -> None:
+    right = isinstance(weight, int | float) and 0 < weight <= MOST_WEIGHT
+    require(right, f"the weight of {name}", weight, f"above 0 and at most {MOST_WEIGHT}")
+
+
+def _is_table(table: Any) -> bool:
+    return isinstance(table, dict) and all(isinstance(text, str) for entry in table.items() for text in entry)
 
 
 def _number(value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from dialect_norm.training.methods import TRAINERS, Job, check_method
 from dialect_norm.training.preparation.holdout import hold_out
 from dialect_norm.training.recipe import Recipe
 from dialect_norm.training.settings.loop import RunSettings
+from dialect_norm.training.sources import read_sources
 
 DEV_SHARE, DEV_WORDS = 0.1, 10_000
 FEWEST_SCORED = 20  # words; a score from fewer says nothing
@@ -56,7 +58,13 @@ def run_recipe(
     trains, devs = zip(*(_read(recipe, config, options) for config in recipe.configs), strict=True)
     if recipe.reverse:
         trains, devs = turned_round(trains), turned_round(devs)
-    job = Job(recipe, settings, Corpus.joined(trains), devs, not any(devs), run)
+    job = Job(
+        recipe, settings, Corpus.joined(trains), devs, not any(devs), run, read_sources(recipe, options)
+    )
+    for source, dev in product(job.sources, filter(None, devs)):
+        check_held_out(dev, "the new model", [source.corpus.origin], [fingerprint(source.corpus)])
+    for utterance in job.train if recipe.label_by == "location" else ():
+        utterance.speaker = None if utterance.location else utterance.speaker
     if job.held_out:
         kept, dev = hold_out(job.train, DEV_SHARE, DEV_WORDS)
         if dev.token_count >= FEWEST_SCORED:
@@ -66,7 +74,8 @@ def run_recipe(
     generated = add_generated(job, options.encoding) if recipe.generate else None
     trained = TRAINERS[recipe.method](job)
     model = trained.model
-    model.info.trained_on[-1:] = [corpus.origin for corpus in trains]
+    place = len(model.info.trained_on) - 1 - model.info.trained_on[::-1].index(job.train.origin)
+    model.info.trained_on[place : place + 1] = [corpus.origin for corpus in trains]
     normalizer = Normalizer(model, name=out.resolve().name)
     seen = trains if len(job.devs) > 1 else [real]
     reports = [

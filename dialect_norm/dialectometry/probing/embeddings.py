@@ -35,8 +35,10 @@ def label_embeddings(
     A model knows its speakers' locations and areas. Coordinates and other facts come from `corpus`, or from the
     speakers' table of `options`. A tagger's vector has a fixed `profile` of counted variants and a `learned` part.
     """
-    values, trained = _values(normalizer, part), normalizer.info.labels.trained
-    known = {labels[0]: utterance for utterance in corpus or () if (labels := labels_of(utterance))}
+    labels = normalizer.info.labels
+    trained = labels.visible
+    values = _values(normalizer, part)[[label in trained for label in labels.trained]]
+    known = {own[0]: utterance for utterance in corpus or () if (own := labels_of(utterance))}
     if corpus and not known.keys() & trained.keys():
         raise DialectNormError(
             f"{normalizer.name}: was trained on nobody in {corpus.origin.name}, and so has no vectors for them. "

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import chain, count, repeat
 
@@ -26,10 +26,13 @@ class TrainingLexicon:
     pairs: PairCounts = field(default_factory=dict)
     text: dict[str, int] = field(default_factory=dict)  # words of the user's own standard text
     language: str | None = None  # wordfreq's code
+    capitals: dict[str, int] = field(
+        default_factory=dict
+    )  # how often a form has one inside a sentence, in percent
 
     def extended(self, pairs: Iterable[tuple[str, str]]) -> "TrainingLexicon":
         """This lexicon with more pairs counted in."""
-        return TrainingLexicon(count_pairs(pairs, self.pairs), self.text, self.language)
+        return replace(self, pairs=count_pairs(pairs, self.pairs))
 
     def all_pairs(self) -> Iterator[tuple[str, str]]:
         """The pairs, in the order that numbers them."""
@@ -60,7 +63,7 @@ class TrainingLexicon:
     @cached_property
     def vocabulary(self) -> dict[str, float]:
         """The Zipf frequency of each word of the standard language at large."""
-        general = _zipf_frequencies(self.language) if self.language else {}
+        general = zipf_frequencies(self.language) if self.language else {}
         if not self.text:
             return general
         scale = 1e9 / max(sum(self.text.values()), 1e6)
@@ -108,10 +111,10 @@ def vocabulary_language(code: str) -> str | None:
 
 
 @cache
-def _zipf_frequencies(language: str) -> dict[str, float]:
+def zipf_frequencies(language: str, size: str = "best") -> dict[str, float]:
     import wordfreq
 
-    path = wordfreq.available_languages().get(language)
+    path = wordfreq.available_languages(size).get(language)
     if not path:
         raise DialectNormError(f'the model needs a word list for "{language}", which wordfreq does not have.')
     bands = wordfreq.read_cBpack(path)  # a list of words for each centibel

@@ -47,6 +47,7 @@ class Ranker(nn.Module):
 
     def __init__(self, features: int, width: int = 64) -> None:
         super().__init__()
+        self.width = width
         self.register_buffer("mean", torch.zeros(features))
         self.register_buffer("scale", torch.ones(features))
         self.layers = nn.Sequential(

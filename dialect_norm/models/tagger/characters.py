@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from dialect_norm.models.tagger.layers import DialectVectors, drop_channels
+from dialect_norm.models.tagger.layers import DialectVectors, Lstm, drop_channels
 from dialect_norm.models.tagger.search import ANYTHING, Pieces, best_forms
 
 UNKNOWN, MARKER = 0, 1  # character ids; the marker stands before the word and takes what is inserted there
@@ -36,8 +36,8 @@ class CharacterTagger(nn.Module):
         # Hashed n-grams remember stems and endings, which an LSTM would need more width and epochs for.
         self.grams = nn.Parameter(torch.empty(grams, width // 2).normal_(std=0.03))
         self.dialects = DialectVectors(labels, width // 2)
-        self.lower = nn.LSTM(width // 2, width, batch_first=True, bidirectional=True)
-        self.upper = nn.LSTM(2 * width, width, batch_first=True, bidirectional=True)
+        self.lower = Lstm(width // 2, width, batch_first=True, bidirectional=True)
+        self.upper = Lstm(2 * width, width, batch_first=True, bidirectional=True)
         self.lower_norm, self.upper_norm = nn.LayerNorm(2 * width), nn.LayerNorm(2 * width)
         self.output = nn.Linear(2 * width, len(rewrites) + 1)
         self.link = nn.Linear(2 * width, LINK_WIDTH)
@@ -51,8 +51,8 @@ class CharacterTagger(nn.Module):
     def states(self, characters: torch.Tensor, dialects: torch.Tensor) -> torch.Tensor:
         """[words, positions, 2 * width]"""
         states = self.embedding(characters) + self._grams(characters) + self.dialects(dialects)
-        states = self.lower_norm(self.lower(drop_channels(states, self.dropout / 2, self.training))[0])
-        states = states + 2 * self.upper(drop_channels(states, self.dropout, self.training))[0]
+        states = self.lower_norm(self.lower.states(drop_channels(states, self.dropout / 2, self.training)))
+        states = states + 2 * self.upper.states(drop_channels(states, self.dropout, self.training))
         return drop_channels(self.upper_norm(states) / 2, self.dropout, self.training)
 
     def _grams(self, characters: torch.Tensor) -> torch.Tensor:

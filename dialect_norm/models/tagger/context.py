@@ -8,7 +8,7 @@ import torch
 from torch import nn
 
 from dialect_norm.models.tagger.features import FeatureColumns
-from dialect_norm.models.tagger.layers import DialectVectors, drop_channels
+from dialect_norm.models.tagger.layers import DialectVectors, Lstm, drop_channels
 
 BATCH_WORDS = 4096
 CLOZE_WEIGHT = 0.3
@@ -32,8 +32,8 @@ class ContextNetwork(nn.Module):
         self.dialects = DialectVectors(labels, size)
         self.edges = nn.Parameter(torch.zeros(2, 1, 1, size))
         self.reading = nn.Linear(2 * size, size)
-        self.rightward = nn.LSTM(size, width, batch_first=True)
-        self.leftward = nn.LSTM(size, width, batch_first=True)
+        self.rightward = Lstm(size, width, batch_first=True)
+        self.leftward = Lstm(size, width, batch_first=True)
         self.hidden = nn.Linear(2 * width + size, width)
         self.choice = nn.Linear(width, size)
         self.cloze = nn.Linear(2 * width, size)
@@ -68,8 +68,8 @@ class ContextNetwork(nn.Module):
         read = drop_channels(read, self.dropout, self.training)
         # Each direction starts from an edge and stops one word short, so no state has seen the word that it judges.
         edges = self.edges.expand(-1, len(lengths), -1, -1) + dialect
-        before = self.rightward(torch.cat([edges[0], read[:, :-1]], 1))[0]
-        after = self.leftward(torch.cat([edges[1], read[utterances, mirror[:, :-1]]], 1))[0]
+        before = self.rightward.states(torch.cat([edges[0], read[:, :-1]], 1))
+        after = self.leftward.states(torch.cat([edges[1], read[utterances, mirror[:, :-1]]], 1))
         around = torch.cat([before, after[utterances, mirror]], 2)
         around = drop_channels(around, self.dropout, self.training)[present]
         own = drop_channels((words + junctions)[rows] + dialect, self.dropout, self.training)[present]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -27,13 +28,13 @@ from dialect_norm.models.tagger.features import (
     junction_features,
     word_features,
 )
+from dialect_norm.models.tagger.lines import LINE_FEATURES, LineEvidence
 from dialect_norm.models.tagger.usage import PREFERENCES, Usage
 
 if TYPE_CHECKING:
     from dialect_norm.models.csmt.speller import Speller
 
 NAMES = (*EVIDENCE, *PREFERENCES, "choice", "choice_share", "cloze", "labelled", "certainty", "fit")
-FEATURES = 2 * len(NAMES)
 # Where the ranker starts. A small corpus cannot teach it much, and then these weights are most of what it has.
 _START = {
     "tagger": 0.5,
@@ -44,7 +45,6 @@ _START = {
     "is_word": 1.5,
     "seen_form": 1.5,
 }
-PRIOR = [0.0] * len(NAMES) + [_START.get(name, 0.0) for name in NAMES]
 
 
 @dataclass
@@ -56,8 +56,27 @@ class Featurizer:
     tagger: CharacterTagger
     context: ContextNetwork
     speller: "Speller | None" = None  # the statistical model's, which needs less data than the tagger
+    familiar: int = FAMILIAR
+    mixed: bool = (
+        False  # whether it was trained on several sources, and so weighs what kind of text a line is
+    )
 
-    def extract(self, utterances: Sequence[Sequence[str]], dialects: Sequence[tuple[int, ...]]) -> Evidence:
+    @property
+    def prior(self) -> list[float]:
+        """The ranker's first weight for each feature."""
+        gaps = [_START.get(name, 0.0) for name in NAMES]
+        return [0.0] * len(NAMES) + gaps + [0.0] * (LINE_FEATURES * self.mixed)
+
+    @cached_property
+    def _lines(self) -> LineEvidence:
+        return LineEvidence(self.lexicon)
+
+    def extract(
+        self,
+        utterances: Sequence[Sequence[str]],
+        dialects: Sequence[tuple[int, ...]],
+        capitals: Sequence[Sequence[int]] | None = None,
+    ) -> Evidence:
         """The evidence for some utterances. A dialect is the rows that its label stands for, and empty for none."""
         spoken = list(chain.from_iterable(utterances))
         lengths = np.array([len(utterance) for utterance in utterances])
@@ -67,7 +86,9 @@ class Featurizer:
         # Only the tagger reads a word differently by dialect, so a familiar word has one set of candidates.
         kinds, kind_of = np.unique(speakers.members, axis=0, return_inverse=True)
         pairs = self.lexicon.pairs
-        familiar = {word for word in set(spoken) if word in pairs and sum(pairs[word].values()) >= FAMILIAR}
+        familiar = {
+            word for word in set(spoken) if word in pairs and sum(pairs[word].values()) >= self.familiar
+        }
         distinct: dict[tuple[str, int], int] = {}
         types = np.array([
             distinct.setdefault((word, 0 if word in familiar else kind), len(distinct))
@@ -75,7 +96,9 @@ class Featurizer:
         ])  # fmt: skip
         words = [word for word, _ in distinct]
         proposer: Proposer = ProposerEnsemble([self.tagger, self.speller]) if self.speller else self.tagger
-        candidates = find_candidates(words, kinds[[kind for _, kind in distinct]], self.lexicon, proposer)
+        members = kinds[[kind for _, kind in distinct]]
+        may_stay = familiar if self.mixed else ()
+        candidates = find_candidates(words, members, self.lexicon, proposer, self.familiar, may_stay)
 
         sizes = candidates.sizes[types]
         rows, owners = spread(candidates.starts[types], sizes), np.repeat(owners, sizes)
@@ -91,7 +114,14 @@ class Featurizer:
             axis=1,
             dtype=np.float32,
         )
-        return Evidence(sizes, np.array(candidates.forms, object)[rows], with_gaps(features, sizes))
+        features = with_gaps(features, sizes)
+        if self.mixed:
+            marks = np.fromiter(chain.from_iterable(capitals), np.int8) if capitals else np.zeros(len(spoken))
+            of_words = np.repeat(self._lines.of_words(words, types, lengths, marks), sizes, axis=0)
+            unchanged = features[:, NAMES.index("unchanged")]
+            of_forms = self._lines.of_forms(candidates.forms, rows, unchanged, of_words)
+            features = np.concatenate([features, of_words, of_forms], axis=1)
+        return Evidence(sizes, np.array(candidates.forms, object)[rows], features)
 
     @torch.inference_mode()
     def _in_context(

@@ -18,6 +18,16 @@ def drop_channels(states: torch.Tensor, rate: float, training: bool) -> torch.Te
     return states * (kept / (1 - rate))
 
 
+class Lstm(nn.LSTM):
+    """On CUDA it stays in fp32: autocast runs cuDNN's LSTM in fp16 even where bf16 is asked for, with no loss scaling."""
+
+    def states(self, inputs: torch.Tensor) -> torch.Tensor:
+        if not inputs.is_cuda:
+            return self(inputs)[0]
+        with torch.autocast("cuda", enabled=False):
+            return self(inputs.float())[0]
+
+
 def padded(rows: Sequence[Sequence[int]]) -> np.ndarray:
     """Rows of ids as a matrix, filled up with zeros."""
     sizes = np.fromiter(map(len, rows), np.int64, len(rows))

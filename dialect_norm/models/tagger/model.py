@@ -1,8 +1,10 @@
 """The default model, and its files: safetensors and JSON."""
 
+import gzip
 import json
+import zlib
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +19,7 @@ from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.models.ranking.ranker import Ranker
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import ContextNetwork
-from dialect_norm.models.tagger.featurizer import FEATURES, Featurizer
+from dialect_norm.models.tagger.featurizer import Featurizer
 from dialect_norm.models.tagger.search import Prefixes
 from dialect_norm.models.tagger.usage import Usage
 
@@ -35,19 +37,29 @@ class TaggerModel:
         return self.featurizer.lexicon.pairs
 
     @property
+    def vocabulary(self) -> Container[str]:
+        """The words of the standard language."""
+        return self.featurizer.lexicon.vocabulary
+
+    @property
     def networks(self) -> torch.nn.ModuleDict:
         return torch.nn.ModuleDict(
             {"tagger": self.featurizer.tagger, "context": self.featurizer.context, "ranker": self.ranker}
         )
 
     def predict(
-        self, utterances: Sequence[Sequence[str]], dialects: Sequence[str | None]
+        self,
+        utterances: Sequence[Sequence[str]],
+        dialects: Sequence[str | None],
+        capitals: Sequence[Sequence[int]] | None = None,
     ) -> list[list[Readings]]:
         rows = {
             label: tuple(n + 1 for n in self.info.labels.members[label]) for label in set(dialects) if label
         }
         words = self.ranker.rank(
-            self.featurizer.extract(utterances, [rows[label] if label else () for label in dialects])
+            self.featurizer.extract(
+                utterances, [rows[label] if label else () for label in dialects], capitals
+            )
         )
         return [[next(words) for _ in utterance] for utterance in utterances]
 
@@ -87,7 +99,7 @@ def save(model: TaggerModel, folder: Path) -> None:
         tensors[f"usage.{name}"] = torch.from_numpy(array.astype(np.min_scalar_type(array.max())))
     save_file(tensors, folder / "model.safetensors", metadata={"format": "pt"})
     _write(
-        folder / "lexicon.json", {"language": lexicon.language, "pairs": lexicon.pairs, "text": lexicon.text}
+        folder / "lexicon.json.gz", {field.name: getattr(lexicon, field.name) for field in fields(lexicon)}
     )
     shapes = {
         "tagger": {
@@ -97,14 +109,16 @@ def save(model: TaggerModel, folder: Path) -> None:
             "rewrites": tagger.rewrites,
         },
         "context": {"size": context.size, "width": context.width, "traits": context.features},
+        "candidates": {"familiar": model.featurizer.familiar, "mixed": model.featurizer.mixed},
+        "ranker": {"width": model.ranker.width},
     }
     if model.featurizer.speller:
         model.featurizer.speller.save(folder)
-    _write(folder / "networks.json", shapes | ({"speller": True} if model.featurizer.speller else {}))
+    _write(folder / "networks.json.gz", shapes | ({"speller": True} if model.featurizer.speller else {}))
 
 
 def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
-    counts, shapes = (json.loads((folder / name).read_bytes()) for name in ("lexicon.json", "networks.json"))
+    counts, shapes = _read(folder / "lexicon.json"), _read(folder / "networks.json")
     lexicon, labels = TrainingLexicon(**counts), len(info.labels.trained)
     tensors = load_file(folder / "model.safetensors")
     said = [tensors.pop(f"usage.{name}").numpy() for name in USAGE]
@@ -115,7 +129,8 @@ def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
         tagger = CharacterTagger(labels=labels, **shapes["tagger"])
         stored = shapes["context"]
         context = ContextNetwork(stored["traits"], labels, stored["size"], stored["width"])
-        model = TaggerModel(info, Featurizer(lexicon, usage, tagger, context), Ranker(FEATURES))
+        featurizer = Featurizer(lexicon, usage, tagger, context, **shapes.get("candidates", {}))
+        model = TaggerModel(info, featurizer, Ranker(len(featurizer.prior), **shapes.get("ranker", {})))
     tagger.prefixes = prefixes
     if shapes.get("speller"):
         from dialect_norm.models.csmt.speller import Speller  # Only such a model waits for numba to load.
@@ -124,7 +139,7 @@ def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
     try:
         model.networks.load_state_dict(weights)
     except RuntimeError as error:
-        raise ValueError("model.safetensors does not match networks.json") from error
+        raise ValueError("model.safetensors does not match networks.json.gz") from error
     try:
         model.networks.eval().to(device)
     except (RuntimeError, AssertionError) as error:
@@ -133,4 +148,14 @@ def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
 
 
 def _write(path: Path, content: Any) -> None:
-    path.write_text(json.dumps(content, ensure_ascii=False, separators=(",", ":")), encoding="utf-8")
+    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+    path.write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+def _read(path: Path) -> Any:
+    """Format 1 has the plain file, and later ones compress it."""
+    packed = path.with_suffix(".json.gz")
+    try:
+        return json.loads(gzip.decompress(packed.read_bytes()) if packed.exists() else path.read_bytes())
+    except (EOFError, zlib.error) as error:
+        raise ValueError(f"{packed.name}: {error}") from error

@@ -1,13 +1,15 @@
 """Folded utterances, as the tagger and the statistical model train on them."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
 from random import Random
 
 from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.folding import fold
 from dialect_norm.models.labels import DialectLabels
+from dialect_norm.text.casing import Capital, capitals_of
 from dialect_norm.text.words import LONGEST_WORD
 from dialect_norm.training.preparation.holdout import prompt_groups
 
@@ -17,13 +19,30 @@ UNSEEN_SHARE = 0.15  # of a fold's distinct forms, at least; running text has mo
 Pair = tuple[str, str]
 
 
-@dataclass(frozen=True)
+class Kind(Enum):
+    """Only dialect is counted in a model's lexicon. Standard and foreign text teach it to leave words alone."""
+
+    DIALECT = "dialect"
+    STANDARD = "standard"
+    FOREIGN = "foreign"
+
+
+@dataclass(frozen=True, slots=True)
 class Example:
     """A folded utterance. `dialect` is the row of its label's vector, or 0."""
 
     words: list[str]
     forms: list[str]
     dialect: int
+    capitals: list[Capital] = field(default_factory=list)
+    source: int = 0  # 0 for the model's own corpus
+    weight: float = 1.0
+    kind: Kind = Kind.DIALECT
+
+    def part(self, positions: Sequence[int]) -> "Example":
+        words, forms = [self.words[n] for n in positions], [self.forms[n] for n in positions]
+        capitals = [self.capitals[n] for n in positions] if self.capitals else []
+        return replace(self, words=words, forms=forms, capitals=capitals)
 
     def pairs(self) -> list[Pair]:
         return list(zip(self.words, self.forms, strict=True))
@@ -36,12 +55,12 @@ def examples_of(corpus: Corpus, labels: DialectLabels) -> list[Example]:
     examples = []
     for utterance in corpus:
         # What `Normalizer` passes through never reaches the model, and so is not learned.
-        pairs = [
-            (folded[word], folded[form]) for word, form in utterance.pairs() if 0 < len(word) <= LONGEST_WORD
-        ]
+        pairs = [(word, form) for word, form in utterance.pairs() if 0 < len(word) <= LONGEST_WORD]
+        row = rows.get(labels.closest(utterance) or "", 0)
         for start in range(0, len(pairs), EXAMPLE_WORDS):
-            words, forms = map(list, zip(*pairs[start : start + EXAMPLE_WORDS], strict=True))
-            examples.append(Example(words, forms, rows.get(labels.closest(utterance) or "", 0)))
+            words, forms = zip(*pairs[start : start + EXAMPLE_WORDS], strict=True)
+            lower = ([folded[text] for text in layer] for layer in (words, forms))
+            examples.append(Example(next(lower), next(lower), row, capitals_of(words)))
     return examples
 
 
@@ -70,6 +89,6 @@ def _with_unseen_forms(kept: list[Example], aside: list[Example]) -> list[Exampl
         return kept
     thinned = []
     for example in kept:
-        if pairs := [pair for pair in example.pairs() if pair[1] not in hidden]:
-            thinned.append(Example([word for word, _ in pairs], [form for _, form in pairs], example.dialect))
+        if positions := [n for n, form in enumerate(example.forms) if form not in hidden]:
+            thinned.append(example.part(positions))
     return thinned or kept

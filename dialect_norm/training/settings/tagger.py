@@ -28,15 +28,19 @@ class TaggerSettings:
     speller: bool | None = None  # whether the statistical model proposes forms too
     seed: int = 0
 
+    # These serve a model of several sources.
+    familiar: int = 3  # a word seen this often has only the forms that it had in training, and itself
+    imitation: float = 1.0  # the weight of standard text that is spelled as dialect, against that text's own
+
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():
-            if value is not None and name not in ("dropout", "agreement", "seed", "speller"):
+            if value is not None and name not in ("dropout", "agreement", "imitation", "seed", "speller"):
                 whole = not name.endswith(("epochs", "rate"))
                 right = isinstance(value, int if whole else (int, float)) and value > 0
                 require(right, name, value, "a whole number above 0" if whole else "a number above 0")
         require(self.dropout is None or 0 <= self.dropout < 1, "dropout", self.dropout, "from 0 to below 1")
-        right = self.agreement is None or (isinstance(self.agreement, int | float) and self.agreement >= 0)
-        require(right, "agreement", self.agreement, "a number from 0 up")
+        for name, weight in (("agreement", self.agreement or 0), ("imitation", self.imitation)):
+            require(isinstance(weight, int | float) and weight >= 0, name, weight, "a number from 0 up")
         require(self.speller in (None, True, False), "speller", self.speller, "true or false")
         require(self.folds != 1, "folds", self.folds, "2 or more")
 
@@ -67,6 +71,8 @@ class Hyperparameters:
     learning_rate: float = 0
     seed: int = 0
     speller: bool = field(default=False, repr=False)  # it has no bearing on the networks' checkpoints
+    familiar: int = field(default=3, repr=False)
+    imitation: float = field(default=1.0, repr=False)  # a checkpoint's batches show it
 
     @property
     def identity(self) -> str:

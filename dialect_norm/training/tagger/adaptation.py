@@ -32,8 +32,8 @@ def adapt(trainer: Trainer, examples: list[Example], base: Featurizer) -> Featur
     """A new featurizer that has also learned the examples. The base stays as it is."""
     hparams = trainer.hparams
     torch.manual_seed(hparams.seed)
-    lexicon = base.lexicon.extended(pair for example in examples for pair in example.pairs())
     said = count_said(examples)
+    lexicon = base.lexicon.extended((word, form) for word, form, _ in said.elements())
     new = said_by(said)
     old = list(base.lexicon.all_pairs())
     replayed = Random(hparams.seed).choices(old, k=min(REPLAYED * REPEATS * len(new), 2 * len(old)))
@@ -66,7 +66,7 @@ def adapt(trainer: Trainer, examples: list[Example], base: Featurizer) -> Featur
 
     tagger.prefixes = Prefixes.of([*lexicon.forms, *lexicon.vocabulary])
     usage = Usage.count(lexicon, profiles, base.usage.said() + said)
-    adapted = Featurizer(lexicon, usage, tagger, context)
+    adapted = Featurizer(lexicon, usage, tagger, context, None, base.familiar, base.mixed)
     if base.speller:
         counted = count_speller(lexicon, vocabulary_model(lexicon), CsmtSettings())
         adapted.speller = replace(counted, weights=base.speller.weights)

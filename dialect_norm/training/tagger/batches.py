@@ -33,6 +33,14 @@ JUNCTION_WORDS = 25_000  # in a smaller corpus, junctions only help to learn it 
 RANKER_EPOCHS, RANKER_RATE, RANKER_DECAY = 16, 0.01, 0.5
 
 
+def drawn(weights: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """An epoch's rows in random order, each as many times on average as its weight says."""
+    times = weights.astype(np.int64)
+    if (times != weights).any():
+        times += random.random(len(weights)) < weights - times
+    return random.permutation(np.repeat(np.arange(len(weights)), times))
+
+
 class BlurredLabels:
     """Labels as they come in use, where they are mostly inferred: right, mixed with similar ones, or wrong."""
 
@@ -60,8 +68,10 @@ class CharacterBatches:
         pieces: dict[Pair, list[str]],
         speakers: dict[Pair, list[int]],
         size: int,
+        weights: Sequence[float] | None = None,
     ) -> None:
         self.size, self.blurred = size, BlurredLabels(tagger.dialects)
+        self.weights = np.array(weights or [1.0] * len(pairs))
         labels = {rewrite: number for number, rewrite in enumerate(tagger.rewrites, COPY + 1)}
         self.lengths = np.array([len(word) + 1 for word, _ in pairs])
         self.characters = padded([[MARKER, *(tagger.ids.get(c, UNKNOWN) for c in word)] for word, _ in pairs])
@@ -76,7 +86,7 @@ class CharacterBatches:
 
     def plan(self, epoch: int) -> list[np.ndarray]:
         random = np.random.default_rng(epoch)
-        order = random.permutation(len(self.lengths))
+        order = drawn(self.weights, random)
         batches = []
         for length in np.unique(self.lengths):
             rows = order[self.lengths[order] == length]
@@ -99,6 +109,8 @@ class CharacterBatches:
 
 def common_features(examples: Sequence[Example], most: int) -> list[str]:
     """The features worth a vector. A rare one would only let the network learn its few words by heart."""
+    if not examples:
+        return []
     counts: Counter[str] = Counter()
     pairs = Counter(pair for example in examples for pair in example.pairs())
     owners: dict[str, set[str]] = defaultdict(set)
@@ -128,17 +140,23 @@ class ContextBatches:
         lexicon: TrainingLexicon,
         tagger: CharacterTagger,
         size: int,
+        may_stay: bool = False,
     ) -> None:
         self.size, self.blurred = size, BlurredLabels(context.dialects)
+        self.weights = np.array([example.weight for example in examples])
         words = list(dict.fromkeys(word for example in examples for word in example.words))
         proposals = tagger.propose(words, np.zeros((len(words), 1), np.int64), beam=OPTIONS)
         word_ids = {word: number for number, word in enumerate(words)}
         pair_ids: dict[Pair, int] = {}
         options = []
         for word, proposed in zip(words, proposals, strict=True):
-            forms = list(dict.fromkeys([*lexicon.pairs[word], *islice(proposed, 5)]))
+            forms = list(dict.fromkeys([*lexicon.pairs.get(word, ()), *islice(proposed, 5)]))
+            if may_stay and word not in forms[:OPTIONS]:
+                forms.insert(OPTIONS - 1, word)
             numbers = [pair_ids.setdefault((word, form), len(pair_ids)) for form in forms]
             options.append([number + 1 for number in numbers[:OPTIONS]])
+        pairs = (pair for example in examples for pair in example.pairs())
+        self.right = np.array([pair_ids.setdefault(pair, len(pair_ids)) for pair in pairs])
         form_ids: dict[str, int] = {}
         self.options = padded(options) - 1
         self.pair_forms = np.array([form_ids.setdefault(form, len(form_ids)) for _, form in pair_ids])
@@ -147,14 +165,13 @@ class ContextBatches:
         self.change_bags = context.encode(change_features(*zip(*pair_ids, strict=True)))
         self.junctions = context.encode(junction_features(example.words for example in examples))
         self.words = np.array([word_ids[word] for example in examples for word in example.words])
-        self.right = np.array([pair_ids[pair] for example in examples for pair in example.pairs()])
         self.lengths = np.array([len(example.words) for example in examples])
         self.starts = np.cumsum(self.lengths) - self.lengths
         self.dialects = np.array([example.dialect for example in examples])
 
     def plan(self, epoch: int) -> list[np.ndarray]:
         random = np.random.default_rng(epoch)
-        batches = batches_by_length(self.lengths, self.size, random.permutation(len(self.lengths)))
+        batches = batches_by_length(self.lengths, self.size, drawn(self.weights, random))
         return [batches[number] for number in random.permutation(len(batches))]
 
     def collate(self, batch: np.ndarray) -> dict[str, torch.Tensor]:
@@ -202,10 +219,10 @@ class RankerBatches:
             np.concatenate(right).astype(np.float32),
         )
 
-    def new_ranker(self, prior: Sequence[float], seed: int) -> Ranker:
+    def new_ranker(self, prior: Sequence[float], seed: int, width: int = 64) -> Ranker:
         """A ranker to train on this evidence, which starts out as the `prior` weights' sum of it."""
         torch.manual_seed(seed)
-        ranker = Ranker(len(prior))
+        ranker = Ranker(len(prior), width)
         ranker.start_from(torch.from_numpy(self.features), torch.tensor(prior))
         return ranker
 

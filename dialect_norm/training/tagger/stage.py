@@ -10,7 +10,7 @@ from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import ContextNetwork
 from dialect_norm.training.loop.fitting import Batches, fit
-from dialect_norm.training.preparation.examples import Example, Pair
+from dialect_norm.training.preparation.examples import Example, Kind, Pair
 from dialect_norm.training.settings.loop import LoopSettings, RunSettings
 from dialect_norm.training.settings.tagger import Hyperparameters
 from dialect_norm.training.tagger.batches import ContextBatches, common_features
@@ -19,8 +19,8 @@ REWRITES = 350
 
 
 def count_said(examples: list[Example]) -> Counter[tuple[str, str, int]]:
-    """How often each word pair occurs under each label's row."""
-    return Counter((*pair, example.dialect) for example in examples for pair in example.pairs())
+    """How often each word pair of dialect occurs under each label's row."""
+    return Counter((*pair, e.dialect) for e in examples if e.kind is Kind.DIALECT for pair in e.pairs())
 
 
 def said_by(said: Counter[tuple[str, str, int]]) -> dict[Pair, list[int]]:
@@ -38,6 +38,7 @@ class Trainer:
     hparams: Hyperparameters
     labels: int
     run: RunSettings
+    mixed: bool = False  # whether the model is one of several sources
     earlier_seconds: float = 0.0  # spent before the run was resumed
 
     def grown_tagger(self, pieces: dict[Pair, list[str]], old: CharacterTagger | None) -> CharacterTagger:
@@ -82,7 +83,7 @@ class Trainer:
     ) -> ContextBatches:
         # A small corpus is cut finer, or its epochs would have too few steps.
         size = min(self.hparams.batch, 32 + sum(len(example.words) for example in examples) // 50)
-        return ContextBatches(context, examples, lexicon, tagger, size)
+        return ContextBatches(context, examples, lexicon, tagger, size, self.mixed)
 
     def fit(
         self,

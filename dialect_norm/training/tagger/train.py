@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cache
 from itertools import islice
+from random import Random
 
 import numpy as np
 import torch
@@ -14,20 +15,31 @@ from dialect_norm.alignment.characters.edit_distance import CharacterAligner
 from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.models.folder import ModelInfo
-from dialect_norm.models.ranking.lexicon import TrainingLexicon, vocabulary_language
+from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of, vocabulary_language
 from dialect_norm.models.ranking.ranker import Evidence, Ranker
-from dialect_norm.models.tagger.featurizer import PRIOR, Featurizer
+from dialect_norm.models.tagger.featurizer import Featurizer
 from dialect_norm.models.tagger.layers import PROFILE_SIZE, likeness
 from dialect_norm.models.tagger.model import TaggerModel, pack, unpack
 from dialect_norm.models.tagger.search import Prefixes
 from dialect_norm.models.tagger.usage import Usage
-from dialect_norm.training.preparation.examples import Example, examples_of, folds_of
+from dialect_norm.training.preparation.description import describe_sources
+from dialect_norm.training.preparation.examples import Example, Kind, Pair, folds_of
+from dialect_norm.training.preparation.mixture import (
+    Source,
+    capital_shares,
+    mixed_examples,
+    mixed_folds,
+    standard_counts,
+    weighted_words,
+)
+from dialect_norm.training.preparation.profiles import variant_profiles
 from dialect_norm.training.settings.csmt import CsmtSettings
 from dialect_norm.training.settings.loop import RunSettings
 from dialect_norm.training.settings.tagger import TaggerSettings
 from dialect_norm.training.statistical.tables import count_speller, vocabulary_model
 from dialect_norm.training.statistical.tuning import tune_spelling
 from dialect_norm.training.tagger.adaptation import adapt
+from dialect_norm.training.tagger.augmentation import as_typed, imitated, varied
 from dialect_norm.training.tagger.batches import (
     RANKER_DECAY,
     RANKER_EPOCHS,
@@ -35,10 +47,14 @@ from dialect_norm.training.tagger.batches import (
     CharacterBatches,
     RankerBatches,
 )
-from dialect_norm.training.tagger.profiles import variant_profiles
 from dialect_norm.training.tagger.stage import Trainer, count_said, said_by
 
 SMALL_FOLD = 10_000  # words
+MIXED = ("familiar", "imitation")  # the settings that only a model of several sources uses
+MIXED_RANKER_WIDTH = 96
+MANY_WORDS = 80_000  # the ranker's batches grow with so many held-out words
+COPIED_SHARE = 0.2  # standard words that the tagger learns to copy, for each word pair of dialect
+MOST_SHOWN = 2.0  # times that an epoch of the tagger shows a word pair, whatever its source's weight
 WORDFREQ = {"name": "wordfreq 3 (Robyn Speer), word frequencies read at run time", "license": "CC BY-SA 4.0"}
 
 
@@ -48,37 +64,39 @@ def train_tagger(
     *,
     base: TaggerModel | None = None,
     language: str | None = None,
-    standard_words: Counter[str] | None = None,
+    sources: Sequence[Source] = (),
+    weight: float = 1.0,
     run: RunSettings | None = None,
 ) -> TaggerModel:
-    """A model trained on the corpus. `standard_words` are counts from text in the standard language."""
+    """A model trained on the corpus, which gives it its labels and its conventions, and on any further sources."""
     started = time.process_time()
     info = (base.info if base else ModelInfo("tagger")).after(corpus)
-    info.language = language or info.language
-    examples = examples_of(corpus, info.labels)
-    if len(examples) < (1 if base else 2):
+    info.language, info.cautious = language or info.language, True
+    examples, info.labels = mixed_examples(corpus, sources, info, weight if sources else 1.0)
+    if sum(not example.source for example in examples) < (1 if base else 2):
         raise DialectNormError(f"{corpus.origin.name}: too few utterances with a standard form to train on.")
+    describe_sources(info, sources, examples)
     lexicon = base.featurizer.lexicon if base else TrainingLexicon()
-    lexicon = TrainingLexicon(
-        lexicon.pairs,
-        dict(Counter(lexicon.text) + (standard_words or Counter())),
-        vocabulary_language(language) if language else lexicon.language,
+    lexicon = replace(lexicon, language=vocabulary_language(language) if language else lexicon.language)
+    hparams = (settings or TaggerSettings()).fitted(
+        weighted_words(examples) if sources else corpus.token_count
     )
-    hparams = (settings or TaggerSettings()).fitted(corpus.token_count)
-    trainer = Trainer(hparams, len(info.labels.trained), run or RunSettings())
+    mixed = base.featurizer.mixed if base else bool(sources)
+    trainer = Trainer(hparams, len(info.labels.trained), run or RunSettings(), mixed)
     if base:
-        model = TaggerModel(
-            info, adapt(trainer, examples, replace(base.featurizer, lexicon=lexicon)), base.ranker
-        )
+        start = replace(base.featurizer, lexicon=_with_text(lexicon, examples, mixed))
+        # A ranker that knows no standard text can only learn it as dialect that stays.
+        examples = examples if mixed else [replace(example, kind=Kind.DIALECT) for example in examples]
+        model = TaggerModel(info, adapt(trainer, examples, start), base.ranker)
     else:
         model = TaggerModel(info, *_from_scratch(trainer, examples, lexicon))
     # The model in hand is the one that loading will give.
     model.networks.load_state_dict(unpack(pack(model.networks.state_dict())))
     info.training = {
-        "settings": asdict(hparams),
+        "settings": {name: value for name, value in asdict(hparams).items() if mixed or name not in MIXED},
         "parameters": sum(parameter.numel() for parameter in model.networks.parameters()),
         "cpu_minutes": (time.process_time() - started + trainer.earlier_seconds) / 60,
-        "resources": [WORDFREQ] if lexicon.language else [],
+        "resources": [WORDFREQ] if lexicon.language or mixed else [],
     }
     return model
 
@@ -88,14 +106,18 @@ def _from_scratch(
 ) -> tuple[Featurizer, Ranker]:
     hparams = trainer.hparams
     rounds: list[tuple[Featurizer, list[Example]]] = []
-    for kept, held in islice(folds_of(examples, hparams.folds, hparams.seed), hparams.rounds):
+    folds = (mixed_folds if trainer.mixed else folds_of)(examples, hparams.folds, hparams.seed)
+    for kept, held in islice(folds, hparams.rounds):
         rounds.append((_stage(trainer, f"round {len(rounds) + 1} of {hparams.rounds}", kept, empty), held))
     last = _stage(trainer, "last stage", examples, empty, start=rounds[-1][0])
     if hparams.speller:
-        _add_spellers(rounds, last)
+        _add_spellers([(f, [e for e in held if e.kind is Kind.DIALECT]) for f, held in rounds], last)
+    if trainer.mixed:
+        rounds = [(featurizer, as_typed(held, hparams.seed)) for featurizer, held in rounds]
 
     batches = RankerBatches.of([part for featurizer, held in rounds for part in _extract(featurizer, held)])
-    ranker = batches.new_ranker(PRIOR, hparams.seed)
+    batches.size *= 1 + len(batches.sizes) // MANY_WORDS * trainer.mixed
+    ranker = batches.new_ranker(last.prior, hparams.seed, *[MIXED_RANKER_WIDTH] * trainer.mixed)
     trainer.fit(ranker, batches, "ranker", RANKER_EPOCHS, RANKER_RATE, RANKER_DECAY)
     return last, ranker
 
@@ -110,24 +132,69 @@ def _stage(
     """Count the examples, and train both networks on them, anew or going on from `start`."""
     hparams = trainer.hparams
     torch.manual_seed(hparams.seed)
-    lexicon = empty.extended(pair for example in examples for pair in example.pairs())
-    said = count_said(examples)
+    dialect = [example for example in examples if example.kind is Kind.DIALECT]
+    lexicon = empty.extended(pair for example in dialect for pair in example.pairs())
+    lexicon = _with_text(lexicon, examples, trainer.mixed)
+    said = count_said(dialect)
+    profiles = start.usage.profiles if start else variant_profiles(dialect, trainer.labels, PROFILE_SIZE)
+    usage = Usage.count(lexicon, profiles, said)
+    unchanged = _sounding_like([example for example in examples if example.kind is not Kind.DIALECT], usage)
+
     speakers = said_by(said)
+    speakers |= _copied_words(unchanged, lexicon, int(COPIED_SHARE * len(speakers)), hparams.seed)
     pairs = list(speakers)
     pieces = dict(zip(pairs, CharacterAligner.fit(pairs).pieces(pairs), strict=True))
     tagger = trainer.grown_tagger(pieces, start.tagger if start else None)
-    context = trainer.grown_context(examples, start.context if start else None)
-    if start is None:
-        profiles = torch.from_numpy(variant_profiles(examples, trainer.labels, PROFILE_SIZE))
-        tagger.dialects.profiles, context.dialects.profiles = profiles, profiles.clone()
+    # The last stage of a mixture adds no features, so that `traits` bounds the model's size.
+    counted = [] if start and trainer.mixed else [*dialect, *_sample(unchanged, hparams.seed)]
+    context = trainer.grown_context(counted, start.context if start else None)
+    tagger.dialects.profiles, context.dialects.profiles = torch.tensor(profiles), torch.tensor(profiles)
 
-    characters = CharacterBatches(tagger, pairs, pieces, speakers, hparams.batch)
+    weights = {example.dialect: example.weight for example in dialect}
+    shown = [min(MOST_SHOWN, max(weights.get(row, 1.0) for row in speakers[pair])) for pair in pairs]
+    characters = CharacterBatches(tagger, pairs, pieces, speakers, hparams.batch, shown)
     trainer.fit(tagger, characters, f"{name}, tagger", hparams.tagger_epochs, hparams.learning_rate)
-    utterances = trainer.context_batches(context, examples, lexicon, tagger)
+
+    lines = [*dialect, *unchanged]
+    if trainer.mixed:
+        seed = hparams.seed + bool(start)
+        lines += imitated(lines[:], hparams.imitation, seed) if hparams.imitation else ()
+        lines += varied(lines[:], seed)
+    utterances = trainer.context_batches(context, lines, lexicon, tagger)
     trainer.fit(context, utterances, f"{name}, context", hparams.context_epochs, hparams.learning_rate)
     tagger.prefixes = Prefixes.of([*lexicon.forms, *lexicon.vocabulary])
-    usage = Usage.count(lexicon, context.dialects.profiles.numpy(), said)
-    return Featurizer(lexicon, usage, tagger, context)
+    return Featurizer(lexicon, usage, tagger, context, None, hparams.familiar, trainer.mixed)
+
+
+def _with_text(lexicon: TrainingLexicon, examples: list[Example], mixed: bool) -> TrainingLexicon:
+    """The lexicon with the words of the standard text, and with the capitals of the forms that are new to it."""
+    text = dict(Counter(lexicon.text) + standard_counts(examples))
+    return replace(lexicon, text=text, capitals=capital_shares(examples) | lexicon.capitals if mixed else {})
+
+
+def _sounding_like(examples: list[Example], usage: Usage) -> list[Example]:
+    """Text that has no label, with one that the model would take it for."""
+    labelled = []
+    for start in range(0, len(examples), 5000):
+        part = examples[start : start + 5000]
+        words = numbers_of((word for example in part for word in example.words), usage.lexicon.words)
+        members = usage.recognize(words, np.array([len(e.words) for e in part]), [()] * len(part)).members
+        rows = members[np.arange(len(part)), np.arange(len(part)) % members.shape[1]].tolist()
+        labelled += [replace(example, dialect=row) for example, row in zip(part, rows, strict=True)]
+    return labelled
+
+
+def _copied_words(
+    unchanged: list[Example], lexicon: TrainingLexicon, most: int, seed: int
+) -> dict[Pair, list[int]]:
+    """Some words of the standard text that no dialect text has, for the tagger to copy."""
+    rows = {word: e.dialect for e in unchanged for word in e.words if word not in lexicon.pairs}
+    return {(word, word): [rows[word]] for word in Random(seed).sample(list(rows), min(most, len(rows)))}
+
+
+def _sample(examples: list[Example], seed: int) -> list[Example]:
+    random = Random(seed)
+    return [example for example in examples if random.random() < example.weight]
 
 
 def _add_spellers(rounds: list[tuple[Featurizer, list[Example]]], last: Featurizer) -> None:
@@ -158,6 +225,6 @@ def _extract(featurizer: Featurizer, examples: Sequence[Example]) -> list[tuple[
     extracted = []
     for start in range(0, len(cases), 1000):
         part, dialects = zip(*cases[start : start + 1000], strict=True)
-        evidence = featurizer.extract([example.words for example in part], dialects)
+        evidence = featurizer.extract([e.words for e in part], dialects, [e.capitals for e in part])
         extracted.append((evidence, [form for example in part for form in example.forms]))
     return extracted
