@@ -19,7 +19,7 @@ def drop_channels(states: torch.Tensor, rate: float, training: bool) -> torch.Te
 
 
 class Lstm(nn.LSTM):
-    """On CUDA it stays in fp32: autocast runs cuDNN's LSTM in fp16 even where bf16 is asked for, with no loss scaling."""
+    """On CUDA it stays in fp32: autocast would run cuDNN in fp16, even if asked for bf16, with no loss scaling."""
 
     def states(self, inputs: torch.Tensor) -> torch.Tensor:
         if not inputs.is_cuda:

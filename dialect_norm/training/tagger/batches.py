@@ -88,7 +88,7 @@ class CharacterBatches:
         random = np.random.default_rng(epoch)
         order = drawn(self.weights, random)
         batches = []
-        for length in np.unique(self.lengths):
+        for length in np.unique(self.lengths[order]):
             rows = order[self.lengths[order] == length]
             batches += np.array_split(rows, -(-len(rows) * length // self.size))
         batches = [batch for batch in batches if len(batch)]
