@@ -170,7 +170,7 @@ class Annotator:
     def _write(
         self, engine: SegmentNormalizer, document: Document, output: Path | None, target: str | None
     ) -> None:
-        results = progress(engine.results(document), document.path.name, "utterances", len(document.segments))
+        results = engine.results(document)
         if target and output:
             data = convert(document, results, model_label(engine.normalizer.name), target, output)
         else:

@@ -7,6 +7,7 @@ import numpy as np
 from dialect_norm.alignment.characters.links import encode, owners
 from dialect_norm.alignment.characters.sounds import vowel_with_consonant
 from dialect_norm.alignment.corpus_links import CorpusLinks
+from dialect_norm.core.tables import table_lines
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Faults:
     def __str__(self) -> str:
         names = ("Unaligned dialect characters", "Unaligned standard characters", "Vowel-to-consonant links")
         rows = zip((*names, "Crossing link pairs"), astuple(self), strict=True)
-        return "\n".join(f"{name:<30}{share:6.2f}%" for name, share in rows)
+        return "\n".join(table_lines(((name, f"{share:.2f}%") for name, share in rows), right=[1]))
 
 
 def count_faults(aligned: CorpusLinks) -> Faults:

@@ -1,6 +1,5 @@
 """Links as text: in the Pharaoh format, and laid out for reading."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
@@ -8,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from dialect_norm.alignment.corpus_links import CorpusLinks
+from dialect_norm.core.tables import width_of
 
 WIDTH = 100  # of a line of the view
 # `_` is the boundary, as in the field's scripts. The other characters have a meaning to Moses or in phrases.
@@ -60,7 +60,7 @@ def view_lines(aligned: CorpusLinks) -> Iterator[str]:
         if not aligned.by_word or sum(width + 1 for _, _, width in cells) > WIDTH:
             return cells
         upper, lower = (" ".join(str(cell[row]) for cell in cells) for row in (0, 1))
-        return [(upper, lower, _width(upper))]
+        return [(upper, lower, width_of(upper))]
 
     for number, utterance in enumerate(aligned.utterances):
         yield " ".join(filter(None, ["#", utterance.id or str(number + 1), utterance.speaker]))
@@ -80,14 +80,7 @@ def view_lines(aligned: CorpusLinks) -> Iterator[str]:
 @cache
 def _column(dialect: str, standard: str) -> tuple[str, str, int]:
     shown = [piece.replace(" ", "_") or "·" for piece in (dialect, standard)]
-    shown = [piece if _width(piece[0]) else "◌" + piece for piece in shown]
-    width = max(map(_width, shown))
-    upper, lower = (piece + " " * (width - _width(piece)) for piece in shown)
+    shown = [piece if width_of(piece[0]) else "◌" + piece for piece in shown]
+    width = max(map(width_of, shown))
+    upper, lower = (piece + " " * (width - width_of(piece)) for piece in shown)
     return upper, lower, width
-
-
-def _width(text: str) -> int:
-    """In the cells of a terminal."""
-    if text.isascii():
-        return len(text)
-    return sum((unicodedata.category(c) != "Mn") + (unicodedata.east_asian_width(c) in "WF") for c in text)

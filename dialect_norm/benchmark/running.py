@@ -9,9 +9,10 @@ from typing import Any
 
 from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.files import atomic_file
+from dialect_norm.core.files import write_file
 from dialect_norm.core.folding import fold
 from dialect_norm.core.progress import notice
+from dialect_norm.core.versions import stored_fields
 from dialect_norm.formats import read_corpus
 from dialect_norm.metrics import score_normalizer
 from dialect_norm.models.base import WordModel
@@ -134,10 +135,8 @@ def read_results(folders: Iterable[Path]) -> list[Result]:
 
 
 def read_result(path: Path) -> Result:
-    result = _read(path)
-    if not isinstance(result, dict) or result.get("format_version") != FORMAT_VERSION:
-        raise DialectNormError(f"{path}: not a result of this release. Delete it to measure again.")
-    return result
+    with stored_fields(path, FORMAT_VERSION, "Delete it to measure again.") as result:
+        return {"format_version": FORMAT_VERSION, **result}
 
 
 def _read(path: Path) -> Any:
@@ -148,5 +147,4 @@ def _read(path: Path) -> Any:
 
 
 def _write(path: Path, content: Result) -> None:
-    with atomic_file(path, overwrite=True) as scratch:
-        scratch.write_text(json.dumps(content, ensure_ascii=False) + "\n", encoding="utf-8")
+    write_file(path, json.dumps(content, ensure_ascii=False) + "\n", overwrite=True)

@@ -1,5 +1,6 @@
 """`dialect-norm benchmark`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -68,8 +69,6 @@ def run(
 
     By default: fold a of all eight settings, and all three folds of ArchiMob and GOS. Run it again to resume.
     """
-    from dataclasses import replace
-
     from dialect_norm.benchmark.results import benchmark_table
     from dialect_norm.benchmark.running import run_benchmark
     from dialect_norm.training.recipe import Recipe

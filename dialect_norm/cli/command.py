@@ -14,6 +14,7 @@ from typing import Any
 
 from typer import Exit, Typer
 
+from dialect_norm.core.bad_files import bad_files
 from dialect_norm.core.errors import DialectNormError, reworded
 from dialect_norm.core.files import check_writable, note_inputs, protecting_inputs
 from dialect_norm.core.progress import LOGGER, notice
@@ -50,8 +51,6 @@ def add_command(app: Typer, function: Callable[..., None]) -> None:
 
     @wraps(function)
     def run(**given: Any) -> None:
-        from dialect_norm.formats import bad_files
-
         with _messages(word), protecting_inputs(), bad_files() as left_out:
             _guard(options, given)
             _call(Group(function), given)

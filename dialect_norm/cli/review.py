@@ -7,6 +7,8 @@ from typer import Argument, Exit, Option
 
 from dialect_norm.cli import options
 from dialect_norm.cli.command import WRITTEN
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import notice
 
 
 def review(
@@ -39,8 +41,6 @@ def review(
     ] = False,
 ) -> None:
     """Write a sheet of doubtful words to check, or put its corrections into the files."""
-    from dialect_norm.core.errors import DialectNormError
-    from dialect_norm.core.progress import notice
     from dialect_norm.formats.tables.files import table_format
     from dialect_norm.review import apply_sheet, find_questions, write_sheet
 

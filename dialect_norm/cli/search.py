@@ -1,5 +1,7 @@
 """`dialect-norm search`"""
 
+import shutil
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +9,7 @@ from typer import Argument, Option
 
 from dialect_norm.cli import options
 from dialect_norm.cli.command import WRITTEN
+from dialect_norm.core.progress import notice
 
 
 def search(
@@ -44,10 +47,6 @@ def search(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Show a standard word's dialect forms in context, and count them."""
-    import shutil
-    import sys
-
-    from dialect_norm.core.progress import notice
     from dialect_norm.formats.tables.files import table_format, write_table
     from dialect_norm.search import Pattern, count_variants, search, tables
 

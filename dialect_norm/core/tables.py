@@ -22,12 +22,17 @@ def joined_columns(columns: Iterable[Sequence[str]]) -> list[str]:
 def padded(column: Sequence[str | None], right: bool = False, most: int = 1000) -> list[str]:
     """The cells at one width. One that is wider than `most` pushes only its own row out of line."""
     cells = {cell: _CONTROL.sub("\ufffd", cell or "") for cell in set(column)}
-    widths = {cell: len(text) + sum(map(_extra, _NOT_ONE_WIDE.findall(text))) for cell, text in cells.items()}
+    widths = {cell: width_of(text) for cell, text in cells.items()}
     widest = min(most, max(widths.values(), default=0))
     for cell, text in cells.items():
         room = " " * (widest - widths[cell])
         cells[cell] = room + text if right else text + room
     return [cells[cell] for cell in column]
+
+
+def width_of(text: str) -> int:
+    """In the cells of a terminal."""
+    return len(text) + sum(map(_extra, _NOT_ONE_WIDE.findall(text)))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -8,7 +8,8 @@ from pathlib import Path
 from dialect_norm.core.corpus import Corpus, Utterance
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold
-from dialect_norm.core.progress import notice, progress
+from dialect_norm.core.progress import notice
+from dialect_norm.core.result import Result
 from dialect_norm.corpora.lines import Line
 from dialect_norm.formats import Document, ReadOptions, Segment, Source
 from dialect_norm.formats.pairs import word_pairs
@@ -84,10 +85,9 @@ def _layered(
         transcript = Transcript.of(opened)
         document = copy(transcript.document)
         segments = [replace(s, standard=list(transcript.forms(s))) for s in document.segments]
-        if engine:
-            document.segments = [s for s in segments if has_gap(s, s.standard or ())]
-            _fill(document, engine)
-            models.update([engine.normalizer.name] if document.segments else [])
+        if engine and (gaps := [s for s in segments if has_gap(s, s.standard or ())]):
+            _fill(gaps, list(engine.results(document, gaps)))
+            models.add(engine.normalizer.name)
         models.update(filter(None, [document.model]))
         document.segments = []
         for segment in segments:
@@ -107,10 +107,8 @@ def _bare(document: Document, segment: Segment, speakers: Speakers) -> Iterator[
         yield replace(speakers.describe(document.path, segment), dialect=words, verbatim=document.verbatim)
 
 
-def _fill(document: Document, engine: SegmentNormalizer) -> None:
+def _fill(segments: list[Segment], results: list[Result]) -> None:
     """Running text becomes the model's own tokens, so that it need not be aligned again."""
-    segments = document.segments
-    results = list(progress(engine.results(document), document.path.name, "utterances", len(segments)))
     for segment, result in zip(segments, results, strict=True):
         if segment.by_word:
             forms = zip(segment.standard or (), segment.forms(result), strict=True)

@@ -2,8 +2,6 @@
 
 import lzma
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from dialect_norm.core.bundled import DATA
 from dialect_norm.dialectometry import Survey, load_summary
@@ -13,10 +11,8 @@ SUMMARIES = DATA / "summaries"
 
 
 def bundled_summary(name: str) -> Survey:
-    with TemporaryDirectory() as folder:
-        plain = Path(folder, "summary.json")
-        plain.write_bytes(lzma.decompress((SUMMARIES / f"{name}.json.xz").read_bytes()))
-        survey = load_summary(plain)
+    path = SUMMARIES / f"{name}.json.xz"
+    survey = load_summary(path, lzma.decompress(path.read_bytes()))
     (_, *names), *rows = read_table(SUMMARIES / f"{name}.speakers.tsv").rows
     facts = {row[0]: {fact: cell for fact, cell in zip(names, row[1:], strict=False) if cell} for row in rows}
     return replace(survey, sites=[replace(s, facts=s.facts | facts[s.name]) for s in survey.sites])

@@ -1,6 +1,6 @@
 """Reading transcripts, and writing them back with a standard layer."""
 
-from dialect_norm.formats.bad_files import bad_files
+from dialect_norm.core.bad_files import bad_files
 from dialect_norm.formats.document import Document, Segment
 from dialect_norm.formats.opening import open_document
 from dialect_norm.formats.options import ReadOptions

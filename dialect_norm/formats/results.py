@@ -17,11 +17,10 @@ _SHEET = re.compile(r"\A(?=.*\bdialect\b)(?=.*\bsuggestion\b).*\bcorrection\b")
 _STARTS = (
     r"left,dialect,right,standard,",  # search
     r".*variant,(count|score),",  # search, variants, maps, dialect dictionaries
-    r"standard,.*\n.*\S \(\d+\)",  # a wide dialect dictionary
+    r'standard,(?!.*dialect).*\n[^,]*(?>,(?:[^,()\n]+ \(\d+\)"?)?)+\r?$',  # a wide dialect dictionary
     r"source,target,pos,confidence,evidence,",
     r'<e c="[01]\.\d+[;"]',  # an induced .dix file
-    r"id,speaker,dialect,standard,links\b|.*,p_standard_given_dialect,|# .*\.\w+:\S",  # align
-    r"file,line,text\s*$",  # prepare
+    r"id,speaker,dialect,standard,links\b|.*,p_standard_given_dialect,|# [^=/\n]*\.\w+:\S",  # align
     r".*(,cluster,stability|cluster,feature,|,topic,topic_1|topic,rank,|method,items,|fact,values,)",
     r".*,((dimension|vector)_1|without_label|without_nearest|atlas_variant),|.*,score,words",
     r",(?P<site>[^,\n]*),.*\n(?P=site),0(\.0)?,",  # distances
@@ -33,6 +32,8 @@ _RESULT = re.compile("|".join(_STARTS), re.MULTILINE)
 def is_result(path: Path, sheets: bool = True) -> bool:
     """Whether a command wrote this file as its result. With `sheets`, a review sheet counts as one."""
     with suppress(DialectNormError, OSError):  # A bad file is named when it is opened.
+        if path.stem.endswith(".left-out"):  # what `prepare` could not pair
+            return True
         start = _start(path)
         return bool(_RESULT.match(start) or (sheets and _SHEET.match(start)))
     return False

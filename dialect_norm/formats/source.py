@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from dialect_norm.core.bad_files import leave_out_file
 from dialect_norm.core.catalog import CONFIGS
 from dialect_norm.core.corpus import Corpus, Origin
 from dialect_norm.core.errors import DialectNormError, describe_error
 from dialect_norm.core.progress import notice, progress
-from dialect_norm.formats.bad_files import leave_out_file
 from dialect_norm.formats.dataset import ALL_SPLITS, is_dataset, read_dataset
 from dialect_norm.formats.document import Document
 from dialect_norm.formats.extensions import EXTENSIONS

@@ -10,6 +10,7 @@ from dialect_norm.core.bundled import DATA
 from dialect_norm.core.corpus import Origin
 from dialect_norm.core.errors import DialectNormError, describe_error, listing
 from dialect_norm.core.folding import fold
+from dialect_norm.core.versions import check_version
 from dialect_norm.formats.parsing.decoding import read_text, split_lines
 from dialect_norm.formats.parsing.numbers import to_number
 from dialect_norm.generation.rule_syntax import Mistake, is_rule, parse_rule, variant_text
@@ -153,9 +154,9 @@ class _Reader:
             number = to_number(value.removesuffix("km"))
             if number is None or number < 0 or (number == 0 and name != "backoff"):
                 raise Mistake(f'{name} takes a positive number, and not "{value}".')
-            if name == "format" and number > FORMAT_VERSION:
-                raise Mistake(f"rule format {value} is newer than this release. Upgrade dialect-norm.")
-            if name != "format":
+            if name == "format":
+                check_version("the rules", number, FORMAT_VERSION)
+            else:
                 setattr(self.rules if name == "backoff" else self.rules.survey, name, number)
         elif name == "respell":
             pairs = [fold(pair).split() for pair in value.split(",")]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from dialect_norm.core.files import atomic_file
+from dialect_norm.core.files import write_file
 from dialect_norm.generation.rule_reading import FORMAT_VERSION, ORIGIN_SETTINGS
 from dialect_norm.generation.rules import NOTHING, Rule, RuleSet
 
@@ -14,8 +14,7 @@ _HEADER = """\
 
 def write_rules(rules: RuleSet | str, path: str | Path, overwrite: bool = False) -> None:
     text = rules if isinstance(rules, str) else rules_text(rules)
-    with atomic_file(Path(path), overwrite) as scratch:
-        scratch.write_bytes(text.encode())
+    write_file(path, text, overwrite)
 
 
 def rules_text(rules: RuleSet) -> str:

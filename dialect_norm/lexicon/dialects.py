@@ -14,7 +14,7 @@ from dialect_norm.alignment.corpus_links import BOUNDARY, merged_pairs
 from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.facts import fact_names, fact_values
-from dialect_norm.core.files import atomic_file
+from dialect_norm.core.files import write_file
 from dialect_norm.core.folding import fold, tidy
 from dialect_norm.core.versions import stored_fields
 from dialect_norm.formats import ReadOptions, read_corpus
@@ -155,8 +155,7 @@ class DialectDictionary:
     def save(self, path: str | Path, overwrite: bool = False) -> None:
         fields = {"format_version": FORMAT_VERSION, "by": self.by, "counts": self.counts}
         text = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
-        with atomic_file(Path(path), overwrite) as scratch:
-            scratch.write_bytes(gzip.compress(text.encode(), mtime=0))
+        write_file(path, gzip.compress(text.encode(), mtime=0), overwrite)
 
     @classmethod
     def load(cls, path: str | Path) -> "DialectDictionary":

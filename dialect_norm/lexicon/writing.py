@@ -9,7 +9,12 @@ import yaml
 from lxml import etree
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.files import atomic_file, atomic_folder, check_folder_writable, check_writable
+from dialect_norm.core.files import (
+    atomic_folder,
+    check_folder_writable,
+    check_writable,
+    write_file,
+)
 from dialect_norm.core.tables import table_lines
 from dialect_norm.formats.parsing.xml_tree import Element, legal, write_xml
 from dialect_norm.formats.tables.files import table_bytes, table_format, write_table
@@ -70,8 +75,7 @@ def write_lexicons(lexicons: Sequence[Lexicon], path: Path, overwrite: bool = Fa
         _write_dataset(lexicons, path, overwrite)
     elif path.suffix.lower() == ".dix":
         for lexicon, file in zip(lexicons, paths, strict=True):
-            with atomic_file(file, overwrite) as scratch:
-                scratch.write_bytes(dix_bytes(lexicon))
+            write_file(file, dix_bytes(lexicon), overwrite)
     else:
         write_table(path, COLUMNS, lexicon_rows(lexicons), overwrite)
     return paths

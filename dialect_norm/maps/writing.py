@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from dialect_norm.core.files import atomic_file, check_extension, check_writable
+from dialect_norm.core.files import check_extension, check_writable, write_file
 from dialect_norm.formats.tables.files import TABLES, table_bytes
 from dialect_norm.maps.description import Map
 from dialect_norm.maps.export import to_geojson, to_table
@@ -34,5 +34,4 @@ def write_map(map: Map, path: str | Path, overwrite: bool = False) -> None:
     check_writable(path, overwrite)
     writer = _WRITERS.get(path.suffix.lower())
     data = writer(map) if writer else table_bytes(path, *to_table(map))
-    with atomic_file(path, overwrite) as scratch:
-        scratch.write_bytes(data)
+    write_file(path, data, overwrite)

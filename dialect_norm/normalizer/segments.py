@@ -1,12 +1,12 @@
 """Normalizing a document's segments, each with the dialect label that fits its speaker."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from dialect_norm.alignment.words import join_forms
 from dialect_norm.core.errors import DialectNormError, listing
-from dialect_norm.core.progress import notice
+from dialect_norm.core.progress import notice, progress
 from dialect_norm.core.result import Result
 from dialect_norm.formats.document import Document, Segment
 from dialect_norm.formats.speakers import Speakers
@@ -33,10 +33,11 @@ class SegmentNormalizer:
         self._dialect = normalizer.info.labels.resolve(dialect) if dialect else None
         self._labels: dict[tuple[str, ...], str | None] = {}
 
-    def results(self, document: Document) -> Iterator[Result]:
-        """A result for each segment. Where the file has words, it has one token for each of them."""
-        words = [segment for segment in document.segments if segment.by_word]
-        texts = [segment for segment in document.segments if not segment.by_word]
+    def results(self, document: Document, segments: Sequence[Segment] | None = None) -> Iterator[Result]:
+        """A result for each segment, by default all. Where the file has words, it has one token for each of them."""
+        segments = document.segments if segments is None else segments
+        words = [segment for segment in segments if segment.by_word]
+        texts = [segment for segment in segments if not segment.by_word]
         by_word = self.normalizer.stream_tokens(
             (segment.dialect for segment in words),
             (self.label(document.path, segment) for segment in words),
@@ -46,7 +47,7 @@ class SegmentNormalizer:
             (segment.dialect[0] for segment in texts),
             (self.label(document.path, segment) for segment in texts),
         )
-        for segment in document.segments:
+        for segment in progress(segments, document.path.name, "utterances"):
             if segment.by_word:
                 tokens = next(by_word)
                 yield Result(join_forms([token.standard for token in tokens]), tokens)

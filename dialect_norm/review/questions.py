@@ -8,7 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.progress import notice, progress
+from dialect_norm.core.progress import notice
 from dialect_norm.core.result import Result
 from dialect_norm.formats import ReadOptions, Segment, Source
 from dialect_norm.formats.document import has_letters
@@ -75,8 +75,7 @@ class _Asker:
                 )
             name = document.path.relative_to(source).as_posix() if source.is_dir() else document.path.name
             record = records(document.path.parent)
-            results = progress(self.engine.results(document), name, "utterances", len(document.segments))
-            for segment, result in zip(document.segments, results, strict=True):
+            for segment, result in zip(document.segments, self.engine.results(document), strict=True):
                 entries = record.entries(document.path.name, address_of(segment))
                 yield from self._questions(transcript, name, segment, result, entries)
         if not read:

@@ -2,20 +2,19 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, chain
 from pathlib import Path
 
 from dialect_norm.alignment.words import join_forms
+from dialect_norm.core.bad_files import leave_out_file
 from dialect_norm.core.corpus import Utterance
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.progress import notice, progress
+from dialect_norm.core.progress import notice
 from dialect_norm.core.result import Result
 from dialect_norm.corpora.lines import Line, aligned_lines, words_of
 from dialect_norm.formats import Document, ReadOptions, Segment, Source
-from dialect_norm.formats.bad_files import leave_out_file
 from dialect_norm.formats.document import has_letters
 from dialect_norm.formats.transcripts import Transcript, has_gap
 from dialect_norm.normalizer import Normalizer
@@ -136,9 +135,7 @@ class _Files:
                 f"The first is {gaps[0].address}. Pass `normalizer=` to search those words too."
             )
             return {}
-        part = copy(document)
-        part.segments = gaps
-        results = progress(self._engine.results(part), document.path.name, "utterances", len(gaps))
+        results = self._engine.results(document, gaps)
         return {segment.address: result for segment, result in zip(gaps, results, strict=True)}
 
 

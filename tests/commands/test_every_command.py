@@ -206,6 +206,19 @@ def test_a_command_gives_the_same_beside_its_own_result(line):
     assert again.exit_code == 0 and Path(line.split()[-1]).stat().st_size == pytest.approx(first, abs=8)
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "file,line,text\na.wav,1,mä oon\n"),
+        ("a.csv", "standard,dialect\nminä olen,mä (2)\n"),
+        ("a.conllu", "# sent_id = a.eaf:1\n1\tmä\t_\t_\t_\t_\t_\t_\t_\t_\n"),
+    ],
+)
+def test_a_transcript_that_resembles_a_result_is_read(name, text):
+    Path("corpus", name).write_text(text, "utf-8")
+    assert str(Path("corpus", name)) in {utterance.file for utterance in read_speech("corpus")}
+
+
 @pytest.mark.parametrize(("name", "output"), RUN)
 def test_a_failing_write_names_the_users_file_and_damages_nothing(name, output):
     resource = pytest.importorskip("resource")

@@ -111,8 +111,8 @@ def test_without_gradio_the_extra_is_named():
     [
         ("/tmp/dialect-norm-demo-x_1/3fa9/a b.eaf: is empty.", "a b.eaf: is empty."),
         (r"C:\Temp\dialect-norm-demo-x\results\3fa9\a.eaf: is empty.", "a.eaf: is empty."),
-        ("a.eaf: no tier. Pick one with --tier.", "a.eaf: no tier. Pick one with “Tier or column”."),
-        ("a map needs coordinates. Pass --speakers TABLE.", "A map needs coordinates."),
+        ("a.eaf: no tier. Pick one with `tiers=`.", "a.eaf: no tier. Pick one with “Tier or column”."),
+        ("a map needs coordinates. Pass `speakers=`.", "A map needs coordinates."),
     ],
 )
 def test_messages_lose_folders_and_options(message, expected):

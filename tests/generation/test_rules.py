@@ -69,7 +69,7 @@ def test_what_rules_do(rules, text, expected):
     [
         ("immer -> gäng", r"line 1: .* under \[words\]"),
         ("[word]", "line 1: there is no section"),
-        ("format = 2", "line 1: rule format 2 is newer"),
+        ("format = 2", "line 1: the rules: format 2 is newer"),
         ("# note\n\nbandwith = 3", "line 3: there is no setting"),
         ("[words]\nimmer gäng", "line 2: a rule has one arrow"),
         ("[words]\nimmer ->\n\nnie -> nie", "line 2: the rule has no variants"),

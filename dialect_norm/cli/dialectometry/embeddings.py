@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from dialect_norm.cli.command import WRITTEN
 from dialect_norm.cli.dialectometry.shared import Output, Part, Run
+from dialect_norm.core.progress import notice
 
 
 def embeddings(
@@ -31,7 +32,6 @@ def embeddings(
     output: Output = None,
 ) -> None:
     """Project a model's speaker vectors, map them as colours, and measure what they encode."""
-    from dialect_norm.core.progress import notice
     from dialect_norm.dialectometry import fact_effects, geography, project
     from dialect_norm.dialectometry.reporting.charts import scatter
     from dialect_norm.dialectometry.reporting.output import MAPPED, PICTURED, TABULAR

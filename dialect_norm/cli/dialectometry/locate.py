@@ -9,6 +9,7 @@ from typer import Argument, Option
 from dialect_norm.cli.command import WRITTEN
 from dialect_norm.cli.dialectometry.shared import Output, Run
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import notice
 
 
 def locate(
@@ -36,7 +37,6 @@ def locate(
             f"{corpus}: a summary is grouped already. Leave out the options that pick speakers."
         )
 
-    from dialect_norm.core.progress import notice
     from dialect_norm.corpora.speech import read_words
     from dialect_norm.dialectometry import Locator, load_summary, save_summary
     from dialect_norm.dialectometry.reporting.output import MAPPED

@@ -8,6 +8,9 @@ from typer import Option
 from dialect_norm.cli import options
 from dialect_norm.cli.command import WRITTEN, with_flags
 from dialect_norm.cli.dialectometry.shared import Run
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.files import check_folder_writable
+from dialect_norm.core.progress import notice
 
 
 def report(
@@ -30,9 +33,6 @@ def report(
     sweep: Annotated[bool, Option(help="Score the 80 settings of the topic models.")] = True,
 ) -> None:
     """Run the analyses on a corpus, and write one report with their maps."""
-    from dialect_norm.core.errors import DialectNormError
-    from dialect_norm.core.files import check_folder_writable
-    from dialect_norm.core.progress import notice
     from dialect_norm.dialectometry import make_report
     from dialect_norm.dialectometry.reporting.report import REPORT_MARKER
 

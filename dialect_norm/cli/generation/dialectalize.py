@@ -1,5 +1,6 @@
 """`dialect-norm dialectalize`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -71,8 +72,6 @@ def dialectalize(
     if len(places) > 1:
         raise DialectNormError("--location, --coordinates and --speaker each name the place. Give one.")
     place = places[0] if places else None
-
-    from dataclasses import replace
 
     from dialect_norm.generation import Dialectalizer
     from dialect_norm.generation.running import OutputOptions, asks_for_map, dialectalize_input

@@ -8,6 +8,7 @@ from typer import Option
 from dialect_norm.cli import options
 from dialect_norm.cli.command import WRITTEN
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import counted, notice
 
 
 def rules(
@@ -44,7 +45,6 @@ def rules(
     if corpus is None and model is None:
         raise DialectNormError("give a CORPUS to learn from, or --model to copy bundled rules.")
 
-    from dialect_norm.core.progress import counted, notice
     from dialect_norm.formats import read_corpus
     from dialect_norm.formats.source import is_dataset_source
     from dialect_norm.generation import learn_rules, write_rules

@@ -1,5 +1,6 @@
 """`dialect-norm lexicon dialects`"""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,8 @@ from typer import Argument, Option
 from dialect_norm.cli import options
 from dialect_norm.cli.command import WRITTEN
 from dialect_norm.cli.lexicon import shared
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import notice
 
 
 def dialects(
@@ -52,10 +55,6 @@ def dialects(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Build a dialect dictionary: each standard word's variants by place, or translations between places."""
-    import sys
-
-    from dialect_norm.core.errors import DialectNormError
-    from dialect_norm.core.progress import notice
     from dialect_norm.formats.tables.delimited import delimited_bytes
     from dialect_norm.formats.tables.files import write_table
     from dialect_norm.lexicon.dialects import NO_PLACE, SUFFIX, open_dialect_dictionary

@@ -1,5 +1,6 @@
 """`dialect-norm lexicon evaluate`"""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -8,9 +9,11 @@ from typer import Argument, Option
 from dialect_norm.cli import options
 from dialect_norm.cli.command import WRITTEN
 from dialect_norm.cli.lexicon import shared
+from dialect_norm.core.errors import DialectNormError
 
 
 def evaluate(
+    inference: shared.Inference,
     source: shared.Source,
     target: Annotated[str, Option("--target", "-t", metavar="CODE", help="The target language.")],
     dictionaries: Annotated[
@@ -37,20 +40,10 @@ def evaluate(
         WRITTEN,
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the scores as JSON.")] = False,
-    threshold: shared.Threshold = None,
-    pivots: shared.Pivots = None,
-    length: shared.Length = 4,
-    model: shared.Model = None,
-    lemmas: shared.Lemmas = None,
-    n_best: shared.NBest = 10,
-    encoding: options.Encoding = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Give precision, recall, F1 and coverage, against a held-out dictionary or a gold one."""
-    import json
-
-    from dialect_norm.core.errors import DialectNormError
-    from dialect_norm.lexicon import Search, read_dictionaries
+    from dialect_norm.lexicon import read_dictionaries
     from dialect_norm.lexicon.evaluation.plots import check_plot, write_plot
     from dialect_norm.lexicon.evaluation.report import MethodScores, compare, gold_between, result_lines
     from dialect_norm.lexicon.readers.entries import read_entries
@@ -60,18 +53,18 @@ def evaluate(
     if plot:
         check_plot(plot, overwrite)
     names = methods or ([] if predictions else ["ranker"])
-    searches = [Search(name, threshold, shared.codes(pivots), length, n_best) for name in names]
-    right = gold_between(read_dictionaries(gold, encoding), source, target) if gold else set()
+    searches = [inference.search(name) for name in names]
+    right = gold_between(read_dictionaries(gold, inference.encoding), source, target) if gold else set()
     results = {}
     if dictionaries:
         apart = [*(gold or ()), *([predictions] if predictions else [])]
-        inducer = shared.load_inducer(dictionaries, model, lemmas, encoding, apart)
+        inducer = inference.inducer(dictionaries, apart)
         if not gold:
             inducer, right = inducer.holding_out(source, target)
         results = compare(inducer, source, target, searches, right)
     if predictions:
-        entries = read_entries(predictions, source, target, encoding)
-        results[predictions.name] = MethodScores.of(entries, right, threshold or 0.0)
+        entries = read_entries(predictions, source, target, inference.encoding)
+        results[predictions.name] = MethodScores.of(entries, right, inference.threshold or 0.0)
     if plot:
         write_plot({f"{source} → {target}": {name: r.curve for name, r in results.items()}}, plot, overwrite)
     scores = {name: result.score.to_dict() for name, result in results.items()}

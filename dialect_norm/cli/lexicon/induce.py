@@ -9,6 +9,7 @@ from dialect_norm.cli.lexicon import shared
 
 
 def induce(
+    inference: shared.Inference,
     dictionaries: shared.Dictionaries,
     source: shared.Source,
     targets: Annotated[
@@ -16,27 +17,21 @@ def induce(
     ],
     output: shared.Output,
     method: shared.Method = "ranker",
-    threshold: shared.Threshold = None,
     new_only: Annotated[
         bool, Option("--new-only", help="Leave out the entries that a given dictionary of the pair has.")
     ] = False,
-    pivots: shared.Pivots = None,
-    length: shared.Length = 4,
-    model: shared.Model = None,
-    lemmas: shared.Lemmas = None,
-    n_best: shared.NBest = 10,
-    encoding: options.Encoding = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Propose a dictionary for a pair of languages from the dictionaries of other pairs."""
-    from dialect_norm.lexicon import Search
     from dialect_norm.lexicon.languages import language_of
     from dialect_norm.lexicon.writing import check_output
 
-    search = Search(method, threshold, shared.codes(pivots), length, n_best, new_only)
+    search = inference.search(method, new_only)
     pairs = [(language_of(source), target) for target in shared.codes(targets) or [""]]
     outputs = check_output(output, pairs, overwrite)
-    inducer = shared.load_inducer(dictionaries, model, lemmas, encoding, shared.earlier_results(outputs))
+    inducer = inference.inducer(dictionaries, shared.earlier_results(outputs))
     for pair in pairs:
         inducer.check(*pair, search)
-    shared.write_and_tell([inducer.induce(*pair, search) for pair in pairs], output, threshold, overwrite)
+    shared.write_and_tell(
+        [inducer.induce(*pair, search) for pair in pairs], output, inference.threshold, overwrite
+    )

@@ -1,15 +1,19 @@
 """What the lexicon commands share."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli import options
+from dialect_norm.cli.command import WRITTEN, Group
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import notice
 
 if TYPE_CHECKING:
-    from dialect_norm.lexicon import Inducer, Lexicon
+    from dialect_norm.lexicon import Inducer, Lexicon, Search
 
 Dictionaries = Annotated[
     list[Path],
@@ -35,23 +39,6 @@ Threshold = Annotated[
         "--threshold", metavar="P", min=0, max=1, help="The least confidence. By default the method's own."
     ),
 ]
-Pivots = Annotated[
-    list[str] | None,
-    Option("--pivot", metavar="CODE", help="Pass only through this language. Can be repeated."),
-]
-Length = Annotated[
-    int, Option("--length", metavar="N", help="The most dictionaries on a path, for --method path.")
-]
-Model = Annotated[Path | None, Option("--model", "-m", metavar="DIR", help="A model from `lexicon train`.")]
-Lemmas = Annotated[
-    list[Path] | None,
-    Option(
-        "--lemmas", metavar="FILE", help="More words for the model: a monolingual .dix or list, or a folder."
-    ),
-]
-NBest = Annotated[
-    int, Option("--n-best", metavar="N", min=1, max=100, help="The model's candidates for a word.")
-]
 
 
 def codes(given: Sequence[str] | None) -> list[str]:
@@ -61,31 +48,58 @@ def codes(given: Sequence[str] | None) -> list[str]:
     return list(dict.fromkeys(language_of(code) for text in given or () for code in text.split(",") if code))
 
 
-def load_inducer(
-    dictionaries: Sequence[Path],
-    model: Path | None,
-    lemmas: Sequence[Path] | None,
-    encoding: str | None,
-    leave_out: Sequence[Path] = (),
-) -> "Inducer":
-    from dialect_norm.core.errors import DialectNormError
-    from dialect_norm.lexicon import Graph, Inducer, read_lemmas
+@dataclass
+class InferenceOptions:
+    """How entries are inferred. Each field is an option."""
 
-    if not model:
-        if lemmas:
-            raise DialectNormError("--lemmas serves a neural model. Pass --model too.")
-        return Inducer(Graph.read(dictionaries, encoding, leave_out))
+    threshold: Threshold = None
+    pivots: Annotated[
+        list[str] | None,
+        Option("--pivot", metavar="CODE", help="Pass only through this language. Can be repeated."),
+    ] = None
+    length: Annotated[
+        int, Option(metavar="N", help="The most dictionaries on a path, for --method path.")
+    ] = 4
+    model: Annotated[
+        Path | None, Option("--model", "-m", metavar="DIR", help="A model from `lexicon train`.")
+    ] = None
+    lemmas: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="More words for the model: a monolingual .dix or list, or a folder."),
+    ] = None
+    n_best: Annotated[int, Option(metavar="N", min=1, max=100, help="The model's candidates for a word.")] = (
+        10
+    )
+    encoding: options.Encoding = None
 
-    from dialect_norm.lexicon.neural.model import MultiWayModel
+    def search(self, method: str, new_only: bool = False) -> "Search":
+        from dialect_norm.lexicon import Search
 
-    network, listed = MultiWayModel.from_pretrained(model), read_lemmas(lemmas or (), encoding)
-    return Inducer(Graph.read(dictionaries, encoding, leave_out), network, listed)
+        return Search(method, self.threshold, codes(self.pivots), self.length, self.n_best, new_only)
+
+    def inducer(self, dictionaries: Sequence[Path], leave_out: Sequence[Path] = ()) -> "Inducer":
+        from dialect_norm.lexicon import Graph, Inducer, read_lemmas
+
+        if not self.model:
+            if self.lemmas:
+                raise DialectNormError("--lemmas serves a neural model. Pass --model too.")
+            return Inducer(Graph.read(dictionaries, self.encoding, leave_out))
+
+        from dialect_norm.lexicon.neural.model import MultiWayModel
+
+        network, listed = (
+            MultiWayModel.from_pretrained(self.model),
+            read_lemmas(self.lemmas or (), self.encoding),
+        )
+        return Inducer(Graph.read(dictionaries, self.encoding, leave_out), network, listed)
+
+
+Inference = Annotated[InferenceOptions, Group(InferenceOptions)]
 
 
 def write_and_tell(
     lexicons: Sequence["Lexicon"], output: Path, threshold: float | None, overwrite: bool
 ) -> None:
-    from dialect_norm.core.progress import notice
     from dialect_norm.lexicon import write_lexicons
     from dialect_norm.lexicon.inference.induction import GIVEN
 

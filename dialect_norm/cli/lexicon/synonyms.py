@@ -19,5 +19,7 @@ def synonyms(
     from dialect_norm.lexicon.writing import check_output
 
     outputs = check_output(output, [(language, language)], overwrite)
-    inducer = shared.load_inducer(dictionaries, None, None, encoding, shared.earlier_results(outputs))
+    inducer = shared.InferenceOptions(encoding=encoding).inducer(
+        dictionaries, shared.earlier_results(outputs)
+    )
     shared.write_and_tell([inducer.synonyms(language)], output, None, overwrite)

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from dialect_norm.cli import options
 from dialect_norm.cli.command import WRITTEN
+from dialect_norm.core.progress import notice
 
 
 def train(
@@ -33,7 +34,6 @@ def train(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Train one neural model that translates words between many languages."""
-    from dialect_norm.core.progress import notice
     from dialect_norm.lexicon.neural.run import run_stage
     from dialect_norm.training.settings.loop import RunSettings
 

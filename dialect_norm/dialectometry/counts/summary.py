@@ -39,10 +39,10 @@ def save_summary(survey: Survey, path: str | Path, overwrite: bool = False) -> N
     write_file(path, json.dumps(fields, ensure_ascii=False, separators=(",", ":")) + "\n", overwrite)
 
 
-def load_summary(path: str | Path) -> Survey:
-    """The survey without its utterances, and so without phrases."""
+def load_summary(path: str | Path, data: bytes | None = None) -> Survey:
+    """The survey without its utterances, and so without phrases. `data` stands in for the file's bytes."""
     way_out = "Make a summary with `dialect-norm locate --save`."
-    with stored_fields(path, FORMAT_VERSION, way_out, read_bytes(Path(path))) as fields:
+    with stored_fields(path, FORMAT_VERSION, way_out, data or read_bytes(Path(path))) as fields:
         if fields["format"] != FORMAT:
             raise ValueError(f"its format is {fields['format']}")
         sites = [_site(*row) for row in fields["sites"]]

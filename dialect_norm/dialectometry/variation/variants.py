@@ -118,7 +118,7 @@ def letter_variants(survey: Survey, standard: str, context: str = "") -> Variant
     if not len(spans):
         raise DialectNormError(
             f'{survey.origin.name}: no standard word has "{standard}"{f" in {context}" * bool(context)}. '
-            "give standard letters, with a context such as V_V, #_ or _# for their neighbours, or else whole words."
+            "Give letters, with their neighbours as `context=` (V_V, #_, _#), or whole words as `word=`."
         )
     keys, columns = survey.aligned.tally(spans, [()] * len(spans))
     of_pair = survey.aligned.by_pair(spans, columns, len(keys))
