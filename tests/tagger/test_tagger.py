@@ -90,7 +90,9 @@ def test_saving_never_replaces_a_folder_of_other_files(normalizer, tmp_path):
     assert (tmp_path / "README.md").read_text() == "mine"
 
 
-@pytest.mark.parametrize("name", ["model.safetensors", "lexicon.json.gz", "networks.json.gz", "dialect_norm.json"])
+@pytest.mark.parametrize(
+    "name", ["model.safetensors", "lexicon.json.gz", "networks.json.gz", "dialect_norm.json"]
+)
 def test_a_damaged_file_is_one_message(tagger_folder, tmp_path, name):
     folder = shutil.copytree(tagger_folder, tmp_path / "model")
     (folder / name).write_bytes((folder / name).read_bytes()[:50])
