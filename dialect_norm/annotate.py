@@ -2,14 +2,11 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from io import BufferedIOBase
-from itertools import chain
 from pathlib import Path
-from typing import cast
 
 from dialect_norm.core.errors import DialectNormError, describe_error
 from dialect_norm.core.files import (
@@ -21,18 +18,18 @@ from dialect_norm.core.files import (
 )
 from dialect_norm.core.progress import notice, progress
 from dialect_norm.formats.conversion import convert, converted_format
-from dialect_norm.formats.detection import format_of
 from dialect_norm.formats.document import Document
 from dialect_norm.formats.extensions import EXTENSIONS, UNSUPPORTED
 from dialect_norm.formats.names import model_label
-from dialect_norm.formats.opening import check_choices, find_files, formats_of, open_document
+from dialect_norm.formats.opening import check_choices, open_document
 from dialect_norm.formats.options import ReadOptions
-from dialect_norm.formats.parsing.decoding import Encoding, check_size, read_blocks, stream_lines
+from dialect_norm.formats.parsing.decoding import Encoding, check_size
+from dialect_norm.formats.source import Source
 from dialect_norm.formats.speakers import Speakers
+from dialect_norm.formats.stream import Stream
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.normalizer.segments import SegmentNormalizer
 
-STANDARD_INPUT = Path("standard input")
 # The work that is left once an input has passed its checks.
 Job = Callable[[SegmentNormalizer], None]
 
@@ -93,9 +90,8 @@ class Annotator:
             not to_folder and (output.exists() or output.suffix.lower() in EXTENSIONS | UNSUPPORTED)
         ):
             raise DialectNormError(f"{folder}: is a folder, so name a folder as `output=`.")
-        files, failed = find_files(folder, self.options, "none", skip=[output]), []
+        files, failed = Source(folder, self.options, layer="none", skip=[output]).files, []
         note_inputs(*files)
-        check_choices(folder, formats_of(files, self.options, "none"), self.options)
 
         @contextmanager
         def going_on(path: Path) -> Iterator[None]:
@@ -118,34 +114,26 @@ class Annotator:
 
     def _prepare(self, source: Path | None, output: Path | None, in_folder: bool = False) -> Job:
         """Check the input and the output, so that a fault in either shows before the model is loaded."""
-        path = source or STANDARD_INPUT
         note_inputs(source or "")
         in_place = is_same_file(source, output)
         if output:
             check_writable(output, self.overwrite, in_place)
         if source is None and sys.stdin.isatty():
             self._engine  # noqa: B018
-            notice("Type a line and press Enter. Ctrl-D ends.")
-        blocks = input_blocks(source)
-        head = next(blocks, b"")
-        format = format_of(path, head, self.options, "none")
+        stream = Stream(source, self.options)
+        path, format = stream.path, stream.format
         if not in_folder:  # There each option serves the files that it fits.
             check_choices(path, [format], self.options)
         target = converted_format(format, path, output)
         if output and (target or format in ("text", "norm")):  # These keep only a part of the input.
             check_writable(output, self.overwrite)
         if format == "text" and target is None:
-            encoding = Encoding.of(head, self.options.encoding)
             if source and source.is_file():
-                for _ in stream_lines(input_blocks(source), encoding, path):
+                for _ in Stream(source, self.options).lines():
                     pass
-            return lambda engine: _stream(
-                engine, chain([head], blocks), encoding, path, output, self.overwrite
-            )
+            return lambda engine: self._write_lines(engine, stream, output)
         check_size(path, source.stat().st_size if source else 0)
-        document = open_document(
-            path, replace(self.options, format=format), "none", whole_input(head, blocks, path)
-        )
+        document = open_document(path, replace(self.options, format=format), "none", stream.whole())
         self._check(document, output, target)
         return lambda engine: self._write(engine, document, output, target)
 
@@ -181,40 +169,15 @@ class Annotator:
         with writing(output, self.overwrite, is_same_file(document.path, output)) as file:
             file.write(data)
 
-
-def _stream(
-    engine: SegmentNormalizer,
-    blocks: Iterable[bytes],
-    encoding: Encoding,
-    path: Path,
-    output: Path | None,
-    overwrite: bool,
-) -> None:
-    """Plain text goes through block by block, so its size does not matter."""
-    with writing(output, overwrite) as file:
-        written = Encoding() if file.isatty() else encoding
-        batches = stream_lines(blocks, encoding, path)
-        file.write(written.bom)
-        with progress(None, path.name, "lines") as bar:
-            for lines in batches:
-                results = engine.normalizer.stream(lines, [engine.line_label(path, line) for line in lines])
+    def _write_lines(self, engine: SegmentNormalizer, stream: Stream, output: Path | None) -> None:
+        """Plain text goes through block by block, so its size does not matter."""
+        with writing(output, self.overwrite) as file, progress(None, stream.path.name, "lines") as bar:
+            written = Encoding() if file.isatty() else stream.encoding
+            file.write(written.bom)
+            for lines in stream.lines():
+                labels = [engine.line_label(stream.path, line) for line in lines]
+                results = engine.normalizer.stream(lines, labels)
                 file.write(written.encode("".join(result.text for result in results)))
                 file.flush()
                 if not file.isatty():
                     bar.update(len(lines))
-
-
-def input_blocks(source: Path | None) -> Iterator[bytes]:
-    if source is None:
-        yield from read_blocks(cast(BufferedIOBase, sys.stdin.buffer))
-    else:
-        with source.open("rb") as file:
-            yield from read_blocks(file)
-
-
-def whole_input(head: bytes, blocks: Iterator[bytes], path: Path) -> bytes:
-    data = bytearray(head)
-    for block in blocks:
-        data += block
-        check_size(path, len(data))
-    return bytes(data)

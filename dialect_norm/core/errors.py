@@ -1,7 +1,7 @@
 """The one exception that users see."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 
 _ARGUMENT = re.compile(r"`(\w+)=([^`]*)`")
 
@@ -25,8 +25,15 @@ def reworded(message: str, spell: Callable[[str, str], str]) -> str:
     return _ARGUMENT.sub(lambda found: spell(found[1], found[2]), message)
 
 
-def named_arguments(message: str) -> set[str]:
-    return {name for name, _ in _ARGUMENT.findall(message)}
+def followable(message: str, arguments: Set[str]) -> str:
+    """The cause, and the advice that takes no command and no other arguments than these."""
+    cause, *advice = re.split(r"(?<=\.) (?=[A-Z`])", message)
+    kept = (
+        part
+        for part in advice
+        if "`dialect-norm " not in part and set(dict(_ARGUMENT.findall(part))) <= arguments
+    )
+    return " ".join([cause, *kept])
 
 
 def listing(names: Iterable[str], most: int = 30) -> str:

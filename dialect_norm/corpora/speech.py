@@ -40,7 +40,7 @@ def read_speech(
     if found.dataset is not None:
         return found.dataset
     speakers, documents, models = found.speakers, found.documents(), set[str]()
-    engine = SegmentNormalizer(normalizer, Speakers(ReadOptions()), dialect) if normalizer else None
+    engine = SegmentNormalizer(normalizer, Speakers(), dialect) if normalizer else None
     bare: list[Utterance] = []
     if raw:
         bare = [u for document in documents for s in document.segments for u in _bare(document, s, speakers)]

@@ -2,7 +2,8 @@
 
 import re
 
-from dialect_norm.core.errors import DialectNormError, named_arguments, reworded
+from dialect_norm.core.errors import DialectNormError, followable, reworded
+from dialect_norm.text.casing import capitalize
 
 MAX_CHARACTERS = 5000  # of a typed text; a longer one belongs in a file
 MAX_NAME = 100  # characters of a word, a feature or a place
@@ -14,14 +15,11 @@ _UPLOAD_FOLDER = re.compile(r"\S*dialect-norm-demo-[^\s/\\]*(?:[/\\]results)?[/\
 
 def sentence(message: str) -> str:
     """Without the server's folders, and without the advice that no field of the page can follow."""
-    first, *others = re.split(r"(?<=\.) (?=[A-Z`])", _UPLOAD_FOLDER.sub("", message))
-    kept = [
-        part for part in others if named_arguments(part) <= _FIELDS.keys() and "`dialect-norm " not in part
-    ]
+    text = followable(_UPLOAD_FOLDER.sub("", message), _FIELDS.keys())
     # A message that starts with a file's or a corpus's name keeps that name as it is.
-    if not re.match(r'[^:"]*\.\w+[:,] |[^\s:]+: ', first):
-        first = first[:1].upper() + first[1:]
-    return reworded(" ".join([first, *kept]), lambda name, value: value or _FIELDS.get(name, name))
+    if not re.match(r'(?:(?!\. [A-Z`])[^:"])*\.\w+[:,] |[^\s:]+: ', text):
+        text = capitalize(text)
+    return reworded(text, lambda name, value: value or _FIELDS.get(name, name))
 
 
 def typed(value: object, wanted: str = "", limit: int = MAX_NAME) -> str:

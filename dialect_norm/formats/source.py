@@ -1,7 +1,8 @@
 """The one loader: what a file, a folder or a dataset holds, whichever command asks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from dialect_norm.core.bad_files import leave_out_file
@@ -10,7 +11,7 @@ from dialect_norm.core.corpus import Corpus, Origin
 from dialect_norm.core.errors import DialectNormError, describe_error
 from dialect_norm.core.progress import notice, progress
 from dialect_norm.formats.dataset import ALL_SPLITS, is_dataset, read_dataset
-from dialect_norm.formats.document import Document
+from dialect_norm.formats.document import Document, Layer
 from dialect_norm.formats.extensions import EXTENSIONS
 from dialect_norm.formats.opening import check_choices, find_files, formats_of, open_document, options_for
 from dialect_norm.formats.options import ReadOptions
@@ -31,7 +32,8 @@ class Source:
     """Either `dataset`, whose utterances have the facts of the speakers' table, or `files` for `documents` to open.
 
     `split` picks a dataset's split, or a folder's files if they are named like `train.csv` and `test.csv`.
-    With `sheets`, a folder's review sheets count as files too.
+    With `sheets`, a folder's review sheets count as files too. `skip` has files and folders that do not.
+    With the `layer` "none", only the speech is read, and a dataset is a folder like any other.
     """
 
     def __init__(
@@ -41,13 +43,14 @@ class Source:
         config: str | None = None,
         split: str | None = None,
         sheets: bool = False,
+        layer: Layer = "any",
+        skip: Collection[Path] = (),
     ) -> None:
-        self.path, self.options = Path(source), options or ReadOptions()
+        self.path, self.options, self._layer = Path(source), options or ReadOptions(), layer
         self.dataset: Corpus | None = None
         self.files, self.split = [self.path], None
-        real, in_dataset = self.path.resolve(), is_dataset_source(source)
-        self.speakers = Speakers(self.options)
-        if self.path.suffix == ".parquet" and is_dataset(real.parent.parent):
+        real, in_dataset = self.path.resolve(), layer != "none" and is_dataset_source(source)
+        if layer != "none" and self.path.suffix == ".parquet" and is_dataset(real.parent.parent):
             source, config, split, in_dataset = real.parent.parent, real.parent.name, real.stem, True
         if in_dataset:
             self.dataset = self.speakers.laid_over(read_dataset(source, config, split))
@@ -58,10 +61,13 @@ class Source:
             )
         self.path /= config or ""
         if self.path.is_dir():
-            self.files, self.split = _pick(
-                self.path, find_files(self.path, self.options, sheets=sheets), split
-            )
-        check_choices(self.path, formats_of(self.files, self.options), self.options)
+            files = find_files(self.path, self.options, layer, skip, sheets)
+            self.files, self.split = _pick(self.path, files, split)
+        check_choices(self.path, formats_of(self.files, self.options, layer), self.options)
+
+    @cached_property
+    def speakers(self) -> Speakers:
+        return Speakers(self.options)
 
     @classmethod
     def whole(
@@ -85,7 +91,7 @@ class Source:
         for path in progress(self.files, "Reading", "files") if in_folder else self.files:
             options = options_for(path, self.path if in_folder else path.parent, self.options)
             try:
-                document = open_document(path, options)
+                document = open_document(path, options, self._layer)
             except (DialectNormError, OSError) as error:
                 if not in_folder:
                     raise

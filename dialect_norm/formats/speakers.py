@@ -26,11 +26,11 @@ class Speakers:
     everyone in that file. A table with neither column lists places.
     """
 
-    def __init__(self, options: ReadOptions) -> None:
-        self._path = options.speakers
+    def __init__(self, options: ReadOptions | None = None) -> None:
+        self._path = options.speakers if options else None
         self._rows: dict[tuple[str, str], dict[str, Any]] = {}
         self._of_places = False
-        if self._path:
+        if options and self._path:
             sheet = read_table(self._path, options.encoding, ["speaker"])
             names = _column_names(self._path, sheet)
             self._of_places = "speaker" not in names and "file" not in names

@@ -9,14 +9,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from dialect_norm.annotate import STANDARD_INPUT, input_blocks, whole_input
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import check_writable, is_same_file, note_inputs, protecting_inputs, writing
 from dialect_norm.core.progress import notice, progress
-from dialect_norm.formats.detection import format_of
 from dialect_norm.formats.extensions import EXTENSIONS, UNSUPPORTED
 from dialect_norm.formats.options import ReadOptions
-from dialect_norm.formats.parsing.decoding import Encoding, split_lines, stream_lines
+from dialect_norm.formats.parsing.decoding import split_lines
+from dialect_norm.formats.stream import Stream
 from dialect_norm.formats.tables.files import TABLES, write_table
 from dialect_norm.generation.dialectalizer import Dialectalizer, Tagged
 from dialect_norm.generation.generated import Generated
@@ -116,22 +115,16 @@ def _check_output(output: Path, target: str, source: Path | None, overwrite: boo
 
 
 def _read(source: Path | None, options: ReadOptions) -> tuple[Iterable[str | Tagged], Treebank | None]:
-    path = source or STANDARD_INPUT
-    if source is None and sys.stdin.isatty():
-        notice("Type a line and press Enter. Ctrl-D ends.")
-    blocks = input_blocks(source)
-    head = next(blocks, b"")
-    format = format_of(path, head, options, "none")
-    if format == "conllu":
-        treebank = Treebank(path, whole_input(head, blocks, path), options.encoding)
+    stream = Stream(source, options)
+    if stream.format == "conllu":
+        treebank = Treebank(stream.path, stream.whole(), options, "none")
         return treebank.texts(), treebank
-    if format != "text":
+    if stream.format != "text":
         raise DialectNormError(
-            f"{path}: looks like {format}, and standard text is read as plain text or CoNLL-U. "
+            f"{stream.path}: looks like {stream.format}, and standard text is read as plain text or CoNLL-U. "
             "Save it as one of them, or pass `format=text`."
         )
-    batches = stream_lines(chain([head], blocks), Encoding.of(head, options.encoding), path)
-    return chain.from_iterable(batches), None
+    return chain.from_iterable(stream.lines()), None
 
 
 def _generated(

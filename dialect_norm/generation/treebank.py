@@ -1,11 +1,9 @@
 """CoNLL-U as standard text with tags, and with the dialect added to it."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from dialect_norm.formats.documents.conllu import ConlluFile
 from dialect_norm.formats.names import fresh_name
-from dialect_norm.formats.options import ReadOptions
 from dialect_norm.generation.dialectalizer import Tagged
 from dialect_norm.generation.generated import Generated
 from dialect_norm.generation.tokens import tag_set
@@ -14,9 +12,6 @@ _TAG_COLUMNS = (3, 4, 5, 7, 9)  # UPOS, XPOS, FEATS, DEPREL and MISC
 
 
 class Treebank(ConlluFile):
-    def __init__(self, path: Path, data: bytes, encoding: str | None) -> None:
-        super().__init__(path, data, ReadOptions(encoding=encoding), "none")
-
     def texts(self) -> Iterator[Tagged]:
         for text, spans in self._spans():
             rows = {end: self._lines[line].strip().split("\t") for line, _, end in spans}

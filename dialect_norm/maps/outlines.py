@@ -12,6 +12,7 @@ import numpy as np
 from dialect_norm.core.bundled import DATA
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.geography import unit_vectors
+from dialect_norm.core.versions import check_version
 from dialect_norm.formats.parsing.decoding import read_text
 
 COUNTRIES = DATA / "outlines" / "countries.npz"
@@ -40,8 +41,7 @@ class Outlines:
 @cache
 def natural_earth() -> Outlines:
     with np.load(COUNTRIES, allow_pickle=False) as stored:
-        if stored["version"] != FORMAT_VERSION:
-            raise DialectNormError(f"{COUNTRIES}: is of another version. Install dialect-norm again.")
+        check_version(COUNTRIES, int(stored["version"]), FORMAT_VERSION)
         points = stored["steps"].cumsum(axis=1).T * stored["scale"] + stored["translate"]
         starts, owners = stored["starts"], stored["owners"]
     closed = np.ones(len(starts), dtype=bool)

@@ -26,7 +26,7 @@ class Unit:
     text: str
     tokens: list[Token]
     confidence: float
-    offset: int  # as in `Place`
+    offset: int  # as in `WordPosition`
     size: int = 1
     form: str | None = None  # in the layer, if there is one
     touched: bool = False  # words were put in beside it

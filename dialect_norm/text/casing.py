@@ -30,7 +30,7 @@ def capitals_of(words: Sequence[str], opens: Callable[[int], bool] = (0).__eq__)
     marked = [n for n, word in enumerate(words) if word[:1].isupper()]
     if len(words) < 2 or not all(word.isupper() for word in words):
         for n in marked:
-            whole = len(words[n]) > 1 and words[n].isupper()
+            whole = _is_all_capitals(words[n])
             capitals[n] = Capital.ALL if whole else Capital.FIRST if opens(n) else Capital.INSIDE
     return capitals
 
@@ -42,7 +42,7 @@ def capitalize(form: str) -> str:
 
 def with_capitals(form: str, word: str) -> str:
     """The form in capitals, or with a first one, if the word is."""
-    if word.isupper() and len(word) > 1:
+    if _is_all_capitals(word):
         return form.upper()
     return capitalize(form) if word[:1].isupper() else form
 
@@ -102,8 +102,8 @@ class Casing:
         """The form with the capitals of the word that it replaces."""
         if word.islower():
             return self.after_lower.get(form, form)
-        if word.isupper() and len(word) > 1:
-            return form.upper()
+        if _is_all_capitals(word):
+            return with_capitals(form, word)
         if fold(word) == form and not self._has_phonetic_capital(word):
             return word
         if "-" in word and word.count("-") == form.count("-"):
@@ -116,7 +116,7 @@ class Casing:
             places = counterparts(word.lower(), form)
             raised = {place for n in stressed for place in range(places[n], places[n + 1])}
             spelling = "".join(c.upper() if n in raised else c for n, c in enumerate(spelling))
-        return capitalize(spelling) if word[:1].isupper() else spelling
+        return with_capitals(spelling, word)
 
     def _has_phonetic_capital(self, word: str) -> bool:
         """True of bLi and GoL, but not of names such as McLaren and EU."""
@@ -124,6 +124,10 @@ class Casing:
         if not word[:1].isupper():
             return bool(places)
         return any(word[n - 1].islower() and not word[n + 2 : n + 3].islower() for n in places)
+
+
+def _is_all_capitals(word: str) -> bool:
+    return word.isupper() and len(word) > 1
 
 
 def _opening(pairs: Iterable[tuple[str, str]]) -> set[str]:

@@ -1,6 +1,7 @@
 """The Normalize tab's lower half: an uploaded transcript, its new layer and its review sheet."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import gradio as gr
@@ -13,10 +14,8 @@ from dialect_norm.demo.messages import sentence, typed
 from dialect_norm.demo.page import SLOW, Page, pane
 from dialect_norm.demo.uploads import PROMISE
 from dialect_norm.demo.variety import Variety, normalizer_of
-from dialect_norm.formats import ReadOptions
-from dialect_norm.formats.detection import format_of
-from dialect_norm.formats.opening import open_document
-from dialect_norm.formats.parsing.decoding import read_bytes
+from dialect_norm.formats import ReadOptions, Source
+from dialect_norm.formats.stream import Stream
 from dialect_norm.formats.tables.files import TABLES
 from dialect_norm.review import find_questions, write_sheet
 
@@ -32,16 +31,15 @@ def add_layer(
     variety: Variety, source: Path, folder: Path, place: str, tier: str, encoding: str
 ) -> tuple[list[Path], list[str]]:
     """The transcript with its layer and the review sheet, both in `folder`, and what there is to tell."""
-    format = format_of(source, read_bytes(source), ReadOptions(encoding=encoding or None), "none")
-    if format in TABLES:
-        options = ReadOptions(encoding=encoding or None, column=tier or None)
-    else:
-        tiers = [name.strip() for name in tier.split(",")] if tier else None
-        options = ReadOptions(encoding=encoding or None, tiers=tiers)
-    segments = open_document(source, options, "none").segments
-    if (
-        words := sum(len(_WORD.findall(text)) for segment in segments for text in segment.dialect)
-    ) > MAX_WORDS:
+    options = ReadOptions(encoding=encoding or None)
+    format = Stream(source, options).format
+    if tier and format in TABLES:
+        options = replace(options, column=tier)
+    elif tier:
+        options = replace(options, tiers=[name.strip() for name in tier.split(",")])
+    [document] = Source(source, options, layer="none").documents()
+    words = sum(len(_WORD.findall(text)) for segment in document.segments for text in segment.dialect)
+    if words > MAX_WORDS:
         raise DialectNormError(
             f"{source.name}: has {words:,} words, and the limit here is {MAX_WORDS:,}. The command has none."
         )

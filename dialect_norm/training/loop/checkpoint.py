@@ -11,6 +11,7 @@ from safetensors.torch import save_file
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import atomic_file
+from dialect_norm.core.versions import check_version
 
 FORMAT_VERSION = 1
 Weights = dict[str, torch.Tensor]
@@ -75,8 +76,9 @@ class Checkpoint:
         try:
             with safe_open(self.path, "pt") as file:
                 metadata = file.metadata() or {}
-                if metadata.get("format_version") != str(FORMAT_VERSION):
-                    raise DialectNormError(f"{self.path}: not a checkpoint of this release. {way_out}")
+                if not metadata.get("format_version", "").isdecimal():
+                    raise DialectNormError(f"{self.path}: not a checkpoint. {way_out}")
+                check_version(self.path, int(metadata["format_version"]), FORMAT_VERSION)
                 if metadata["fingerprint"] != self.fingerprint:
                     raise DialectNormError(
                         f"{self.path}: belongs to other data, settings or number of processes. {way_out}"
