@@ -10,7 +10,7 @@ from typer import Option
 
 from dialect_norm.alignment.settings import AlignSettings, Method, Symmetrization, Unit
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.command import WRITTEN, output_option
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import notice
 
@@ -21,9 +21,7 @@ def align(
     reading: options.Reading,
     corpus: options.CorpusArgument,
     output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help=".txt to read, .pharaoh for links, or a table."),
-        WRITTEN,
+        Path | None, output_option("FILE", ".txt to read, .pharaoh for links, or a table.")
     ] = None,
     method: Annotated[Method, Option(metavar="NAME", help=f"{', '.join(Method)}.")] = Method.PMI_PLUS,
     adjacent_identicals: Annotated[

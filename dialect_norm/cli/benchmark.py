@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN, add_command
+from dialect_norm.cli.command import add_command, output_option
 
 app = typer.Typer(name="benchmark", no_args_is_help=True)
 
@@ -51,9 +51,7 @@ def build(
 
 def run(
     dataset: Annotated[str, typer.Argument(metavar="DATASET", help="A built benchmark.")],
-    out: Annotated[
-        str, typer.Option("--out", "-o", metavar="DIR", help="For the models and their results."), WRITTEN
-    ],
+    out: Annotated[str, output_option("DIR", "For the models and their results.", "--out")],
     method: options.Method = None,
     configs: Annotated[
         list[str] | None,

@@ -12,14 +12,14 @@ from inspect import Parameter
 from pathlib import Path
 from typing import Any
 
-from typer import Exit, Typer
+from typer import Exit, Option, Typer
 
 from dialect_norm.core.bad_files import bad_files
 from dialect_norm.core.errors import DialectNormError, reworded
 from dialect_norm.core.files import check_writable, note_inputs, protecting_inputs
 from dialect_norm.core.progress import LOGGER, notice
 
-# Marks for `Annotated`. A parameter with neither is an input, if it names a file.
+# Marks for `Annotated`. A parameter with neither is an input, if it names a file. `-o` needs no mark.
 WRITTEN = "written"
 IN_PLACE = "an input that the output may replace, where it keeps all of it"
 _FLAGS = {
@@ -41,6 +41,10 @@ class Group:
 
     build: Callable[..., Any]
     without: Collection[str] = ()
+
+
+def output_option(metavar: str, help: str, name: str = "--output") -> Any:
+    return Option(name, "-o", metavar=metavar, help=help)
 
 
 def add_command(app: Typer, function: Callable[..., None]) -> None:
@@ -103,11 +107,12 @@ def _guard(options: dict[str, Parameter], given: dict[str, Any]) -> None:
         values = [
             v for v in (value if isinstance(value, list | tuple) else [value]) if isinstance(v, str | Path)
         ]
-        if WRITTEN in _marks(options[name]):
+        marks = _marks(options[name])
+        if WRITTEN in marks or any("-o" in (getattr(mark, "param_decls", None) or ()) for mark in marks):
             outputs += [Path(value) for value in values if value != "-"]
             continue
         note_inputs(*values)
-        if IN_PLACE in _marks(options[name]):
+        if IN_PLACE in marks:
             replaceable += map(Path, filter(os.path.isfile, values))
     for n, path in enumerate(outputs):
         if any(path.resolve() == other.resolve() for other in outputs[:n]):

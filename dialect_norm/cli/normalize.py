@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import IN_PLACE, WRITTEN
+from dialect_norm.cli.command import IN_PLACE, output_option
 
 
 def normalize(
@@ -20,14 +20,11 @@ def normalize(
     ] = None,
     output: Annotated[
         str | None,  # A Path would lose the slash that asks for a folder.
-        Option(
-            "--output",
-            "-o",
-            metavar="OUTPUT",
-            help="A file, or a folder (end a new one in /). Another extension than the input's converts: "
+        output_option(
+            "OUTPUT",
+            "A file, or a folder (end a new one in /). Another extension than the input's converts: "
             ".txt, .norm, .csv, .tsv, .xlsx, .jsonl or .parquet. By default, standard output.",
         ),
-        WRITTEN,
     ] = None,
     file_labels: options.FileLabels = False,
     again: Annotated[

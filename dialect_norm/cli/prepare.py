@@ -6,18 +6,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.command import output_option
 from dialect_norm.core.progress import notice
 
 
 def prepare(
     dialect: Annotated[Path, Argument(metavar="DIALECT", help="A plain text in the dialect, or a folder.")],
     standard: Annotated[Path, Argument(metavar="STANDARD", help="Its standard version, or a folder.")],
-    output: Annotated[
-        Path,
-        Option("--output", "-o", metavar="TABLE", help="A .csv, .tsv, .xlsx, .jsonl or .parquet file."),
-        WRITTEN,
-    ],
+    output: Annotated[Path, output_option("TABLE", "A .csv, .tsv, .xlsx, .jsonl or .parquet file.")],
     truecase: Annotated[bool, Option(help="Lower a first word whose capital only marks the start.")] = True,
     tokenize: Annotated[bool, Option(help="Put spaces around punctuation.")] = True,
     encoding: options.Encoding = None,

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.command import output_option
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import notice
 
@@ -15,11 +15,7 @@ def review(
     reading: options.Reading,
     using: options.ChosenModel,
     source: Annotated[Path, Argument(metavar="INPUT", help="A file or a folder of transcripts.")],
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="SHEET", help="The sheet to write: .xlsx, .csv or .tsv."),
-        WRITTEN,
-    ] = None,
+    output: Annotated[Path | None, output_option("SHEET", "The sheet to write: .xlsx, .csv or .tsv.")] = None,
     apply: Annotated[
         Path | None,
         Option("--apply", metavar="SHEET", help="Put this sheet's answers into the standard layer of INPUT."),

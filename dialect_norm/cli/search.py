@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.command import output_option
 from dialect_norm.core.progress import notice
 
 
@@ -34,9 +34,7 @@ def search(
         int | None, Option(metavar="N", min=1, help="Show or write the first N hits. All are counted.")
     ] = None,
     output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="TABLE", help="A .csv, .tsv, .xlsx, .jsonl or .parquet file."),
-        WRITTEN,
+        Path | None, output_option("TABLE", "A .csv, .tsv, .xlsx, .jsonl or .parquet file.")
     ] = None,
     model: Annotated[
         str | None,

@@ -6,15 +6,13 @@ from typing import Annotated
 from typer import Option, echo
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.command import output_option
 
 
 def train(
     reading: options.Reading,
     corpus: options.OptionalCorpus = None,
-    out: Annotated[
-        str | None, Option("--out", "-o", metavar="DIR", help="The new model's folder."), WRITTEN
-    ] = None,
+    out: Annotated[str | None, output_option("DIR", "The new model's folder.", "--out")] = None,
     dev: Annotated[
         str | None, Option("--dev", metavar="CORPUS", help="What to score on. By default a part is held out.")
     ] = None,

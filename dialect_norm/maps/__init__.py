@@ -11,7 +11,7 @@ from dialect_norm.maps.outlines import Outlines, read_outlines
 from dialect_norm.maps.page import to_fragment, to_html, to_iframe
 from dialect_norm.maps.raster import to_pdf, to_png
 from dialect_norm.maps.svg import to_svg
-from dialect_norm.maps.writing import MAP_EXTENSIONS, PICTURES, check_map_path, write_map
+from dialect_norm.maps.writing import MAP_EXTENSIONS, PICTURES, write_map
 
 __all__ = [
     "MAP_EXTENSIONS",
@@ -26,7 +26,6 @@ __all__ = [
     "Surface",
     "Values",
     "category_colours",
-    "check_map_path",
     "coordinates",
     "distances",
     "read_atlas",

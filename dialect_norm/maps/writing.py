@@ -23,14 +23,9 @@ _WRITERS: dict[str, Callable[[Map], bytes]] = {
 MAP_EXTENSIONS = (*_WRITERS, *(f".{name}" for name in TABLES))
 
 
-def check_map_path(path: Path) -> None:
-    """Refuse a name that asks for no known form. Call it before long work."""
-    check_extension(path, MAP_EXTENSIONS, "a map")
-
-
 def write_map(map: Map, path: str | Path, overwrite: bool = False) -> None:
     path = Path(path)
-    check_map_path(path)
+    check_extension(path, MAP_EXTENSIONS, "a map")
     check_writable(path, overwrite)
     writer = _WRITERS.get(path.suffix.lower())
     data = writer(map) if writer else table_bytes(path, *to_table(map))

@@ -30,7 +30,7 @@ from dialect_norm.text.word_list import WordList
 from dialect_norm.text.words import chunks
 
 # Each method's module has `load(folder, info, device)`.
-METHODS = {"tagger": "tagger.model", "seq2seq": "seq2seq", "csmt": "csmt.model", "lookup": "baselines"}
+METHODS = {"tagger": "tagger.model", "seq2seq": "seq2seq.model", "csmt": "csmt.model", "lookup": "baselines"}
 SHARED = (
     "tagger",
     "csmt",

@@ -6,6 +6,12 @@ from hypothesis import strategies as st
 from dialect_norm.training.statistical.mert import Choices, calibrated, error_surface, minimize_errors
 
 
+def error(choices, weights):
+    """The summed errors of each list's best-scoring hypothesis."""
+    order = np.lexsort((-choices.features @ weights, np.repeat(choices.starts, choices.sizes)))
+    return float(choices.errors[order[choices.starts]].sum())
+
+
 def drawn(weights, lists=600, noise=0.0, seed=0):
     """Lists of five in which the right hypothesis is the best one under `weights`."""
     random = np.random.default_rng(seed)
@@ -25,15 +31,15 @@ def test_the_error_surface_is_exact(seed, sizes):
     )
     points, totals = error_surface(offsets, slopes, choices.errors, sizes)
     for place in random.uniform(-3.9, 3.9, 20):
-        assert totals[np.searchsorted(points, place)] == choices.error(np.array([1, place]))
+        assert totals[np.searchsorted(points, place)] == error(choices, np.array([1, place]))
 
 
 def test_tuning_finds_the_weights_behind_the_answers():
     hidden, start = np.array([1.0, -0.6, 0.3, 0.0]), np.full(4, 0.5)
     weights = minimize_errors(drawn(hidden), start)
     fresh = drawn(hidden, seed=1)
-    assert fresh.error(start) > 300
-    assert fresh.error(weights) < 30
+    assert error(fresh, start) > 300
+    assert error(fresh, weights) < 30
 
 
 def test_a_language_model_keeps_a_weight_of_zero_or_more():

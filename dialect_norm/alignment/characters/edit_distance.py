@@ -23,7 +23,7 @@ def cheapest_edits(encoded: Encoded, costs: np.ndarray, weights: np.ndarray | No
     """`costs[a, b]` turns a into b, `costs[a, GAP]` deletes a, and `costs[GAP, b]` inserts b."""
     if weights is None:
         weights = np.ones(len(encoded.source_ends) - 1)
-    return Edits(*_align(*encoded, np.ascontiguousarray(costs, np.float32), weights))
+    return Edits(*_align(encoded, np.ascontiguousarray(costs, np.float32), weights))
 
 
 @dataclass
@@ -86,13 +86,9 @@ def learned_costs(alphabet: str, encoded: Encoded, weights: np.ndarray | None, r
 
 @numba.njit(cache=True)
 def _align(
-    sources: np.ndarray,
-    source_ends: np.ndarray,
-    targets: np.ndarray,
-    target_ends: np.ndarray,
-    costs: np.ndarray,
-    weights: np.ndarray,
+    encoded: Encoded, costs: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    sources, source_ends, targets, target_ends = encoded
     pair_count = len(source_ends) - 1
     partners = np.full(len(sources), -1)
     lengths = np.zeros(len(sources) + pair_count, np.int64)

@@ -18,23 +18,24 @@ BIGRAM_STEPS = np.array([(1, 1), (1, 0), (0, 1), (2, 2), (2, 1), (1, 2)])
 
 
 def unigram_links(alphabet: str, encoded: Encoded, weights: np.ndarray) -> Links:
-    table = _train(alphabet, encoded, weights, UNIGRAM_STEPS)[2]
+    table = _train(alphabet, encoded, weights, UNIGRAM_STEPS)[1]
     return Links.from_partners(cheapest_edits(encoded, -np.log(table)).partners, encoded.source_ends)
 
 
 def bigram_links(alphabet: str, encoded: Encoded, weights: np.ndarray) -> Links:
     """A step from two characters to two links them in order. In any other step all are linked."""
-    reads, writes, table = _train(alphabet, encoded, weights, BIGRAM_STEPS)
-    found = _best_steps(reads, encoded.source_ends, writes, encoded.target_ends, np.log(table), BIGRAM_STEPS)
+    grams, table = _train(alphabet, encoded, weights, BIGRAM_STEPS)
+    found = _best_steps(grams, np.log(table), BIGRAM_STEPS)
     return Links.of(found[:, 0], found[:, 1], found[:, 2], len(weights))
 
 
 def _train(
     alphabet: str, encoded: Encoded, weights: np.ndarray, steps: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The n-grams of both sides, and the weight of the step between any two."""
+) -> tuple[Encoded, np.ndarray]:
+    """The pairs with n-grams in place of their characters, and the weight of the step between any two."""
     reads, read_scales = _grams(encoded.sources, encoded.source_ends, weights, len(alphabet), steps.max())
     writes, write_scales = _grams(encoded.targets, encoded.target_ends, weights, len(alphabet), steps.max())
+    grams = encoded._replace(sources=reads, targets=writes)
     # All paths through a pair have the same product of scales, so scaling changes no result. It keeps the
     # likely steps near 1, and so a long pair's probability within the range of a float.
     scales = read_scales[:, None] * write_scales
@@ -42,12 +43,10 @@ def _train(
     smoothing[: len(alphabet) + 1, : len(alphabet) + 1] = np.exp(-3 * prior_costs(alphabet))
     table = np.maximum(smoothing, 0.02)
     for _ in range(ROUNDS):
-        counts = _expected_steps(
-            reads, encoded.source_ends, writes, encoded.target_ends, table, steps, weights
-        )
+        counts = _expected_steps(grams, table, steps, weights)
         counts += smoothing / 10
         table = counts / counts.sum() * scales
-    return reads, writes, table
+    return grams, table
 
 
 def _grams(
@@ -73,16 +72,9 @@ def _grams(
 
 
 @numba.njit(cache=True)
-def _expected_steps(
-    reads: np.ndarray,
-    source_ends: np.ndarray,
-    writes: np.ndarray,
-    target_ends: np.ndarray,
-    table: np.ndarray,
-    steps: np.ndarray,
-    weights: np.ndarray,
-) -> np.ndarray:
+def _expected_steps(grams: Encoded, table: np.ndarray, steps: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """How often each step is taken over all paths, by the forward-backward algorithm."""
+    reads, source_ends, writes, target_ends = grams
     counts = np.zeros(table.shape)
     for pair in range(len(weights)):
         top, left = source_ends[pair], target_ends[pair]
@@ -112,15 +104,9 @@ def _expected_steps(
 
 
 @numba.njit(cache=True)
-def _best_steps(
-    reads: np.ndarray,
-    source_ends: np.ndarray,
-    writes: np.ndarray,
-    target_ends: np.ndarray,
-    scores: np.ndarray,
-    steps: np.ndarray,
-) -> np.ndarray:
+def _best_steps(grams: Encoded, scores: np.ndarray, steps: np.ndarray) -> np.ndarray:
     """The links on each pair's likeliest path, as rows of pair, dialect position and standard position."""
+    reads, source_ends, writes, target_ends = grams
     links = np.empty((source_ends[-1] + target_ends[-1], 3), np.int64)
     found = 0
     for pair in range(len(source_ends) - 1):

@@ -19,7 +19,7 @@ REACH = 8  # the HMM's longest jump
 def position_links(alphabet: str, encoded: Encoded, weights: np.ndarray, tension: float) -> Links:
     """IBM model 1 with no tension, and the diagonal model (Dyer, Chahuneau and Smith 2013) with some."""
     table = _train_positions(alphabet, encoded, weights, tension, ROUNDS)
-    origins = _position_pass(*encoded, weights, table, tension)[1]
+    origins = _position_pass(encoded, weights, table, tension)[1]
     return Links.from_partners(origins, encoded.target_ends).flipped()
 
 
@@ -28,9 +28,9 @@ def hmm_links(alphabet: str, encoded: Encoded, weights: np.ndarray) -> Links:
     table = _train_positions(alphabet, encoded, weights, TENSION, 2)
     jumps = prior = 0.3 ** np.abs(np.arange(-REACH, REACH + 1) - 1)
     for _ in range(ROUNDS):
-        counts, jumped = _hmm_counts(*encoded, weights, table, jumps / jumps.sum())
+        counts, jumped = _hmm_counts(encoded, weights, table, jumps / jumps.sum())
         table, jumps = _given_source(counts, alphabet), jumped + prior
-    origins = _hmm_origins(*encoded, np.log(table), np.log(jumps / jumps.sum()))
+    origins = _hmm_origins(encoded, np.log(table), np.log(jumps / jumps.sum()))
     return Links.from_partners(origins, encoded.target_ends).flipped()
 
 
@@ -39,7 +39,7 @@ def _train_positions(
 ) -> np.ndarray:
     table = _given_source(np.zeros(1), alphabet)
     for _ in range(rounds):
-        table = _given_source(_position_pass(*encoded, weights, table, tension)[0], alphabet)
+        table = _given_source(_position_pass(encoded, weights, table, tension)[0], alphabet)
     return table
 
 
@@ -51,15 +51,10 @@ def _given_source(counts: np.ndarray, alphabet: str) -> np.ndarray:
 
 @numba.njit(cache=True)
 def _position_pass(
-    sources: np.ndarray,
-    source_ends: np.ndarray,
-    targets: np.ndarray,
-    target_ends: np.ndarray,
-    weights: np.ndarray,
-    table: np.ndarray,
-    tension: float,
+    encoded: Encoded, weights: np.ndarray, table: np.ndarray, tension: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """The expected link counts, and the likeliest origin of each standard character."""
+    sources, source_ends, targets, target_ends = encoded
     counts, origins = np.zeros(table.shape), np.full(len(targets), -1)
     for pair in range(len(weights)):
         source = sources[source_ends[pair] : source_ends[pair + 1]]
@@ -87,15 +82,10 @@ def _position_pass(
 
 @numba.njit(cache=True)
 def _hmm_counts(
-    sources: np.ndarray,
-    source_ends: np.ndarray,
-    targets: np.ndarray,
-    target_ends: np.ndarray,
-    weights: np.ndarray,
-    table: np.ndarray,
-    jumps: np.ndarray,
+    encoded: Encoded, weights: np.ndarray, table: np.ndarray, jumps: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The expected counts of links and of jumps. State i says that the last link went to character i - 1."""
+    sources, source_ends, targets, target_ends = encoded
     counts, jumped = np.zeros(table.shape), np.zeros(len(jumps))
     for pair in range(len(weights)):
         source = sources[source_ends[pair] : source_ends[pair + 1]]
@@ -138,15 +128,9 @@ def _hmm_counts(
 
 
 @numba.njit(cache=True)
-def _hmm_origins(
-    sources: np.ndarray,
-    source_ends: np.ndarray,
-    targets: np.ndarray,
-    target_ends: np.ndarray,
-    scores: np.ndarray,
-    jumps: np.ndarray,
-) -> np.ndarray:
+def _hmm_origins(encoded: Encoded, scores: np.ndarray, jumps: np.ndarray) -> np.ndarray:
     """The origin of each standard character on the Viterbi path, given log probabilities."""
+    sources, source_ends, targets, target_ends = encoded
     origins = np.full(len(targets), -1)
     for pair in range(len(source_ends) - 1):
         source = sources[source_ends[pair] : source_ends[pair + 1]]

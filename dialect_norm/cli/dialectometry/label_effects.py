@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.command import output_option
 from dialect_norm.cli.dialectometry.shared import Run
 
 
@@ -15,9 +15,7 @@ def label_effects(
     corpus: options.CorpusArgument,
     words: Annotated[int, Option(metavar="N", min=1, help="Take a sample of so many words.")] = 50_000,
     top: Annotated[int, Option(metavar="N", min=1, help="Print so many rows. A file gets all.")] = 20,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="TABLE", help="A .csv, .tsv or .xlsx file."), WRITTEN
-    ] = None,
+    output: Annotated[Path | None, output_option("TABLE", "A .csv, .tsv or .xlsx file.")] = None,
 ) -> None:
     """Show for which correspondences a dialect label changes a model's output."""
     from dialect_norm import dialectometry

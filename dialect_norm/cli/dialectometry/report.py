@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN, with_flags
+from dialect_norm.cli.command import output_option, with_flags
 from dialect_norm.cli.dialectometry.shared import Run
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import check_folder_writable
@@ -17,14 +17,7 @@ def report(
     run: Run,
     corpus: options.CorpusArgument,
     output: Annotated[
-        Path,
-        Option(
-            "--output",
-            "-o",
-            metavar="PATH",
-            help="One .html page, or a folder with the tables and pictures too.",
-        ),
-        WRITTEN,
+        Path, output_option("PATH", "One .html page, or a folder with the tables and pictures too.")
     ],
     k: Annotated[
         int | None,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN, Group
+from dialect_norm.cli.command import Group, output_option
 
 if TYPE_CHECKING:
     from dialect_norm.core.corpus import Corpus
@@ -17,13 +17,9 @@ if TYPE_CHECKING:
 
 Output = Annotated[
     list[Path] | None,
-    Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="A table (.csv, .tsv, .xlsx) or a map (.html, .svg, .png, .pdf, .geojson). Can be repeated.",
+    output_option(
+        "FILE", "A table (.csv, .tsv, .xlsx) or a map (.html, .svg, .png, .pdf, .geojson). Can be repeated."
     ),
-    WRITTEN,
 ]
 Part = Annotated[str, Option(metavar="NAME", help="Of a tagger's embeddings: whole, learned or profile.")]
 Items = Annotated[

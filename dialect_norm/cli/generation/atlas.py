@@ -6,15 +6,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.command import output_option
 
 
 def atlas(
     table: Annotated[Path, Argument(metavar="TABLE", help="The variants at each survey site.")],
     output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="The map: .html, .svg, .png, .pdf, .geojson or .csv."),
-        WRITTEN,
+        Path | None, output_option("FILE", "The map: .html, .svg, .png, .pdf, .geojson or .csv.")
     ] = None,
     sites: options.Sites = None,
     surface: Annotated[

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import IN_PLACE, WRITTEN
+from dialect_norm.cli.command import IN_PLACE, output_option
 from dialect_norm.core.errors import DialectNormError
 
 
@@ -39,14 +39,11 @@ def dialectalize(
     speaker: Annotated[str | None, Option("--speaker", metavar="ID", help="A speaker of the corpus.")] = None,
     output: Annotated[
         Path | None,
-        Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help=".txt, .conllu, or a table such as .csv. With no place, .html, .svg, .png, .pdf, .geojson "
+        output_option(
+            "FILE",
+            ".txt, .conllu, or a table such as .csv. With no place, .html, .svg, .png, .pdf, .geojson "
             "and tables hold a map of how one word is said everywhere.",
         ),
-        WRITTEN,
     ] = None,
     n_best: Annotated[
         int,

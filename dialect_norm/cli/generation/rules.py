@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.command import output_option
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import counted, notice
 
@@ -14,9 +14,7 @@ from dialect_norm.core.progress import counted, notice
 def rules(
     reading: options.Reading,
     using: options.ChosenModel,
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="FILE", help="The rule file, such as my.rules."), WRITTEN
-    ],
+    output: Annotated[Path, output_option("FILE", "The rule file, such as my.rules.")],
     corpus: options.OptionalCorpus = None,
     model: Annotated[
         str | None,

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.command import output_option
 from dialect_norm.cli.lexicon import shared
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import notice
@@ -20,11 +20,7 @@ def dialects(
         Argument(metavar="CORPUS", help="A normalized corpus, or a dictionary that was saved as .json.gz."),
     ],
     output: Annotated[
-        Path | None,
-        Option(
-            "--output", "-o", metavar="FILE", help="A table, or .json.gz. With --source, as for `induce`."
-        ),
-        WRITTEN,
+        Path | None, output_option("FILE", "A table, or .json.gz. With --source, as for `induce`.")
     ] = None,
     words: Annotated[
         list[str] | None,

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.command import output_option
 from dialect_norm.cli.lexicon import shared
 from dialect_norm.core.errors import DialectNormError
 
@@ -34,10 +34,7 @@ def evaluate(
     ] = None,
     plot: Annotated[
         Path | None,
-        Option(
-            "--plot", "-o", metavar="FILE", help="Plot precision against correct entries: .png, .svg or .pdf."
-        ),
-        WRITTEN,
+        output_option("FILE", "Plot precision against correct entries: .png, .svg or .pdf.", "--plot"),
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the scores as JSON.")] = False,
     overwrite: options.Overwrite = False,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN, Group
+from dialect_norm.cli.command import Group, output_option
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import notice
 
@@ -22,13 +22,9 @@ Dictionaries = Annotated[
 Source = Annotated[str, Option("--source", "-s", metavar="CODE", help="The source language, as es or spa.")]
 Output = Annotated[
     Path,
-    Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="A .tsv, .csv, .xlsx, .jsonl, .parquet or .dix file, or a folder for a Hub dataset.",
+    output_option(
+        "FILE", "A .tsv, .csv, .xlsx, .jsonl, .parquet or .dix file, or a folder for a Hub dataset."
     ),
-    WRITTEN,
 ]
 Method = Annotated[
     str, Option("--method", metavar="NAME", help="ranker, pivot, otic, cycle, path or neural.")

@@ -6,12 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import WRITTEN
+from dialect_norm.cli.command import output_option
 from dialect_norm.core.progress import notice
 
 
 def train(
-    out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder for the model."), WRITTEN],
+    out: Annotated[Path, output_option("DIR", "The folder for the model.", "--out")],
     dictionaries: Annotated[
         list[Path] | None,
         Argument(

@@ -16,14 +16,9 @@ from dialect_norm.maps import MAP_EXTENSIONS, PICTURES, Map, Outlines, write_map
 Picture = Map | Chart | Sequence[Block]  # the last is a page
 Outlined = TypeVar("Outlined")
 
-TABLE_EXTENSIONS = tuple(f".{name}" for name in TABLES)
 # What each kind of output may be called.
-MAPPED, CHARTED, TABULAR, PICTURED = (
-    MAP_EXTENSIONS,
-    (*PICTURES, *TABLE_EXTENSIONS),
-    TABLE_EXTENSIONS,
-    PICTURES,
-)
+TABULAR = tuple(f".{name}" for name in TABLES)
+MAPPED, PICTURED, CHARTED = MAP_EXTENSIONS, PICTURES, (*PICTURES, *TABULAR)
 
 
 def write_chart(chart: Chart, path: str | Path, overwrite: bool = False) -> None:
@@ -56,7 +51,7 @@ class Outputs:
     ) -> None:
         """A table's extension gets the table, and any other the picture. Only what is asked for is made."""
         for path in filter(None, paths):
-            if table and (path.suffix.lower() in TABLE_EXTENSIONS or not picture):
+            if table and (path.suffix.lower() in TABULAR or not picture):
                 table().write(path, self.overwrite)
             elif picture:
                 self._draw(picture(), path)

@@ -122,6 +122,9 @@ class Seq2SeqModel:
         return model
 
 
+load = Seq2SeqModel.load
+
+
 def load_base(name: str, dropout: float | None = None) -> tuple[Any, Any, Seq2SeqModel | None]:
     """A plain network and its tokenizer, and the whole model too if it is one of ours."""
     folder = _own_folder(name)

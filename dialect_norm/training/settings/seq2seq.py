@@ -12,9 +12,7 @@ SHAPE = ("width", "feed_forward", "encoder_layers", "decoder_layers", "heads")
 class Seq2SeqSettings:
     """None stands for a default that depends on the base model."""
 
-    context: str | None = (
-        None  # sentence, window or word; by default that of a trained base, otherwise window
-    )
+    context: str | None = None  # sentence, window or word; by default a trained base's, or else window
     max_characters: int = 200  # of a piece of a sentence
     labels: bool = True
     label_dropout: float = 0.3

@@ -31,11 +31,6 @@ class Choices:
     def starts(self) -> np.ndarray:
         return np.cumsum(self.sizes) - self.sizes
 
-    def error(self, weights: np.ndarray) -> float:
-        """The summed errors of the chosen hypotheses."""
-        order = np.lexsort((-self.features @ weights, np.repeat(self.starts, self.sizes)))
-        return float(self.errors[order[self.starts]].sum())
-
 
 def minimize_errors(choices: Choices, start: np.ndarray, positive: Sequence[int] = ()) -> np.ndarray:
     """Weights near `start` with fewer errors. Those at the places in `positive` stay at 0 or above."""
