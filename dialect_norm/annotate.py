@@ -23,6 +23,7 @@ from dialect_norm.formats.extensions import EXTENSIONS, UNSUPPORTED
 from dialect_norm.formats.names import model_label
 from dialect_norm.formats.opening import check_choices, open_document
 from dialect_norm.formats.options import ReadOptions
+from dialect_norm.formats.parsing.code_pages import expecting
 from dialect_norm.formats.parsing.decoding import Encoding, check_size
 from dialect_norm.formats.source import Source
 from dialect_norm.formats.speakers import Speakers
@@ -73,14 +74,16 @@ class Annotator:
         if to_folder and output and output.exists() and not output.is_dir():
             raise DialectNormError(f"{output}: is a file, and a folder is needed. Choose another name.")
         failed = []
-        if source and source.is_dir():
-            failed = self._folder(source, output, to_folder)
-        else:
-            if to_folder and output:
-                if source is None:
-                    raise DialectNormError(f"{output}: is a folder, and a file name is needed.")
-                output = output / source.name
-            self._prepare(source, output)(self._engine)
+        model = self.normalizer
+        with expecting(lambda: [model.info.language] if isinstance(model, Normalizer) else []):
+            if source and source.is_dir():
+                failed = self._folder(source, output, to_folder)
+            else:
+                if to_folder and output:
+                    if source is None:
+                        raise DialectNormError(f"{output}: is a folder, and a file name is needed.")
+                    output = output / source.name
+                self._prepare(source, output)(self._engine)
         if "_engine" in vars(self):
             self._engine.report()
         return failed
@@ -129,7 +132,7 @@ class Annotator:
             check_writable(output, self.overwrite)
         if format == "text" and target is None:
             if source and source.is_file():
-                for _ in Stream(source, self.options).lines():
+                for _ in Stream(source, replace(self.options, encoding=stream.encoding.codec)).lines():
                     pass
             return lambda engine: self._write_lines(engine, stream, output)
         check_size(path, source.stat().st_size if source else 0)

@@ -5,7 +5,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial, wraps
 from inspect import Parameter
@@ -55,7 +55,10 @@ def add_command(app: Typer, function: Callable[..., None]) -> None:
 
     @wraps(function)
     def run(**given: Any) -> None:
-        with _messages(word), protecting_inputs(), bad_files() as left_out:
+        from dialect_norm.formats.parsing.code_pages import expecting
+
+        languages = expecting(partial(_model_languages, given))
+        with _messages(word), protecting_inputs(), languages, bad_files() as left_out:
             _guard(options, given)
             _call(Group(function), given)
             if left_out:
@@ -74,6 +77,15 @@ def with_flags(message: str, flags: dict[str, str] = _FLAGS) -> str:
         return f"--{flags.get(name, name).replace('_', '-')} {value.removeprefix('True')}".strip()
 
     return reworded(message, flag)
+
+
+def _model_languages(given: dict[str, Any]) -> Iterator[str | None]:
+    """The language of the command's model, which tells the code page of a Windows file."""
+    from dialect_norm.models.folder import ModelInfo, model_path
+
+    for name in (given.get("model"), given.get("base")):
+        with suppress(DialectNormError):  # The command names the fault, if this is to be such a model.
+            yield ModelInfo.load(model_path(name)).language if isinstance(name, str) else None
 
 
 def _marks(parameter: Parameter) -> tuple[Any, ...]:

@@ -1,5 +1,6 @@
 """What is known about a segment's speaker: from the file itself, and from the user's table of speakers."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,8 @@ from dialect_norm.formats.names import PLACE_FIELDS, field_of
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.parsing.coordinates import coordinate_columns, read_points, to_degrees
 from dialect_norm.formats.parsing.numbers import NO_VALUE
-from dialect_norm.formats.tables.files import read_table
-from dialect_norm.formats.tables.sheet import Sheet
+from dialect_norm.formats.tables.files import open_sheets, pick_sheets
+from dialect_norm.formats.tables.sheet import Sheet, is_comment
 
 _AXES = ("latitude", "longitude")
 
@@ -31,10 +32,7 @@ class Speakers:
         self._rows: dict[tuple[str, str], dict[str, Any]] = {}
         self._of_places = False
         if options and self._path:
-            sheet = read_table(self._path, options.encoding, ["speaker"])
-            names = _column_names(self._path, sheet)
-            self._of_places = "speaker" not in names and "file" not in names
-            self._rows = _read_rows(self._path, sheet, names, self._of_places)
+            self._rows, self._of_places = _read_table(self._path, options.encoding)
         self._unlisted: dict[str, None] = {}
 
     def facts(self, path: Path, segment: Segment) -> dict[str, Any]:
@@ -90,6 +88,21 @@ class Speakers:
             notice(f"{self._path}: has no row for {listing(self._unlisted)}.")
 
 
+def _read_table(path: Path, encoding: str | None) -> tuple[dict[tuple[str, str], dict[str, Any]], bool]:
+    """The rows of every sheet of speakers, or if there is none, of places; and whether they are places."""
+    sheets = open_sheets(path, encoding, ["speaker"])
+    lists_people = {}
+    for sheet in sheets:
+        with suppress(DialectNormError):
+            lists_people[sheet] = not {"speaker", "file"}.isdisjoint(_column_names(path, sheet))
+    of_places = not any(lists_people.values())
+    rows: dict[tuple[str, str], dict[str, Any]] = {}
+    spellings: dict[tuple[str, str], str] = {}  # "Kitee" and "kitee" are one place, and "F" and "f" one sex
+    for sheet in pick_sheets(path, sheets, lambda sheet: lists_people.get(sheet) is (not of_places)):
+        _add_rows(path, sheet, of_places, rows, spellings)
+    return rows, of_places
+
+
 def _column_names(path: Path, sheet: Sheet) -> list[str]:
     if sheet.header is None:
         raise DialectNormError(
@@ -110,18 +123,21 @@ def _column_names(path: Path, sheet: Sheet) -> list[str]:
     return names
 
 
-def _read_rows(
-    path: Path, sheet: Sheet, names: list[str], of_places: bool
-) -> dict[tuple[str, str], dict[str, Any]]:
-    body = sheet.records(path)
+def _add_rows(
+    path: Path,
+    sheet: Sheet,
+    of_places: bool,
+    rows: dict[tuple[str, str], dict[str, Any]],
+    spellings: dict[tuple[str, str], str],
+) -> None:
+    names = _column_names(path, sheet)
+    body = [(place, row) for place, row in sheet.records(path) if not is_comment(row)]
     columns = coordinate_columns(names)
     if not columns and any(name in names for name in _AXES):
         raise DialectNormError(
             f"{path}: needs both a latitude and a longitude. Its columns are: {listing(sheet.labels)}."
         )
     points = read_points(body, columns) if columns else [None] * len(body)
-    rows: dict[tuple[str, str], dict[str, Any]] = {}
-    spellings: dict[tuple[str, str], str] = {}  # "Kitee" and "kitee" are one place, and "F" and "f" one sex
     for (place, row), point in zip(body, points, strict=True):
         cells = {name: row[n] for n, name in enumerate(names) if n not in (columns or ())}
         who = fold(cells.pop("file", "")), fold(cells["location"] if of_places else cells.pop("speaker", ""))
@@ -136,9 +152,9 @@ def _read_rows(
         }
         facts.update(zip(_AXES, point or (), strict=False))
         earlier = rows.setdefault(who, facts)
-        if any(earlier.get(name) != facts.get(name) for name in PLACE_FIELDS):
+        if any(earlier.get(name, facts[name]) != facts[name] for name in PLACE_FIELDS if name in facts):
             raise DialectNormError(
                 f'{place}: "{who[1] or who[0]}" has another place in an earlier row. '
                 'Keep one, or add a "file" column.'
             )
-    return rows
+        earlier.update(facts | earlier)

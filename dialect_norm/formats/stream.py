@@ -22,7 +22,9 @@ class Stream:
         self.path, self._rest = source or Path("standard input"), _blocks(source)
         self._head = next(self._rest, b"")
         self.format = format_of(self.path, self._head, options, "none")
-        self.encoding = Encoding.of(self._head, options.encoding) if self.format == "text" else Encoding()
+        self.encoding = (
+            Encoding.of(self._head, options.encoding, self.path) if self.format == "text" else Encoding()
+        )
 
     def lines(self) -> Iterator[list[str]]:
         """In batches, as they arrive."""

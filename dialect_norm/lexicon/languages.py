@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import langcodes
@@ -12,6 +13,8 @@ _PAIRS = (
     re.compile(r"(?<![a-z])(?=([a-z]{2,3}(?:_[a-z0-9]+)?)-([a-z]{2,3}(?:_[a-z0-9]+)?)(?![a-z]))"),
     re.compile(r"(?<![a-z])(?=([a-z]{2,3})[_. ]([a-z]{2,3})(?![a-z]))"),
 )
+# Words of file names that are also codes, as in my-en-es and en-to-es.
+_FILLER = re.compile(r"(?<![a-z])(?:my|to|new|old|the|all|raw|big|top|and|for|own|our)[-_. ]")
 
 
 @cache
@@ -29,12 +32,16 @@ def as_code(text: str) -> str | None:
 
 
 def code_of_name(text: str) -> str | None:
-    """`spa` for `Spanish` or `español`. Only languages with a two-letter code count: `agua` too names a language."""
+    """`spa` for `Spanish` or `español`.
+
+    A language with no two-letter code needs its English name with the capital, since `agua` too names one.
+    """
     try:
-        code = langcodes.find(text.strip()).language or ""
+        language = langcodes.find(text.strip())
     except LookupError:
         return None
-    return as_code(code) if len(code) == 2 else None
+    code = language.language or ""
+    return as_code(code) if len(code) == 2 or language.display_name() == text.strip() else None
 
 
 def language_of(text: str) -> str:
@@ -43,13 +50,26 @@ def language_of(text: str) -> str:
 
 
 def pair_in_name(path: Path) -> tuple[str, str] | None:
-    """The two languages that a file's name gives."""
-    name = re.sub(r"^(transset|trans_)", "", path.stem.lower())
-    for pattern in _PAIRS:
-        for first, second in pattern.findall(name):
-            if (source := as_code(first)) and (target := as_code(second)):
-                return source, target
-    return None
+    """The two languages that a file's name gives, by code or by name. None if it may mean several pairs."""
+    return pair_in(path.stem)
+
+
+def pair_in(title: str) -> tuple[str, str] | None:
+    name = re.sub(r"^(transset|trans_)", "", title.lower())
+    for text, pattern in product((_FILLER.sub("", name), name), _PAIRS):
+        codes = [(as_code(first), as_code(second)) for first, second in pattern.findall(text)]
+        pairs = {(source, target) for source, target in codes if source and target}
+        # Nearly any three letters are some small language's code.
+        pairs = {pair for pair in pairs if all(map(is_major, pair))} or pairs
+        if pairs:
+            return pairs.pop() if len(pairs) == 1 else None
+    named = [code for word in re.findall(r"[^\W\d_]{4,}", name) if (code := code_of_name(word))]
+    return (named[0], named[1]) if len(named) == len(set(named)) == 2 else None
+
+
+def is_major(code: str) -> bool:
+    """Whether the language also has a two-letter code."""
+    return len(langcodes.Language.get(code.partition("_")[0]).language or "") == 2
 
 
 def language_in_name(path: Path) -> str | None:

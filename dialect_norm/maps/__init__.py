@@ -1,7 +1,7 @@
 """The map drawer: one description of a map goes to HTML, SVG, PNG, PDF, GeoJSON or a table."""
 
 from dialect_norm.core.geography import Place, coordinates, distances
-from dialect_norm.maps.atlas import read_atlas
+from dialect_norm.maps.atlas import read_atlas, read_atlases
 from dialect_norm.maps.colours import category_colours
 from dialect_norm.maps.description import Map, Surface
 from dialect_norm.maps.export import to_geojson, to_table
@@ -29,6 +29,7 @@ __all__ = [
     "coordinates",
     "distances",
     "read_atlas",
+    "read_atlases",
     "read_outlines",
     "to_fragment",
     "to_geojson",

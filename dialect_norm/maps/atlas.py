@@ -1,112 +1,103 @@
-"""Reading an atlas map: the variants at each survey site, and where the sites lie."""
+"""Reading the maps of an atlas: the variants at each survey site, and where the sites lie."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold
 from dialect_norm.core.geography import Place
-from dialect_norm.formats.names import field_of
-from dialect_norm.formats.parsing.coordinates import axis_of, coordinate_columns, read_points
+from dialect_norm.core.progress import notice
 from dialect_norm.formats.parsing.numbers import NO_VALUE, to_number
-from dialect_norm.formats.tables.files import read_table
+from dialect_norm.maps import cldf
+from dialect_norm.maps.atlas_table import AtlasTable, read_tables
 from dialect_norm.maps.layers import Shares
 
-_COLUMNS = {
-    "variant": "variant variante variants answer form value",
-    "count": "count counts n frequency freq total",
-    "share": "probability share proportion percent weight",
-    "location": "name speaker",
-}
-_KINDS = {name: kind for kind, names in _COLUMNS.items() for name in names.split()}
-_ENDINGS = {"name": "location", **dict.fromkeys(["code", "id", "nr", "no", "number"], "code")}
-_HEADER = ["variant", "variante", "site", "place", "location", "name", "code", "id", "sds_code", "x", "y"]
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,]\d{3})+")
 _NOTHING = "∅"
 
 
-@dataclass
-class _Table:
-    path: Path
-    labels: list[str]
-    rows: list[tuple[str, list[str]]]  # each with its address
-
-    @classmethod
-    def read(cls, path: Path, encoding: str | None) -> "_Table":
-        sheet = read_table(path, encoding, _HEADER)
-        if sheet.header is None:
-            raise DialectNormError(f"{path}: needs a header, such as: place, latitude, longitude, variant.")
-        rows = [(address, cells) for address, cells in sheet.records(path) if not cells[0].startswith("# ")]
-        if not rows:
-            raise DialectNormError(f"{path}: has no rows below its header.")
-        return cls(path, sheet.labels, rows)
-
-    def kind(self, column: int) -> str | None:
-        label = fold(self.labels[column])
-        ending = re.split(r"[\W_]+", label)[-1]
-        return _KINDS.get(label) or axis_of(label) or field_of(label) or _ENDINGS.get(ending)
-
-    def column(self, *kinds: str) -> int | None:
-        """The first column of the first of these kinds that has one with any cell filled."""
-        columns = range(len(self.labels))
-        found = (n for kind in kinds for n in columns if self.kind(n) == kind and any(self.cells(n)))
-        return next(found, None)
-
-    def cells(self, column: int) -> list[str]:
-        return [cells[column] for _, cells in self.rows]
-
-    @property
-    def axes(self) -> tuple[int, int] | None:
-        return coordinate_columns([label * any(self.cells(n)) for n, label in enumerate(self.labels)])
-
-    def places(self) -> list[Place]:
-        if self.axes is None:
-            raise DialectNormError(
-                f"{self.path}: has no latitude and longitude. Its columns are: {listing(self.labels)}. "
-                "Add them, or name a table of the sites with `sites=`."
-            )
-        name, code = self.column("location", "code"), self.column("code")
-        is_long = self.column("variant") is not None
-        places: list[Place] = []
-        distinct, latest = dict[object, Place](), dict[object, Place]()
-        for (_, cells), point in zip(self.rows, read_points(self.rows, self.axes), strict=True):
-            latitude, longitude = point or (None, None)
-            label = f"{latitude}, {longitude}" if name is None else cells[name]
-            note = "" if code is None or code == name else cells[code]
-            site = fold(label), fold(note)
-            # Merged cells leave a site's coordinates, and often its name, in the first of its rows only.
-            if is_long and places and not point:
-                earlier = latest.get(site) if name is not None and any(site) else places[-1]
-                if earlier:
-                    places.append(earlier)
-                    continue
-            latest[site] = distinct.setdefault((site, point), Place(label, latitude, longitude, note))
-            places.append(latest[site])
-        return places
-
-
 def read_atlas(path: str | Path, sites: str | Path | None = None, encoding: str | None = None) -> Shares:
-    """A table with a `variant` column, or with a column of numbers for each variant.
+    """The one map of a table. See `read_atlases`."""
+    maps = read_atlases(path, sites, encoding)
+    if len(maps) > 1:
+        raise DialectNormError(
+            f"{path}: holds {len(maps):,} maps ({listing(maps, 5)}), and one is needed. "
+            "`dialect-norm atlas` with -o MAP.csv writes a table for each."
+        )
+    return next(iter(maps.values()))
 
-    The coordinates stand in the table itself or in `sites`. A site without an answer has no data.
+
+def read_atlases(
+    path: str | Path,
+    sites: str | Path | None = None,
+    encoding: str | None = None,
+    items: Collection[str] = (),
+) -> dict[str, Shares]:
+    """A map for each sheet and each item, or for these `items`. A table of one unnamed map has the key "".
+
+    A table has a `variant` column, or a column of numbers for each variant, or is CLDF's or Gabmap's. The
+    coordinates stand in the table itself or in `sites`. A site without an answer has no data.
     """
-    table = _Table.read(Path(path), encoding)
+    given = Path(path)
+    path = cldf.answers_table(given) if cldf.is_dataset(given) else given
+    tables = read_tables(path, encoding)
+    beside = cldf.find_tables(given) if tables[0].named("language_id") is not None else {}
+    if sites is None and tables[0].axes is None:
+        sites = beside.get("LanguageTable", path if path.suffix.lower() in (".xlsx", ".xlsm") else None)
+    site_table = None if sites is None else _site_table(Path(sites), encoding)
+    titles, codes = (cldf.names_by_id(beside.get(name), encoding) for name in ("ParameterTable", "CodeTable"))
+    wanted, missing = set(map(fold, items)), set(map(fold, items))
+    maps: dict[str, Shares] = {}
+    known: list[str] = []
+    for table in tables:
+        places, row_places, used = _located(table, site_table)
+        answers = list(_answers(table, used))
+        if codes and (code := table.named("code_id")) is not None:
+            answers = [
+                {codes[c]: 1} if c in codes else a for c, a in zip(table.cells(code), answers, strict=True)
+            ]
+        for item, rows in table.rows_by_item().items():
+            sheet = table.title if tables[1:] else ""
+            name = f"{sheet} {titles.get(item, item)}".strip()
+            name = f"{name} {item}" if name in known else name
+            known.append(name)
+            names = {fold(name), fold(item), fold(sheet)}
+            missing -= names
+            if names & wanted or not wanted:
+                maps[name] = _shares(places, [(row_places[n], answers[n]) for n in rows])
+    if missing:
+        raise DialectNormError(
+            f'{path}: has no item "{min(missing)}". Its items are: {listing(filter(None, known)) or "none"}.'
+        )
+    return maps
+
+
+def _site_table(path: Path, encoding: str | None) -> AtlasTable:
+    first, *others = read_tables(path, encoding, of_sites=True)
+    if odd := [table.title for table in others if table.labels != first.labels]:
+        raise DialectNormError(f'{path}: the sheets "{first.title}" and "{odd[0]}" need the same columns.')
+    return replace(first, rows=[row for table in (first, *others) for row in table.rows])
+
+
+def _located(table: AtlasTable, sites: AtlasTable | None) -> tuple[list[Place], list[Place], set[int]]:
+    """All sites, each row's site, and the columns that say nothing of the answers."""
     if sites is None:
-        places = row_places = table.places()
-        used = set(table.axes or ())
-    else:
-        site_table = _Table.read(Path(sites), encoding)
-        places = site_table.places()
-        key, row_places = _joined(table, site_table, places)
-        known = set(map(fold, site_table.labels))
-        shared = [n for n, label in enumerate(table.labels) if fold(label) in known]
-        used = {key, *(table.axes or ()), *shared}
+        places = table.places()
+        return places, places, set(table.axes or ())
+    places = sites.places()
+    key, row_places = _joined(table, sites, places)
+    known = set(map(fold, sites.labels))
+    shared = [n for n, label in enumerate(table.labels) if fold(label) in known]
+    return list(dict.fromkeys(places + row_places)), row_places, {key, *(table.axes or ()), *shared}
+
+
+def _shares(places: list[Place], rows: list[tuple[Place, dict[str, float]]]) -> Shares:
     found: dict[Place, Counter[str]] = {place: Counter() for place in places}
     totals: Counter[str] = Counter()
-    for place, answers in zip(row_places, _answers(table, used), strict=True):
+    for place, answers in rows:
         found[place].update(answers)
         totals.update(answers)
     variants = [variant for variant, _ in totals.most_common()]
@@ -115,7 +106,7 @@ def read_atlas(path: str | Path, sites: str | Path | None = None, encoding: str 
     return Shares(list(found), variants, amounts, list(map(sum, amounts)) if counted else None)
 
 
-def _joined(table: _Table, sites: _Table, places: list[Place]) -> tuple[int, list[Place]]:
+def _joined(table: AtlasTable, sites: AtlasTable, places: list[Place]) -> tuple[int, list[Place]]:
     """The column that names the sites, which is the one that finds most of them, and each row's site."""
     indexes = []
     for column in set(range(len(sites.labels))) - set(sites.axes or ()):
@@ -130,12 +121,24 @@ def _joined(table: _Table, sites: _Table, places: list[Place]) -> tuple[int, lis
         hits = sum(len(index.get(cell, ())) == 1 for cell in set(keys[key]) - {""})
         return hits, fold(table.labels[key]) == fold(sites.labels[column])
 
-    pairs = [(key, index) for key in range(len(table.labels)) for index in indexes]
+    # CLDF says which columns join, and the numbers of its answers may look like the ids of its sites.
+    language = table.named("language_id")
+    columns = range(len(table.labels)) if language is None else [language]
+    pairs = [(key, index) for key in columns for index in indexes]
     if not pairs or not rank(best := max(pairs, key=rank))[0]:
         raise DialectNormError(
             f"{table.path}: no column holds the names or codes of the sites in {sites.path}."
         )
     key, (_, index) = best
+    if sites.path.suffix.lower() in (".kml", ".kmz"):  # It cannot list a site whose place is not known.
+        unknown = {
+            cell: cells[key]
+            for (_, cells), cell in zip(table.rows, keys[key], strict=True)
+            if cell not in index
+        }
+        index |= {cell: {Place(name, None, None)} for cell, name in unknown.items()}
+        if unknown:
+            notice(f"{sites.path}: has no placemark for {listing(unknown.values())}, so the map lacks them.")
     for (address, cells), cell in zip(table.rows, keys[key], strict=True):
         if len(index.get(cell, ())) != 1:
             count = "several sites" if cell in index else "no site"
@@ -145,8 +148,8 @@ def _joined(table: _Table, sites: _Table, places: list[Place]) -> tuple[int, lis
     return key, [next(iter(index[cell])) for cell in keys[key]]
 
 
-def _answers(table: _Table, used: set[int]) -> Iterator[dict[str, float]]:
-    variant, amount = table.column("variant"), table.column("count", "share")
+def _answers(table: AtlasTable, used: set[int]) -> Iterator[dict[str, float]]:
+    variant, amount = table.variant, table.column("count", "share")
     if variant is not None:
         if amount is not None and table.kind(amount) == "count":
             _check_thousands(table, [amount])
@@ -158,14 +161,7 @@ def _answers(table: _Table, used: set[int]) -> Iterator[dict[str, float]]:
                 size = 1 if amount is None or not cells[amount] else _amount(address, cells[amount])
                 yield {cells[variant].replace(_NOTHING, ""): size}
         return
-    columns = [
-        n
-        for n, label in enumerate(table.labels)
-        if n not in used
-        # A variant may be spelled "n" or "e", as the columns of counts and coordinates are.
-        and (table.kind(n) is None or (len(label) <= 2 and table.kind(n) != "code"))
-        and any(to_number(cell.removesuffix("%")) is not None for cell in table.cells(n))
-    ]
+    columns = table.number_columns(used)
     if not columns:
         raise DialectNormError(
             f'{table.path}: needs a column "variant", or a column of numbers for each variant. '
@@ -176,7 +172,7 @@ def _answers(table: _Table, used: set[int]) -> Iterator[dict[str, float]]:
         yield {table.labels[n].replace(_NOTHING, ""): _amount(address, cells[n]) for n in columns}
 
 
-def _check_thousands(table: _Table, columns: list[int]) -> None:
+def _check_thousands(table: AtlasTable, columns: list[int]) -> None:
     """Among whole numbers, 1,200 may be either of two, unless its row shows that it is a share."""
     cells = (cell for n in columns for cell in table.cells(n))
     if any(re.search("[.,%]", cell) and not _THOUSANDS.fullmatch(cell) for cell in cells):

@@ -12,6 +12,7 @@ from dialect_norm.formats.review_sheet.answers import answered_segments
 from dialect_norm.formats.review_sheet.sheet import is_review_sheet
 from dialect_norm.formats.tables.columns import Columns, choose_columns, describe_columns
 from dialect_norm.formats.tables.files import open_table
+from dialect_norm.formats.tables.header import check_rows_above
 from dialect_norm.formats.tables.sheet import Row, Sheet, TableFile, cell_text
 from dialect_norm.text.words import speaker_code
 
@@ -29,6 +30,8 @@ class TableDocument(Document):
         self._lists: dict[tuple[Sheet, int], list[Any]] = {}  # the standard forms of rows of token lists
         self._changed_lists: set[tuple[Sheet, int]] = set()
         self.columns = self._choose()
+        for sheet in self.columns:
+            check_rows_above(self.path, sheet)
         self._describe()
         if self.layer == "any" and not self.options.standard and (answered := self._answered()) is not None:
             return answered
@@ -38,11 +41,11 @@ class TableDocument(Document):
 
     def _answered(self) -> list[Segment] | None:
         """The answers, if this is a review sheet."""
-        sheet = next(filter(is_review_sheet, self._file.sheets), None)
-        if sheet is None:
+        sheets = list(filter(is_review_sheet, self._file.sheets))
+        if not sheets:
             return None
         self.taken = "a review sheet, of which only the answered rows are taken"
-        return answered_segments(self.path, sheet)
+        return answered_segments(self.path, sheets)
 
     def _choose(self) -> dict[Sheet, Columns]:
         """Every sheet that has a column of speech. A sheet of notes does not, unless it is the only one."""
@@ -61,7 +64,9 @@ class TableDocument(Document):
         def certainty(sheet: Sheet) -> tuple[bool, bool]:
             columns = chosen[sheet]
             named = role_of(sheet.names[columns.dialect]) in SPEECH
-            return columns.standard is not None, named or bool(self.options.column)
+            # A sheet that goes on from the one before it may have no header.
+            is_paired = columns.standard is not None
+            return is_paired, is_paired or named or bool(self.options.column)
 
         best = max(map(certainty, chosen))
         return {sheet: columns for sheet, columns in chosen.items() if certainty(sheet) == best}
@@ -164,18 +169,18 @@ class TableDocument(Document):
             for name in ("speaker", "utterance", "file", *PLACE_FIELDS)
             if name in columns.fields
         ]
-        current, blanks = [""] * len(keys), 0
+        current, blanks, rows = [""] * len(keys), 0, dict(sheet.body())
 
         def key(position: int) -> tuple[object, ...]:
             nonlocal current, blanks
-            row = sheet.rows[position]
+            row = rows[position]
             blanks += not any(row)
             # A cell that is merged over several rows has its value in the first.
             current = [cell_text(row, column) or last for column, last in zip(keys, current, strict=True)]
             return blanks, *current
 
-        for _, group in groupby((position for position, _ in sheet.body()), key):
-            if positions := [position for position in group if any(sheet.rows[position])]:
+        for _, group in groupby(rows, key):
+            if positions := [position for position in group if any(rows[position])]:
                 yield positions
 
     def _form(self, row: Row, columns: Columns) -> str | None:

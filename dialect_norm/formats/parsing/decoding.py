@@ -1,9 +1,8 @@
-"""Bytes to text and back. A legacy encoding is never guessed: Windows-1252 and 1250 look too much alike."""
+"""Bytes to text and back."""
 
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from io import BufferedIOBase
 from pathlib import Path
@@ -12,6 +11,8 @@ from charset_normalizer.utils import identify_sig_or_bom
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import note_inputs
+from dialect_norm.core.progress import notice
+from dialect_norm.formats.parsing.code_pages import windows_text
 
 MAX_BYTES = 200_000_000
 MAX_LINES = 5_000_000
@@ -28,8 +29,11 @@ class Encoding:
     bom: bytes = b""
 
     @classmethod
-    def of(cls, head: bytes, legacy: str | None) -> "Encoding":
-        """Given the first bytes of a file. `legacy` never overrules Unicode, because folders mix the two."""
+    def of(cls, head: bytes, legacy: str | None, path: Path | None = None) -> "Encoding":
+        """Given the first bytes of a file. `legacy` never overrules Unicode, because folders mix the two.
+
+        With a `path` to tell the user of, a Windows file is read where its language is known.
+        """
         try:
             "".encode(legacy or "utf-8")
         except LookupError:
@@ -39,12 +43,20 @@ class Encoding:
         marked, bom = identify_sig_or_bom(head)
         if marked in ("utf_16", "utf_32"):
             return cls(marked + ("_le" if bom.startswith(codecs.BOM_LE) else "_be"), bom)
-        if marked == "utf_8" or legacy is None:
-            return cls("utf-8", bom if marked == "utf_8" else b"")
-        with suppress(UnicodeDecodeError):
-            if not codecs.utf_8_decode(head)[0].isascii():
-                return cls()
-        return cls(legacy)
+        if marked == "utf_8":
+            return cls("utf-8", bom)
+        try:
+            is_ascii = codecs.utf_8_decode(head)[0].isascii()
+        except UnicodeDecodeError:
+            if not legacy and path and b"\0" not in head and (found := windows_text(head)):
+                legacy, text = found
+                example = next(word for word in re.findall(r"[^ \t\r\n,;]+", text) if not word.isascii())
+                notice(
+                    f'{path}: is not UTF-8, and is read as {legacy}, as in "{example[:30]}". '
+                    "If that is misspelled, name its `encoding=`."
+                )
+            return cls(legacy or "utf-8")
+        return cls(legacy if legacy and is_ascii else "utf-8")
 
     @property
     def is_legacy(self) -> bool:
@@ -82,7 +94,7 @@ def decode(data: bytes, path: Path, legacy: str | None) -> tuple[str, Encoding]:
             f"{path}: has {lines:,} lines, and the limit for this format is {MAX_LINES:,}. "
             "Split it into a folder of smaller files."
         )
-    encoding = Encoding.of(data, legacy)
+    encoding = Encoding.of(data, legacy, path)
     return "".join(_decode([data], encoding, path)), encoding
 
 

@@ -18,7 +18,7 @@ class NoAnswers(DialectNormError):
     """A sheet that nobody has filled in yet. In a folder it is no fault."""
 
 
-def answered_segments(path: Path, sheet: Sheet) -> list[Segment]:
+def answered_segments(path: Path, sheets: Sequence[Sheet]) -> list[Segment]:
     """A segment for each run of answered words. The words around them have only the model's guesses."""
     return [
         Segment(
@@ -29,14 +29,14 @@ def answered_segments(path: Path, sheet: Sheet) -> list[Segment]:
             [answer.form for answer in run],
             run[0].speaker,
         )
-        for run in _runs(_answers(path, sheet))
+        for run in _runs(_answers(path, sheets))
     ]
 
 
-def answered_words(path: Path, sheet: Sheet) -> dict[str, str]:
+def answered_words(path: Path, sheets: Sequence[Sheet]) -> dict[str, str]:
     """Each answered word with its form. One whose answers disagree depends on its context, and is left out."""
     found: dict[str, dict[str, str]] = defaultdict(dict)
-    for run in _runs(_answers(path, sheet)):
+    for run in _runs(_answers(path, sheets)):
         phrases: list[tuple[list[str], str]] = []
         for answer in run:
             if bare(answer.form):
@@ -55,8 +55,8 @@ def answered_words(path: Path, sheet: Sheet) -> dict[str, str]:
     return {phrase: form for phrase, forms in found.items() if len(forms) == 1 for form in forms.values()}
 
 
-def _answers(path: Path, sheet: Sheet) -> list[Answer]:
-    answers, faults = read_answers(path, sheet)
+def _answers(path: Path, sheets: Sequence[Sheet]) -> list[Answer]:
+    answers, faults = read_answers(path, sheets)
     if faults:
         raise DialectNormError(faults[0] + (f" Rows with faults: {len(faults):,}." if faults[1:] else ""))
     if not answers:

@@ -11,7 +11,7 @@ from dialect_norm.core.versions import check_version
 from dialect_norm.formats.review_sheet.passage import Passage
 from dialect_norm.formats.review_sheet.position import FORMAT_VERSION, WordPosition, version_of
 from dialect_norm.formats.review_sheet.recasing import recased
-from dialect_norm.formats.tables.files import read_table, write_table
+from dialect_norm.formats.tables.files import open_sheets, pick_sheets, write_table
 from dialect_norm.formats.tables.sheet import Row, Sheet, cell_text
 from dialect_norm.text.context import clock
 
@@ -85,17 +85,25 @@ def _names(sheet: Sheet) -> list[str]:
     return [re.sub(r"\W+", "_", fold(name)) for name in sheet.names]
 
 
-def open_sheet(path: Path, encoding: str | None) -> Sheet:
-    return read_table(path, encoding, ("suggestion", "correction"))
+def open_sheet(path: Path, encoding: str | None) -> list[Sheet]:
+    """Each worksheet of questions: people share them out, a worksheet for each."""
+    return pick_sheets(path, open_sheets(path, encoding, ("suggestion", "correction")), is_review_sheet)
 
 
-def read_answers(path: Path, sheet: Sheet, needed: Sequence[str] = ()) -> tuple[list[Answer], list[str]]:
+def read_answers(
+    path: Path, sheets: Sequence[Sheet], needed: Sequence[str] = ()
+) -> tuple[list[Answer], list[str]]:
     """The answered rows, and a message for each row whose meaning is not clear."""
+    read = [_sheet_answers(path, sheet, needed) for sheet in sheets]
+    return [a for answers, _ in read for a in answers], [fault for _, faults in read for fault in faults]
+
+
+def _sheet_answers(path: Path, sheet: Sheet, needed: Sequence[str]) -> tuple[list[Answer], list[str]]:
     names = _names(sheet)
     for name in ("dialect", "suggestion", "correction", *needed):
         if names.count(name) != 1:
             raise DialectNormError(
-                f'{path}: needs one column "{name}", as `dialect-norm review` writes it. '
+                f'{sheet.place(path)}: needs one column "{name}", as `dialect-norm review` writes it. '
                 f"Its columns are: {listing(filter(None, sheet.names)) or 'unnamed'}."
             )
     columns = {name: names.index(name) for name in COLUMNS if name in names}

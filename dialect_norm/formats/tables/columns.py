@@ -1,8 +1,9 @@
-"""Which column holds the speech, which its standard forms, and which the speaker and other facts."""
+"""Which columns hold the two sides of a corpus, a word list or a dictionary, and which hold facts or ids."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import combinations, islice
 from pathlib import Path
 from statistics import fmean
 
@@ -21,10 +22,13 @@ from dialect_norm.formats.names import (
     role_of,
 )
 from dialect_norm.formats.options import ReadOptions
-from dialect_norm.formats.tables.sheet import MAX_COLUMNS, Sheet, cell_text
+from dialect_norm.formats.tables.sheet import MAX_COLUMNS, Row, Sheet, cell_text, is_comment
 
 ALIKE = 0.35  # the mean similarity from which a column with no telling name can be a standard layer
 VERSIONS = 0.6  # and from which two columns are surely versions of one text
+_ID_NAME = re.compile(
+    r"(?i:#|(?:.*[\W_])?(?:id|nr|no|num|number|index|idx|key|uuid|url|uri)\.?)|.*[a-z]I[Dd]"
+)
 
 
 @dataclass
@@ -37,11 +41,86 @@ class Columns:
 
 
 def choose_columns(path: Path, sheet: Sheet, options: ReadOptions, layer: Layer) -> Columns:
+    _check_width(path, sheet)
+    return _Chooser(path, sheet, options).choose(layer)
+
+
+def choose_pair(
+    path: Path,
+    sheet: Sheet,
+    named: Sequence[int | None],
+    headings: tuple[str, str],
+    taken: Collection[int] = (),
+) -> tuple[int, int]:
+    """The two sides of a list of pairs: those that are `named`, and for the rest the columns that can be no other.
+
+    `taken` columns hold something else. Where several are left, the user is asked to write the `headings`.
+    With too few, a side is a column past the last.
+    """
+    _check_width(path, sheet)
+    rows = [row for _, row in sheet.body() if not is_comment(row)]
+    samples = {n: column_sample(rows, n) for n in range(sheet.width) if n not in (*named, *taken)}
+    free = [n for n, sample in samples.items() if sample and not is_id_name(sheet.names[n])]
+    needed = list(named).count(None)
+
+    def is_remark(column: int) -> bool:
+        """Notes stand behind the pair, and are few or long."""
+        sides = [column_sample(rows, n) for n in (*named, *free[:needed]) if n is not None]
+        own = samples[column]
+        is_long = fmean(map(len, own)) > 2.5 * max(fmean(map(len, side or [""])) for side in sides)
+        return column not in free[:needed] and (is_long or 2 * len(own) <= min(map(len, sides)))
+
+    other_things: list[Callable[[int], object]] = [
+        lambda n: all(any(map(str.isdigit, cell)) for cell in samples[n]),
+        lambda n: samples[n][0].startswith(("http://", "https://")),
+        lambda n: field_of(sheet.names[n]) or role_of(sheet.names[n]) is Role.OTHER,
+        lambda n: len(samples[n]) > 3 and 4 * len(set(samples[n])) <= len(samples[n]),
+        is_remark,
+    ]
+    for is_other in other_things if needed else ():
+        if len(kept := [n for n in free if not is_other(n)]) >= needed:
+            free = kept
+    if needed and len(free) > needed:
+        options = [_filled(named, rest) for rest in combinations(free[:10], needed)]
+        alike = [pair for pair in options if similarity(_pairs(rows, *pair)) >= VERSIONS]
+        if len(alike) != 1:
+            raise unclear_pair(path, sheet, headings)
+        return alike[0]
+    return _filled(named, [*free, sheet.width, sheet.width + 1])
+
+
+def unclear_pair(path: Path, sheet: Sheet, headings: tuple[str, str]) -> DialectNormError:
+    return DialectNormError(
+        f"{sheet.place(path)}: it is unclear which columns to read. Its columns are: "
+        f"{describe_columns(sheet)}. Head two of them {headings[0]} and {headings[1]}."
+    )
+
+
+def is_id_name(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(name))
+
+
+def column_sample(rows: Sequence[Row], column: int) -> list[str]:
+    cells = (cell_text(row, column).strip() for row in rows if column < len(row))
+    return list(islice(filter(None, cells), SAMPLE))
+
+
+def _filled(named: Sequence[int | None], others: Sequence[int]) -> tuple[int, int]:
+    rest = iter(others)
+    first, second = (next(rest) if column is None else column for column in named)
+    return first, second
+
+
+def _pairs(rows: Sequence[Row], first: int, second: int) -> list[tuple[str, str]]:
+    pairs = ((fold(cell_text(row, first).strip()), fold(cell_text(row, second).strip())) for row in rows)
+    return list(islice(filter(all, pairs), SAMPLE))
+
+
+def _check_width(path: Path, sheet: Sheet) -> None:
     if sheet.width > MAX_COLUMNS:
         raise DialectNormError(
             f"{path}: has {sheet.width:,} columns, and the limit is {MAX_COLUMNS:,}. Delete the unused ones."
         )
-    return _Chooser(path, sheet, options).choose(layer)
 
 
 def describe_columns(sheet: Sheet) -> str:
@@ -56,10 +135,10 @@ def describe_columns(sheet: Sheet) -> str:
 
 class _Chooser:
     def __init__(self, path: Path, sheet: Sheet, options: ReadOptions) -> None:
-        self.place = f'{path}, sheet "{sheet.title}"' if sheet.title else str(path)
+        self.place = sheet.place(path)
         self.sheet, self.options = sheet, options
         self.rows = [row for _, row in sheet.body()]
-        self.samples = list(map(self._sample, range(sheet.width)))
+        self.samples = [column_sample(self.rows, column) for column in range(sheet.width)]
         self.fields: dict[str, int] = {}
         self.ours: dict[int, tuple[int, str]] = {}  # each of our columns with its source and model
         self.roles: dict[int, Role | None] = {}  # of the other columns that hold words
@@ -73,11 +152,9 @@ class _Chooser:
             elif role in SPEECH and sample and not any(map(has_letters, sample)):
                 self.fields.setdefault("utterance", column)  # "sentence" holds sentence numbers
             elif holds_words(sample) or (role in SPEECH and not sample):
-                self.roles[column] = role
-
-    def _sample(self, column: int) -> list[str]:
-        cells = (cell_text(row, column).strip() for row in self.rows if column < len(row))
-        return list(islice(filter(None, cells), SAMPLE))
+                # `no` may be Norwegian, and then its cells have spaces, which no id has.
+                is_id = is_id_name(name) and not any(" " in cell for cell in sample)
+                self.roles[column] = Role.OTHER if is_id else role
 
     def choose(self, layer: Layer) -> Columns:
         given = self._named(self.options.column, "`column=`")
@@ -201,10 +278,7 @@ class _Chooser:
         return more > 1.5 * less
 
     def _pairs(self, first: int, second: int) -> list[tuple[str, str]]:
-        pairs = (
-            (fold(cell_text(row, first).strip()), fold(cell_text(row, second).strip())) for row in self.rows
-        )
-        return list(islice(filter(all, pairs), SAMPLE))
+        return _pairs(self.rows, first, second)
 
     def _within(self, word: int, context: int) -> bool:
         pairs = self._pairs(word, context)

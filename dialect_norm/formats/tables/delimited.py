@@ -10,7 +10,8 @@ from typing import Any
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats.parsing.decoding import MAX_BYTES, decode, split_end, split_lines
-from dialect_norm.formats.tables.sheet import Row, Sheet, TableFile, cell_text, filled_cells, find_header
+from dialect_norm.formats.tables.header import find_header
+from dialect_norm.formats.tables.sheet import Row, Sheet, TableFile, cell_text, filled_cells, is_comment
 
 BOM = b"\xef\xbb\xbf"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
@@ -60,7 +61,8 @@ class DelimitedFile(TableFile):
             even = widths[width] / max(1, widths.total())
             if width == 1:
                 # One column, whose own commas do not line up. Excel leaves them bare where it uses ";".
-                return names, 0.7 * (even == 1), {";": 1, self.usual_separator: 2}.get(separator, 0)
+                is_whole = even == 1 and not all("\t" in row[0] for row in rows if _is_data(row))
+                return names, 0.7 * is_whole, {";": 1, self.usual_separator: 2}.get(separator, 0)
             return names + (names > 0), even, 0
 
         return max("\t;,|", key=rank)
@@ -141,7 +143,7 @@ def _reader(lines: Iterable[str], separator: str, quoting: bool) -> Any:
 
 
 def _is_data(row: Row) -> bool:
-    return bool(filled_cells(row)) and not row[0].startswith("# ")
+    return bool(filled_cells(row)) and not is_comment(row)
 
 
 def _has_quoting(lines: list[str]) -> bool:

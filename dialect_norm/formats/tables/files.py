@@ -1,14 +1,16 @@
 """Opening and writing a table of any format. Each format's library is imported when it is needed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 
-from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.files import write_file
+from dialect_norm.core.progress import notice
 from dialect_norm.formats.extensions import EXTENSIONS, check_supported
 from dialect_norm.formats.parsing.decoding import read_bytes
 from dialect_norm.formats.tables.delimited import delimited_bytes
+from dialect_norm.formats.tables.header import check_rows_above
 from dialect_norm.formats.tables.json_lines import json_lines_bytes
 from dialect_norm.formats.tables.sheet import Row, Sheet, TableFile
 
@@ -29,17 +31,35 @@ def open_table(
     return table
 
 
-def read_table(path: Path, encoding: str | None = None, wanted: Sequence[str] = ()) -> Sheet:
-    """The first sheet that has a header, or else any cells. `wanted` are names that the header may have."""
+def open_sheets(path: Path, encoding: str | None = None, wanted: Sequence[str] = ()) -> list[Sheet]:
+    """The sheets that have any cells. `wanted` are names that a header may have."""
+    if path.suffix.lower() in (".kml", ".kmz"):
+        from dialect_norm.formats.tables.kml import read_places
+
+        return [read_places(path, encoding)]
     check_supported(path)
     format = EXTENSIONS.get(path.suffix.lower(), "")
-    sheets = open_table(
-        path, read_bytes(path), format if format in TABLES else "tsv", encoding, wanted
-    ).sheets
-    filled = [sheet for sheet in sheets if not sheet.is_empty]
+    table = open_table(path, read_bytes(path), format if format in TABLES else "tsv", encoding, wanted)
+    filled = [sheet for sheet in table.sheets if not sheet.is_empty]
     if not filled:
         raise DialectNormError(f"{path}: is empty.")
-    return next((sheet for sheet in filled if sheet.header is not None), filled[0])
+    return filled
+
+
+def pick_sheets(path: Path, sheets: Sequence[Sheet], fits: Callable[[Sheet], object]) -> list[Sheet]:
+    """Every sheet that fits, and a notice of the others. If none does, the likeliest, for its fault to be named."""
+    taken = list(filter(fits, sheets)) if sheets[1:] else []
+    taken = taken or [next((sheet for sheet in sheets if sheet.header is not None), sheets[0])]
+    for sheet in taken:
+        check_rows_above(path, sheet)
+    if left := [sheet.title for sheet in sheets if sheet not in taken]:
+        notice(f"{path}: left out the sheets that hold no such table: {listing(left)}.")
+    return taken
+
+
+def read_table(path: Path, encoding: str | None = None, wanted: Sequence[str] = ()) -> Sheet:
+    """For a file that is one table: the first sheet that has a header, or else any cells."""
+    return pick_sheets(path, open_sheets(path, encoding, wanted), lambda _: False)[0]
 
 
 def table_format(path: Path) -> str:

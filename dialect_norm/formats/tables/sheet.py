@@ -1,19 +1,17 @@
-"""Rows of cells, and where their header is."""
+"""Rows of cells, and the files that hold them."""
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
-from dialect_norm.formats.names import field_of, is_known, known_share, role_of
 from dialect_norm.formats.parsing.decoding import Encoding
 
 Row = Sequence[Any]
 MAX_COLUMNS = 1000
-HEADER_ROWS = 30  # titles and notes may stand above the header
 
 
 @dataclass(eq=False)
@@ -44,9 +42,16 @@ class Sheet:
         return not any(cell.strip(",;|") for row in self.rows for cell in filled_cells(row))
 
     def body(self) -> Iterator[tuple[int, Row]]:
-        """The rows below the header with their positions, blank ones too."""
+        """The rows below the header with their positions, blank ones too.
+
+        Tables that were pasted together repeat their header, which then counts as a blank row.
+        """
         start = 0 if self.header is None else self.header + 1
-        return zip(range(start, len(self.rows)), self.rows[start:], strict=True)
+        header = self.rows[start - 1] if start and self.first_number and self.width > 1 else None
+        return ((n, () if row == header else row) for n, row in enumerate(self.rows[start:], start))
+
+    def place(self, path: Path) -> str:
+        return f'{path}, sheet "{self.title}"' if self.title else str(path)
 
     def records(self, path: Path) -> list[tuple[str, list[str]]]:
         """The filled rows below the header as tidy text, each with its address for messages."""
@@ -100,24 +105,5 @@ def filled_cells(row: Row) -> list[str]:
     return [text for column in range(len(row)) if (text := cell_text(row, column).strip())]
 
 
-def find_header(rows: Iterable[Row], wanted: Sequence[str]) -> tuple[int | None, int]:
-    """The row that names the most kinds of column, or None, and the number of those kinds."""
-    given = {name.strip().casefold() for name in wanted if not name.isdecimal()}
-    best, best_rank = None, (0, 0, 0)
-    widest, after_blank = 0, True
-    for position, row in zip(range(HEADER_ROWS), rows, strict=False):
-        cells = filled_cells(row)
-        short = [cell for cell in cells if len(cell.split()) <= 4 and len(cell) <= 200]
-        kinds = {field_of(cell) or (known_share(cell) >= 0.5 and role_of(cell)) for cell in short} - {
-            None,
-            False,
-        }
-        named = given.intersection(map(str.casefold, cells))
-        sure = sum(map(is_known, short))
-        # A word of the data may be "text" or "norm", but then its row looks like those above it.
-        stands_out = len(cells) > widest or (after_blank and len(cells) == widest and position < 6)
-        rank = (len(kinds) + 2 * len(named), sure, len(cells))
-        if (named or len(kinds) > 1 or (sure and stands_out)) and rank > best_rank:
-            best, best_rank = position, rank
-        widest, after_blank = max(widest, len(cells)), not cells
-    return best, best_rank[0]
+def is_comment(row: Row) -> bool:
+    return cell_text(row, 0).startswith("# ")

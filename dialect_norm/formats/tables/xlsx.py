@@ -1,19 +1,20 @@
 """Excel workbooks. openpyxl reads them, but would drop charts and the values of formulas on saving.
 
-So in a user's workbook new cells go into the sheet's XML tree, and every other part of the file is copied.
+So in a user's workbook new cells are spliced into the sheet's XML, and every other part of the file is copied.
+A tree of that XML would take thirty times its size.
 """
 
 import math
 import posixpath
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
 from io import BytesIO
 from pathlib import Path
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from lxml import etree
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment
@@ -22,13 +23,19 @@ from openpyxl.utils.escape import unescape
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats.parsing.decoding import check_size
-from dialect_norm.formats.parsing.xml_tree import ILLEGAL_CHARACTER, Element, local_name, parse_xml, write_xml
-from dialect_norm.formats.tables.sheet import MAX_COLUMNS, Row, Sheet, TableFile, cell_text, find_header
+from dialect_norm.formats.parsing.xml_tree import ILLEGAL_CHARACTER, Element, parse_xml, write_xml
+from dialect_norm.formats.tables.header import find_header
+from dialect_norm.formats.tables.sheet import MAX_COLUMNS, Row, Sheet, TableFile, cell_text
 
 MAX_ROWS, MAX_CHARACTERS = 1_048_576, 32_767  # Excel's own limits
-MAX_CELLS = 50_000_000
+MAX_CELLS = 20_000_000  # of all sheets, with the empty cells within a row
+MAX_TREE_BYTES = 10_000_000  # of a row, or of a part that openpyxl reads whole
 _NO_CELLS = re.compile(rb"<sheetData ?/>|<sheetData></sheetData>")
-_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_ROW = re.compile(rb"<((?:\w+:)?)row\b([^>]*?)(?:/>|>(.*?)</\1row\s*>)", re.DOTALL)
+_CELL = re.compile(rb"<((?:\w+:)?)c\b([^>]*?)(?:/>|>.*?</\1c\s*>)", re.DOTALL)
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s[^>]*?\bref=["']([$\w:]+)""")
+_DIMENSION = re.compile(rb"<(?:\w+:)?dimension\b[^>]*/>")
+_WHOLE_PARTS = ("styles.xml", "workbook.xml", ".rels", "[Content_Types].xml", "core.xml", "custom.xml")
 
 
 class XlsxFile(TableFile):
@@ -37,9 +44,10 @@ class XlsxFile(TableFile):
     def __init__(self, path: Path, data: bytes, encoding: str | None, wanted: Sequence[str]) -> None:
         self._path, self._data = path, data
         self._cells: dict[str, dict[int, dict[int, str]]] = {}  # new values by sheet, row and column
+        self._cells_read = 0
         try:
             with ZipFile(BytesIO(data)) as archive:
-                check_size(path, sum(part.file_size for part in archive.infolist()))
+                _check_parts(path, archive)
             with warnings.catch_warnings(action="ignore"):  # They are about what openpyxl could not save.
                 book = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False)
                 tables = {sheet.title: self._rows(sheet) for sheet in book.worksheets}
@@ -55,10 +63,9 @@ class XlsxFile(TableFile):
     def _rows(self, sheet: Element) -> list[Row]:
         sheet.reset_dimensions()  # Some programs write wrong ones.
         rows: list[Row] = []
-        cells = 0
         for values in sheet.iter_rows(values_only=True):
-            cells += len(values)
-            if cells > MAX_CELLS or len(rows) == MAX_ROWS:
+            self._cells_read += len(values)
+            if self._cells_read > MAX_CELLS or len(rows) == MAX_ROWS:
                 raise DialectNormError(
                     f'{self._path}: the sheet "{sheet.title}" is past the limit of {MAX_ROWS:,} rows or '
                     f"{MAX_CELLS:,} cells. Delete its empty rows and columns, or split it."
@@ -66,14 +73,14 @@ class XlsxFile(TableFile):
             row = [unescape(cell) if isinstance(cell, str) and "_x" in cell else cell for cell in values]
             while row and row[-1] is None:
                 row.pop()
-            rows.append(row)
+            rows.append(tuple(row))
         return rows
 
     def add_column(self, sheet: Sheet, name: str, note: str) -> int:
         # A cell under a merged range would be hidden.
         with ZipFile(BytesIO(self._data)) as archive:
-            root = parse_xml(archive.read(self._parts(archive)[sheet.title]), self._path)
-        merged = (range_boundaries(cells.get("ref"))[2] or 0 for cells in root.iterfind("{*}mergeCells/*"))
+            content = self._sheet_xml(archive, self._parts(archive)[sheet.title])
+        merged = (range_boundaries(cells.decode())[2] or 0 for cells in _MERGED.findall(content))
         column = max([sheet.width, *(end for end in merged if end < MAX_COLUMNS)])
         if sheet.header is not None:
             self.put(sheet, sheet.header, column, name)
@@ -89,11 +96,18 @@ class XlsxFile(TableFile):
             parts = self._parts(source)
             changes = {parts[title]: cells for title, cells in self._cells.items()}
             for part in source.infolist():
-                content = source.read(part)
-                if part.filename in changes:
-                    content = write_xml(_with_cells(parse_xml(content, self._path), changes[part.filename]))
-                target.writestr(part, content)
+                if part.filename not in changes:
+                    target.writestr(part, source.read(part))
+                    continue
+                content = self._sheet_xml(source, part.filename)
+                with target.open(copy(part), "w") as file:
+                    file.writelines(_with_cells(content, changes[part.filename]))
         return output.getvalue()
+
+    def _sheet_xml(self, archive: ZipFile, part: str) -> bytes:
+        content = archive.read(part)
+        is_wide = b"\0" in content[:4]  # UTF-16
+        return write_xml(parse_xml(content, self._path)) if is_wide else content
 
     def _parts(self, archive: ZipFile) -> dict[str, str]:
         """Where each sheet lies in the archive, by title."""
@@ -163,40 +177,68 @@ def _storable(text: str, place: str) -> str:
     return ILLEGAL_CHARACTER.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
-def _with_cells(root: Element, changes: dict[int, dict[int, str]]) -> Element:
-    namespace = root.tag.removesuffix(local_name(root))
-    number = 0
-    for row in root.iterfind(f"{namespace}sheetData/{namespace}row"):
-        number = int(float(row.get("r", number + 1)))
-        for column, text in changes.get(number, {}).items():
-            row.attrib.pop("spans", None)
-            cell = _cell_at(row, namespace, column)
-            # An inline string is text whatever it starts with.
-            cell.attrib.update({"r": f"{get_column_letter(column)}{number}", "t": "inlineStr"})
-            cell[:] = []
-            etree.SubElement(
-                etree.SubElement(cell, f"{namespace}is"), f"{namespace}t", {_SPACE: "preserve"}
-            ).text = text
-    dimension = root.find(f"{namespace}dimension")
-    extent = (
-        re.fullmatch(r"(\w+:)([A-Z]{1,3})(\d+)", dimension.get("ref", "")) if dimension is not None else None
-    )
-    if extent:
-        last = max(column_index_from_string(extent[2]), *map(max, changes.values()))
-        dimension.set("ref", f"{extent[1]}{get_column_letter(last)}{extent[3]}")
-    elif dimension is not None:
-        root.remove(dimension)
-    return root
+def _check_parts(path: Path, archive: ZipFile) -> None:
+    check_size(path, sum(part.file_size for part in archive.infolist()))
+    for part in archive.infolist():
+        if part.file_size <= MAX_TREE_BYTES:
+            continue
+        is_too_big = part.filename.endswith(_WHOLE_PARTS)
+        if "worksheets/" in part.filename:
+            with archive.open(part) as file:
+                blocks = iter(lambda: file.read(MAX_TREE_BYTES), b"")
+                is_too_big = any(len(block) == MAX_TREE_BYTES and b"row" not in block for block in blocks)
+        if is_too_big:
+            raise DialectNormError(
+                f"{path}: has over {MAX_TREE_BYTES / 1e6:.0f} MB of formatting or of one row, in "
+                f"{part.filename}. Paste its values into a new workbook, or save it as CSV UTF-8."
+            )
 
 
-def _cell_at(row: Element, namespace: str, column: int) -> Element:
-    """The row's cell in that column, made in its place if it is missing."""
-    own, position = 0, 0
-    for cell in row.iterchildren(f"{namespace}c"):
-        letters = cell.get("r", "").rstrip("0123456789")
+def _with_cells(content: bytes, changes: dict[int, dict[int, str]]) -> Iterator[bytes]:
+    """A sheet's XML in pieces, with these texts by row and column."""
+    last = max(map(max, changes.values()))
+    content = _DIMENSION.sub(lambda found: _widened(found[0], last), content, count=1)
+    number = copied = 0
+    for row in _ROW.finditer(content):
+        prefix, attributes, cells = row.groups(b"")
+        number = int(float(_attribute(attributes, b"r") or number + 1))
+        if number in changes:
+            for column, text in changes[number].items():
+                cells = _with_cell(cells, prefix.decode(), number, column, text)
+            attributes = re.sub(rb"""\sspans=["'][^"']*["']""", b"", attributes)
+            yield content[copied : row.start()] + b"<%brow%b>%b</%brow>" % (prefix, attributes, cells, prefix)
+            copied = row.end()
+    yield content[copied:]
+
+
+def _widened(dimension: bytes, column: int) -> bytes:
+    extent = re.search(rb":([A-Z]{1,3})\d+[\"']", dimension)
+    if not extent:
+        return b""
+    letters = get_column_letter(max(column, column_index_from_string(extent[1].decode())))
+    return dimension[: extent.start(1)] + letters.encode() + dimension[extent.end(1) :]
+
+
+def _with_cell(cells: bytes, prefix: str, row: int, column: int, text: str) -> bytes:
+    """A row's cells with the text in that column. A cell that it replaces keeps its style."""
+    own, start, end, style = 0, 0, 0, ""
+    for cell in _CELL.finditer(cells):
+        letters = _attribute(cell[2], b"r").rstrip("0123456789")
         own = column_index_from_string(letters) if letters else own + 1
         if own == column:
-            return cell
-        position += own < column
-    row.insert(position, cell := row.makeelement(f"{namespace}c"))
-    return cell
+            start, end, style = cell.start(), cell.end(), _attribute(cell[2], b"s")
+        if own >= column:
+            break
+        start = end = cell.end()
+    stored, style = escape(text).replace("\r", "&#13;"), style and f' s="{style}"'
+    # An inline string is text whatever it starts with.
+    new = (
+        f'<{prefix}c r="{get_column_letter(column)}{row}"{style} t="inlineStr"><{prefix}is>'
+        f'<{prefix}t xml:space="preserve">{stored}</{prefix}t></{prefix}is></{prefix}c>'
+    )
+    return cells[:start] + new.encode("ascii", "xmlcharrefreplace") + cells[end:]
+
+
+def _attribute(attributes: bytes, name: bytes) -> str:
+    found = re.search(rb"""\s%b\s*=\s*["']([^"']*)""" % name, attributes)
+    return found[1].decode() if found else ""

@@ -16,6 +16,7 @@ from dialect_norm.core.arrays import spread
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold, tidy
 from dialect_norm.lexicon.dictionary import Dictionary, Triple
+from dialect_norm.lexicon.graph.capitals import with_shared_case
 from dialect_norm.lexicon.graph.missing_pos import with_pos
 from dialect_norm.lexicon.graph.spelling import packed, spelling_keys
 from dialect_norm.lexicon.languages import language_of
@@ -92,7 +93,7 @@ class Graph:
     @classmethod
     def of(cls, dictionaries: Sequence[Dictionary]) -> "Graph":
         """Dictionaries of one pair are merged, and their order makes no difference."""
-        dictionaries = with_pos(dictionaries)
+        dictionaries = with_pos(with_shared_case(dictionaries))
         languages = sorted({code for d in dictionaries for code in (d.source, d.target)})
         numbers = count()
         ids: list[dict[tuple[str, str], int]] = [defaultdict(numbers.__next__) for _ in languages]

@@ -9,11 +9,12 @@ import numpy as np
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extract
 
-from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold, tidy
 from dialect_norm.core.progress import notice
 from dialect_norm.lexicon.dictionary import Entry, Lexicon, Triple
 from dialect_norm.lexicon.graph.graph import Graph
+from dialect_norm.lexicon.graph.hubs import MAX_PAIRS, find_hubs, without_nodes
 from dialect_norm.lexicon.graph.walk import MAX_LENGTH
 from dialect_norm.lexicon.inference import heuristics
 from dialect_norm.lexicon.inference.candidates import Candidates
@@ -61,10 +62,11 @@ class Inducer:
     graph: Graph
     model: "MultiWayModel | None" = None
     lemmas: Lemmas = field(default_factory=dict)
+    _named_hubs: set[str] = field(default_factory=set, init=False, repr=False)
 
     @cached_property
     def ranker(self) -> TranslationRanker:
-        return TranslationRanker.train(self.graph)
+        return TranslationRanker.train(without_nodes(self.graph, find_hubs(self.graph)))
 
     def induce(
         self, source: str, target: str, search: Search | None = None, words: Iterable[str] | None = None
@@ -117,9 +119,10 @@ class Inducer:
     def synonyms(self, language: str) -> Lexicon:
         """The pairs of one language that cycles of four words join, in both orders."""
         number = self.graph.language(language)
-        found = heuristics.by_cycle(self.graph, self.graph.nodes(number), number)
+        graph = self._without_hubs(self.graph, number)
+        found = heuristics.by_cycle(graph, graph.nodes(number), number)
         code = self.graph.languages[number]
-        return Lexicon(code, code, _rounded(found).entries(self.graph), "cycle")
+        return Lexicon(code, code, _rounded(found).entries(graph), "cycle")
 
     def holding_out(self, source: str, target: str) -> tuple["Inducer", set[Triple]]:
         """An inducer that never sees the pair's dictionary, and that dictionary as the gold.
@@ -161,12 +164,21 @@ class Inducer:
         allowed = {a, b, *map(self.graph.language, pivots)}
         return self.graph.only((x, y) for x in allowed for y in allowed) if pivots else self.graph
 
+    def _without_hubs(self, graph: Graph, *ends: int) -> Graph:
+        hubs = find_hubs(graph, ends)
+        if new := [label for label in graph.vocabulary.labels(hubs) if label not in self._named_hubs]:
+            self._named_hubs.update(new)
+            notice(
+                f"Nothing is inferred through a word that would join over {MAX_PAIRS:,} pairs: {listing(new, 10)}."
+            )
+        return without_nodes(graph, hubs)
+
     def _inferred(
         self, source: str, target: str, search: Search, words: list[str] | None, least: float | None
     ) -> Lexicon:
         a, b = self.graph.language(source), self.graph.language(target)
-        graph = self._through(a, b, search.pivots).without([(a, b)])
-        if np.isinf(graph.distances[a, b]):  # The pair's own dictionary is all that joins them.
+        graph = self._without_hubs(self._through(a, b, search.pivots).without([(a, b)]), a, b)
+        if np.isinf(graph.distances[a, b]):  # The pair's own dictionary, or a hub, is all that joins them.
             return Lexicon(source, target, [])
         sources = self.graph.select(words, a)
         sources = sources[graph.degrees[sources] > 0]

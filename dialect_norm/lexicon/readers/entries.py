@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.formats.tables.files import read_table
+from dialect_norm.formats.tables.files import open_sheets
+from dialect_norm.formats.tables.sheet import Sheet
 from dialect_norm.lexicon.dictionary import Entry
 from dialect_norm.lexicon.languages import language_of
 from dialect_norm.lexicon.pos import pos_of
@@ -13,7 +14,13 @@ from dialect_norm.lexicon.writing import COLUMNS
 
 def read_entries(path: Path, source: str, target: str, encoding: str | None = None) -> list[Entry]:
     """A table as `induce` writes it, or TIAD's four columns without a header. No confidence counts as 1."""
-    sheet = read_table(path, encoding)
+    entries = [e for sheet in open_sheets(path, encoding) for e in _entries(path, sheet, source, target)]
+    if not entries:
+        raise DialectNormError(f"{path}: has no entries from {source} to {target}.")
+    return entries
+
+
+def _entries(path: Path, sheet: Sheet, source: str, target: str) -> list[Entry]:
     rows, names = table_rows(sheet), list(COLUMNS[:4])
     for number, (_, row) in enumerate(rows):
         if {"source", "target"} <= set(lowered := [cell.lower() for cell in row]):
@@ -32,6 +39,4 @@ def read_entries(path: Path, source: str, target: str, encoding: str | None = No
             raise DialectNormError(
                 f"{path}, {sheet.address(position)}: is not a word, its translation, a part of speech and a number."
             ) from None
-    if not entries:
-        raise DialectNormError(f"{path}: has no entries from {source} to {target}.")
     return entries

@@ -22,7 +22,7 @@ def read_sentences(paths: Iterable[str | Path], encoding: str | None = None) -> 
             aligned[path.with_suffix("")][language] = path
         else:
             tables.append(path)
-    texts = read_dictionaries(tables, encoding) if tables else []
+    texts = read_dictionaries(tables, encoding, are_sentences=True) if tables else []
     for stem, files in aligned.items():
         if len(files) == 1:
             raise DialectNormError(f"{next(iter(files.values()))}: give its translation too, as {stem}.CODE.")
