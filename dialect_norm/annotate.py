@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from dialect_norm.core.errors import DialectNormError, describe_error
@@ -30,6 +31,8 @@ from dialect_norm.formats.speakers import Speakers
 from dialect_norm.formats.stream import Stream
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.normalizer.segments import SegmentNormalizer
+from dialect_norm.text.markup import Markup
+from dialect_norm.text.turns import NO_TURN, Openings
 
 # The work that is left once an input has passed its checks.
 Job = Callable[[SegmentNormalizer], None]
@@ -131,10 +134,11 @@ class Annotator:
         if output and (target or format in ("text", "norm")):  # These keep only a part of the input.
             check_writable(output, self.overwrite)
         if format == "text" and target is None:
-            if source and source.is_file():
-                for _ in Stream(source, replace(self.options, encoding=stream.encoding.codec)).lines():
-                    pass
-            return lambda engine: self._write_lines(engine, stream, output)
+            markup = None
+            if source and source.is_file():  # This also shows a bad byte before anything is written.
+                whole = Stream(source, replace(self.options, encoding=stream.encoding.codec))
+                markup = Markup.of(chain.from_iterable(whole.lines()), self.options.keep)
+            return lambda engine: self._write_lines(engine, stream, output, markup)
         check_size(path, source.stat().st_size if source else 0)
         document = open_document(path, replace(self.options, format=format), "none", stream.whole())
         self._check(document, output, target)
@@ -172,14 +176,24 @@ class Annotator:
         with writing(output, self.overwrite, is_same_file(document.path, output)) as file:
             file.write(data)
 
-    def _write_lines(self, engine: SegmentNormalizer, stream: Stream, output: Path | None) -> None:
-        """Plain text goes through block by block, so its size does not matter."""
+    def _write_lines(
+        self, engine: SegmentNormalizer, stream: Stream, output: Path | None, markup: Markup | None
+    ) -> None:
+        """Plain text goes through block by block, so its size does not matter.
+
+        A pipe has no `markup`, since it can be read only once: its speakers are told from the lines so far.
+        """
+        openings, heading = Openings(), NO_TURN
         with writing(output, self.overwrite) as file, progress(None, stream.path.name, "lines") as bar:
             written = Encoding() if file.isatty() else stream.encoding
             file.write(written.bom)
             for lines in stream.lines():
-                labels = [engine.line_label(stream.path, line) for line in lines]
-                results = engine.normalizer.stream(lines, labels)
+                openings.add(() if markup else lines)
+                own, labels = markup or Markup(self.options.keep, openings.names()), []
+                for line in lines:
+                    turn, heading = own.headed_turn(line, heading)
+                    labels.append(engine.line_label(stream.path, line, turn.speaker))
+                results = engine.normalizer.stream(lines, labels, markup=own)
                 file.write(written.encode("".join(result.text for result in results)))
                 file.flush()
                 if not file.isatty():

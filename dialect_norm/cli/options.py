@@ -87,15 +87,21 @@ def _read_options(
     ] = None,
     format: Annotated[str | None, Option(metavar="NAME", help=_FORMAT)] = None,
     encoding: Encoding = None,
+    keep: Annotated[
+        list[str] | None,
+        Option(metavar="REGEX", help="Marks of your own, which are kept and not counted. Can be repeated."),
+    ] = None,
 ) -> "ReadOptions":
     from dialect_norm.formats import ReadOptions
 
-    return ReadOptions(format, encoding, tiers or None, column, layer, speakers)
+    return ReadOptions(format, encoding, tiers or None, column, layer, speakers, tuple(keep or ()))
 
 
 Reading = Annotated["ReadOptions", Group(_read_options)]
 SpeechReading = Annotated["ReadOptions", Group(_read_options, without=["layer"])]
-TextReading = Annotated["ReadOptions", Group(_read_options, without=["tiers", "column", "layer", "speakers"])]
+TextReading = Annotated[
+    "ReadOptions", Group(_read_options, without=["tiers", "column", "layer", "speakers", "keep"])
+]
 
 
 @dataclass(kw_only=True)

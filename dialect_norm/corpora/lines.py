@@ -11,6 +11,7 @@ import regex
 from dialect_norm.alignment.words import align_words
 from dialect_norm.core.corpus import Utterance
 from dialect_norm.core.result import Token
+from dialect_norm.text.markup import NO_SPEAKERS, USUAL, Markup
 from dialect_norm.text.words import locate_words
 
 # Models pass over numbers and codes such as `F1`, but people search for them. A timed pause has brackets.
@@ -35,10 +36,12 @@ class Line:
         return cls(utterance, " ".join(tokens), tokens, starts, forms, verbatim)
 
     @classmethod
-    def of_result(cls, utterance: Utterance, text: str, tokens: Sequence[Token]) -> "Line":
+    def of_result(
+        cls, utterance: Utterance, text: str, tokens: Sequence[Token], markup: Markup = USUAL
+    ) -> "Line":
         """Running text, as a model has normalized it."""
         # A model may join what a plain reading keeps apart, or the other way round.
-        spoken = {place for start, end, _ in _located(text) for place in range(start, end)}
+        spoken = {place for start, end, _ in _located(text, markup) for place in range(start, end)}
         kept = [
             with_cut_off(text, token) for token in tokens if token.start in spoken or token.confidence < 1
         ]
@@ -46,11 +49,11 @@ class Line:
         return cls(utterance, text, words, [token.start for token in kept], forms)
 
 
-def aligned_lines(sentences: Sequence[tuple[Utterance, str, str]]) -> list[Line]:
+def aligned_lines(sentences: Sequence[tuple[Utterance, str, str]], markup: Markup = USUAL) -> list[Line]:
     """Lines for pairs of dialect and standard text. No pair has an effect on how another is aligned."""
-    located = [_located(text) for _, text, _ in sentences]
+    located = [_located(text, markup) for _, text, _ in sentences]
     targets = [
-        " ".join(word for _, _, word in _located(standard)) if words else ""
+        " ".join(word for _, _, word in _located(standard, markup)) if words else ""
         for words, (_, _, standard) in zip(located, sentences, strict=True)
     ]
     aligned = align_words([[word for _, _, word in words] for words in located], targets)
@@ -75,15 +78,18 @@ def with_cut_off(text: str, token: Token) -> Token:
 @lru_cache(maxsize=1 << 18)
 def words_of(token: str) -> tuple[str, ...]:
     """A token's words, without punctuation and transcription marks."""
-    return tuple(word for _, _, word in _located(token, speaker=False))
+    return tuple(word for _, _, word in _located(token, NO_SPEAKERS))
 
 
-def _located(text: str, speaker: bool = True) -> list[tuple[int, int, str]]:
+def _located(text: str, markup: Markup) -> list[tuple[int, int, str]]:
     """As `locate_words`, with numbers too, and with the sign of a cut-off inside its word's span."""
     words = [
         (start, end + bool(_CUT_OFF.match(text, end)), word)
-        for start, end, word in locate_words(text, speaker)
+        for start, end, word in locate_words(text, markup=markup)
     ]
     starts = {start for start, _, _ in words}
     numbers = [(*found.span(), found[0]) for found in _NUMBER.finditer(text) if found.start() not in starts]
-    return sorted(words + numbers) if numbers else words
+    if not numbers:
+        return words
+    spoken = {start for start, _, speech in markup.chunks(text) if speech}
+    return sorted(words + [number for number in numbers if number[0] in spoken])

@@ -17,6 +17,7 @@ from dialect_norm.formats.speakers import Speakers
 from dialect_norm.formats.transcripts import Transcript, has_gap
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.normalizer.segments import SegmentNormalizer
+from dialect_norm.text.markup import Markup
 from dialect_norm.text.words import split_words
 
 
@@ -86,7 +87,7 @@ def _layered(
         document = copy(transcript.document)
         segments = [replace(s, standard=list(transcript.forms(s))) for s in document.segments]
         if engine and (gaps := [s for s in segments if has_gap(s, s.standard or ())]):
-            _fill(gaps, list(engine.results(document, gaps)))
+            _fill(gaps, list(engine.results(document, gaps)), document.markup)
             models.add(engine.normalizer.name)
         models.update(filter(None, [document.model]))
         document.segments = []
@@ -102,17 +103,17 @@ def _bare(document: Document, segment: Segment, speakers: Speakers) -> Iterator[
     """The segment without a standard layer, if it has words."""
     words = segment.dialect
     if not document.verbatim:
-        words = [word for text in words for word in split_words(text, speaker=not segment.by_word)]
+        words = [word for text in words for word in split_words(text, not segment.by_word, document.markup)]
     if words:
         yield replace(speakers.describe(document.path, segment), dialect=words, verbatim=document.verbatim)
 
 
-def _fill(segments: list[Segment], results: list[Result]) -> None:
+def _fill(segments: list[Segment], results: list[Result], markup: Markup) -> None:
     """Running text becomes the model's own tokens, so that it need not be aligned again."""
     for segment, result in zip(segments, results, strict=True):
         if segment.by_word:
             forms = zip(segment.standard or (), segment.forms(result), strict=True)
             segment.standard = [new if old is None else old for old, new in forms]
         else:
-            line = Line.of_result(Utterance([]), segment.dialect[0], result.tokens)
+            line = Line.of_result(Utterance([]), segment.dialect[0], result.tokens, markup)
             segment.dialect, segment.standard, segment.by_word = list(line.tokens), list(line.forms), True

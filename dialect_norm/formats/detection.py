@@ -12,6 +12,7 @@ from dialect_norm.formats.names import is_known
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.parsing.decoding import Encoding
 from dialect_norm.formats.tables.columns import are_alike, holds_words
+from dialect_norm.text.markup import Markup
 from dialect_norm.text.words import speaker_code
 
 HEAD_BYTES = 1 << 14
@@ -60,6 +61,10 @@ def format_of(path: Path, head: bytes, options: ReadOptions, layer: Layer) -> st
     firsts = ["" if speaker_code(row[0] + "\t") else row[0] for row in cells]
     if are_tokens and (format == "norm" or (holds_words(firsts) and are_alike(cells))):
         return "norm"
+    markup = Markup.of(lines)
+    spoken = sum(bool(markup.turn(line).speaker) for line in lines if line.rstrip().count("\t") == 1)
+    if 2 * spoken > len(cells) and not are_alike(cells):
+        return "text"
     return "text" if layer == "none" or standard_file(path, options.standard) else "tsv"
 
 

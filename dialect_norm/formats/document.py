@@ -13,6 +13,8 @@ from dialect_norm.core.result import Result
 from dialect_norm.formats.names import model_label
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.parsing.decoding import Encoding, decode
+from dialect_norm.text.markup import Markup
+from dialect_norm.text.turns import NO_TURN
 from dialect_norm.text.words import split_words
 
 # Which standard layer to read: none, only one that a model wrote, or any, where a person's comes first.
@@ -62,6 +64,7 @@ class Document(ABC):
         self.taken = ""  # for the user: what was read, where there was a choice
         self.advice = "Name it with `standard=`."  # for the user, if there is no standard layer
         self.segments = self._read(data)
+        self.markup = _read_turns([s for s in self.segments if not s.by_word], options.keep)
 
     @property
     def has_layer(self) -> bool:
@@ -107,6 +110,17 @@ class Document(ABC):
 
     def _encode(self, pieces: Iterable[str]) -> bytes:
         return self.encoding.bom + self.encoding.encode("".join(pieces))
+
+
+def _read_turns(segments: Sequence[Segment], keep: Sequence[str]) -> Markup:
+    """Give running text the speakers and times that open it, where the file has no place of its own for them."""
+    markup, heading = Markup.of((segment.dialect[0] for segment in segments), keep), NO_TURN
+    for segment in segments:
+        turn, heading = markup.headed_turn(segment.dialect[0], heading)
+        segment.speaker = segment.speaker or turn.speaker
+        if segment.start is None and turn.start is not None:
+            segment.start, segment.end = turn.start, turn.end
+    return markup
 
 
 def has_letters(text: str) -> bool:

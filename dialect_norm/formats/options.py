@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from dialect_norm.text.markup import Markup
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -15,3 +17,7 @@ class ReadOptions:
     column: str | None = None  # the speech column, by name or number
     standard: str | None = None  # the tier, column, attribute or line-aligned file of standard forms
     speakers: Path | None = None  # a table of facts about the speakers
+    keep: Sequence[str] = ()  # regular expressions for what is not speech
+
+    def __post_init__(self) -> None:
+        Markup(self.keep)  # A bad pattern is refused once, and not for each file.

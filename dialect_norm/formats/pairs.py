@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import cast
 
 from dialect_norm.alignment.words import align_words, join_forms
@@ -10,6 +10,7 @@ from dialect_norm.core.corpus import Utterance
 from dialect_norm.core.progress import notice
 from dialect_norm.formats.document import Document, Segment
 from dialect_norm.formats.speakers import Speakers
+from dialect_norm.text.markup import Markup
 from dialect_norm.text.words import split_words
 
 
@@ -54,7 +55,7 @@ def word_pairs(documents: Iterable[Document], speakers: Speakers) -> list[Uttera
                 emptied.add(segment.standard.count(""), document, segment)
             else:
                 utterance.verbatim = False
-                missing = _fill(utterance, segment, unaligned)
+                missing = _fill(utterance, segment, unaligned, document.markup)
                 (no_word if segment.by_word else no_sentence).add(missing, document, segment)
             if utterance.dialect:
                 utterances.append(utterance)
@@ -67,11 +68,13 @@ def word_pairs(documents: Iterable[Document], speakers: Speakers) -> list[Uttera
     return utterances
 
 
-def _fill(utterance: Utterance, segment: Segment, unaligned: _Unaligned) -> int:
+def _fill(utterance: Utterance, segment: Segment, unaligned: _Unaligned, markup: Markup) -> int:
     """Give the utterance the segment's words, and count the entries that have words but no standard form."""
     dialect = utterance.dialect
     standard = utterance.standard = []
-    split = _token_words if segment.by_word else split_words
+    split = (
+        partial(_token_words, keep=markup.keep) if segment.by_word else partial(split_words, markup=markup)
+    )
     missing = 0
     for source, target in zip(
         segment.dialect, segment.standard or [None] * len(segment.dialect), strict=True
@@ -94,5 +97,5 @@ def _fill(utterance: Utterance, segment: Segment, unaligned: _Unaligned) -> int:
 
 
 @lru_cache(maxsize=1 << 17)
-def _token_words(token: str) -> Sequence[str]:
-    return tuple(split_words(token, speaker=False))
+def _token_words(token: str, keep: Sequence[str]) -> Sequence[str]:
+    return tuple(split_words(token, markup=Markup(keep, turns=False)))

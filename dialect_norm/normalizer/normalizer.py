@@ -22,12 +22,13 @@ from dialect_norm.normalizer.fit import Misfit, find_misfit
 from dialect_norm.normalizer.workers import Workers
 from dialect_norm.text.assembly import regroup, replace_words
 from dialect_norm.text.casing import Capital, capitals_of, with_capitals
-from dialect_norm.text.marks import with_marks
+from dialect_norm.text.marks import parted_first, with_marks
+from dialect_norm.text.markup import NO_SPEAKERS, Markup
 from dialect_norm.text.names import Names
 from dialect_norm.text.nouns import Nouns
 from dialect_norm.text.reading import Reader, Reading, passing
+from dialect_norm.text.turns import Openings
 from dialect_norm.text.word_list import WordList
-from dialect_norm.text.words import chunks
 
 # Each method's module has `load(folder, info, device)`.
 METHODS = {"tagger": "tagger.model", "seq2seq": "seq2seq.model", "csmt": "csmt.model", "lookup": "baselines"}
@@ -39,6 +40,7 @@ BATCH_WORDS = 50_000  # a word is looked up once per batch, so large batches are
 WORD_LENGTH = 6  # about so many characters, with the space
 ALTERNATIVES = 4
 SAMPLED_WORDS = 20_000  # distinct ones, to judge the text's fit by
+LOOK_AHEAD = 500  # texts that are seen together, to tell which names open their lines as speakers
 SENTENCE_BREAKS = frozenset('.!?…:"«»„“”')
 
 Dialects = str | Iterable[str | None] | None
@@ -49,7 +51,7 @@ Item = TypeVar("Item")
 class InputKind(NamedTuple, Generic[Item]):
     """How one kind of item is read, and put together again from its text and the tokens found in it."""
 
-    read: Callable[["Normalizer", Item], tuple[str, list[Line]]]
+    read: Callable[["Normalizer", Item, Markup], tuple[str, list[Line]]]
     finish: Callable[[Item, list[Token]], Result]
     running: bool = True  # text, as opposed to a corpus's tokens
 
@@ -152,12 +154,24 @@ class Normalizer:
             next(self.stream([text], dialect)) if isinstance(text, str) else list(self.stream(text, dialect))
         )
 
-    def stream(self, texts: Iterable[str], dialect: Dialects = None) -> Iterator[Result]:
-        """Normalize any number of texts in constant memory. Each line of a text is an utterance."""
-        return self._normalize(self._labelled(texts, dialect), InputKind(Normalizer._read_text, _as_text))
+    def stream(
+        self, texts: Iterable[str], dialect: Dialects = None, *, markup: Markup | None = None
+    ) -> Iterator[Result]:
+        """Normalize any number of texts in constant memory. Each line of a text is an utterance.
+
+        `markup` has patterns to keep and the speakers' names. By default the names are told from the texts.
+        """
+        labelled = self._labelled(texts, dialect)
+        items = ((*item, markup) for item in labelled) if markup else _with_names(labelled)
+        return self._normalize(items, InputKind(Normalizer._read_text, _as_text))
 
     def stream_tokens(
-        self, utterances: Iterable[Sequence[str]], dialect: Dialects = None, *, as_corpus: bool = False
+        self,
+        utterances: Iterable[Sequence[str]],
+        dialect: Dialects = None,
+        *,
+        as_corpus: bool = False,
+        markup: Markup = NO_SPEAKERS,
     ) -> Iterator[list[Token]]:
         """Normalize utterances that are already split, with exactly one answer for each token.
 
@@ -168,7 +182,9 @@ class Normalizer:
             if as_corpus
             else InputKind(Normalizer._read_joined, _as_given)
         )
-        return (result.tokens for result in self._normalize(self._labelled(utterances, dialect), kind))
+        markup = Markup(markup.keep, turns=False)
+        items = ((*item, markup) for item in self._labelled(utterances, dialect))
+        return (result.tokens for result in self._normalize(items, kind))
 
     def misfit(self, results: Result | Iterable[Result] | None = None) -> Misfit | None:
         """The verdict if the text is unlike what the model knows: that of these results, or all that it has read."""
@@ -188,42 +204,44 @@ class Normalizer:
             )
         return zip(items, (resolve(label) if label else None for label in dialect), strict=True)
 
-    def _read_line(self, line: str, offset: int, speaker: bool) -> Line:
+    def _read_line(self, line: str, offset: int, markup: Markup) -> Line:
         read = self._reader.chunk
         return [
             (offset + start, reading)
-            for start, chunk, speech in chunks(line, speaker)
+            for start, chunk, speech in markup.chunks(line, self._reader.symbols)
             for reading in (read(chunk) if speech else (passing(chunk),))
         ]
 
-    def _read_text(self, text: str) -> tuple[str, list[Line]]:
+    def _read_text(self, text: str, markup: Markup) -> tuple[str, list[Line]]:
         if not isinstance(text, str):
             raise TypeError(f"a text is a str, not {type(text).__name__}")
         lines, offset = [], 0
         for line in text.splitlines(keepends=True):
-            lines.append(self._read_line(line, offset, speaker=True))
+            lines.append(self._read_line(line, offset, markup))
             offset += len(line)
         return text, lines
 
-    def _read_joined(self, tokens: Sequence[str]) -> tuple[str, list[Line]]:
+    def _read_joined(self, tokens: Sequence[str], markup: Markup) -> tuple[str, list[Line]]:
         text = _spaced(tokens)
-        return text, [self._read_line(text, 0, speaker=False)]
+        return text, [self._read_line(text, 0, markup)]
 
-    def _read_tokens(self, tokens: Sequence[str]) -> tuple[str, list[Line]]:
+    def _read_tokens(self, tokens: Sequence[str], markup: Markup) -> tuple[str, list[Line]]:
         line, start = [], 0
         for token in tokens:
             line.append((start, self._reader.token(token)))
             start += len(token) + 1
         return _spaced(tokens), [line]
 
-    def _normalize(self, items: Iterable[tuple[Item, str | None]], kind: InputKind[Item]) -> Iterator[Result]:
+    def _normalize(
+        self, items: Iterable[tuple[Item, str | None, Markup]], kind: InputKind[Item]
+    ) -> Iterator[Result]:
         """A result for each item. Items wait until they make a batch that is worth the workers' while."""
         items, task = iter(items), partial(Normalizer._answer, kind=kind)
         while True:
             batch, sizes, room = [], [], BATCH_WORDS * WORD_LENGTH * self._workers.count
-            for item, dialect in items:
-                batch.append((item, dialect))
-                sizes.append(_size(item))
+            for item in items:
+                batch.append(item)
+                sizes.append(_size(item[0]))
                 if (room := room - sizes[-1]) <= 0:
                     break
             if not batch:
@@ -234,26 +252,33 @@ class Normalizer:
                     self._sample.update(islice(_words(results), SAMPLED_WORDS // 10))
                 yield from results
 
-    def _answer(self, batch: list[tuple[Item, str | None]], kind: InputKind[Item]) -> tuple[Results, str]:
+    def _answer(
+        self, batch: list[tuple[Item, str | None, Markup]], kind: InputKind[Item]
+    ) -> tuple[Results, str]:
         """Each item's result, and the letters in them that the model never saw."""
-        texts = [kind.read(self, item) for item, _ in batch]
+        texts = [kind.read(self, item, markup) for item, _, markup in batch]
         lines = [line for _, its_lines in texts for line in its_lines]
         utterances = [[reading.model_input for _, reading in line if reading.model_input] for line in lines]
         dialects = [
-            dialect for (_, dialect), (_, its_lines) in zip(batch, texts, strict=True) for _ in its_lines
+            dialect for (_, dialect, _), (_, its_lines) in zip(batch, texts, strict=True) for _ in its_lines
         ]
-        capitals = [_capitals(text, line) for text, its in texts for line in its] if self._caution else None
+        capitals = (
+            [self._capitals(text, line, kind.running) for text, its in texts for line in its]
+            if self._caution
+            else None
+        )
         answers = predict_in_windows(self.model, utterances, dialects, BATCH_WORDS, capitals)
         results = Results(
             kind.finish(
                 item, [t for line in its_lines for t in self._tokens(text, line, answers, kind.running)]
             )
-            for (item, _), (text, its_lines) in zip(batch, texts, strict=True)
+            for (item, _, _), (text, its_lines) in zip(batch, texts, strict=True)
         )
         return results, "".join([reading.unknown for line in lines for _, reading in line])
 
     def _tokens(self, text: str, line: Line, answers: Iterator[Readings], running: bool) -> list[Token]:
-        case = self.info.casing.as_text if running else self.info.casing.as_corpus
+        casing = self.info.casing
+        case = casing.as_text if running else casing.as_corpus
         tokens = []
         for offset, reading in line:
             start, end, letters, marks, cut_off, _ = reading.word
@@ -265,9 +290,20 @@ class Normalizer:
             readings = next(answers)
             if self._caution:
                 readings = self._caution.checked(reading, readings, running)
+            if marks:
+                readings = parted_first(readings[: ALTERNATIVES + 1], marks)
             forms: dict[str, float] = {}
+            # Where a sentence opens, a capital that stands for a sound is the sentence's too.
+            inside = (
+                letters[0] in casing.opening
+                and running
+                and tokens
+                and line[len(tokens) - 1][1].model_input
+                and SENTENCE_BREAKS.isdisjoint(text[tokens[-1].end : start])
+            )
             for form, probability in readings[: ALTERNATIVES + 1]:
-                form = case(letters, form.rstrip("-|") if cut_off else form)
+                spelling = letters.lower() if inside and casing.opens_with_sound(letters, form) else letters
+                form = case(spelling, form.rstrip("-|") if cut_off else form)
                 form = with_marks(letters, form, marks) if marks else form
                 forms[form] = forms.get(form, 0.0) + probability
             (form, probability), *others = forms.items()
@@ -279,7 +315,7 @@ class Normalizer:
                 read = [
                     token for token, (_, reading) in zip(tokens, line, strict=True) if reading.model_input
                 ]
-                self._nouns.capitalize(read, Capital.INSIDE in _capitals(text, line))
+                self._nouns.capitalize(read, Capital.INSIDE in self._capitals(text, line, running))
         if self._word_list:
             for position, form in self._word_list.matches([reading.listed for _, reading in line]):
                 word, token = line[position][1].word, tokens[position]
@@ -288,22 +324,36 @@ class Normalizer:
                 token.confidence, token.alternatives = 1.0, ()
         return tokens
 
+    def _capitals(self, text: str, line: Line, running: bool) -> list[Capital]:
+        """Of the words that the model reads. In running text, stress and sounds do not count."""
+        read = [entry for entry in line if entry[1].model_input]
+
+        def opens(n: int) -> bool:
+            gap = text[read[n - 1][0] + read[n - 1][1].word.end : read[n][0] + read[n][1].word.start]
+            return not n or not SENTENCE_BREAKS.isdisjoint(gap)
+
+        capitals = capitals_of([reading.word.letters for _, reading in read], opens)
+        if running and any(capitals):
+            for n, capital in enumerate(capitals):
+                if capital > Capital.FIRST and self._names.is_transcribed(read[n][1]):
+                    capitals[n] = Capital.NONE
+        return capitals
+
+
+def _with_names(items: Iterable[tuple[str, str | None]]) -> Iterator[tuple[str, str | None, Markup]]:
+    """Each text with the speakers' names that the texts up to it, and some after it, show."""
+    items, openings = iter(items), Openings()
+    while group := list(islice(items, LOOK_AHEAD)):
+        # Reading refuses what is no text.
+        openings.add(line for text, _ in group if isinstance(text, str) for line in text.splitlines())
+        markup = Markup(names=openings.names())
+        yield from ((text, dialect, markup) for text, dialect in group)
+
 
 def _words(results: Iterable[Result]) -> Iterator[str]:
     """The folded words of speech. What passes through by design, such as a comment, is certain."""
     tokens = (token for result in results for token in result.tokens)
     return (fold(token.dialect) for token in tokens if token.confidence < 1 and token.dialect.isalpha())
-
-
-def _capitals(text: str, line: Line) -> list[Capital]:
-    """Of the words that the model reads."""
-    words = [(offset, reading.word) for offset, reading in line if reading.model_input]
-
-    def opens(n: int) -> bool:
-        gap = text[words[n - 1][0] + words[n - 1][1].end : words[n][0] + words[n][1].start]
-        return not n or not SENTENCE_BREAKS.isdisjoint(gap)
-
-    return capitals_of([word.letters for _, word in words], opens)
 
 
 def _as_text(text: str, tokens: list[Token]) -> Result:

@@ -11,7 +11,6 @@ from dialect_norm.core.result import Result
 from dialect_norm.formats.document import Document, Segment
 from dialect_norm.formats.speakers import Speakers
 from dialect_norm.normalizer import Normalizer
-from dialect_norm.text.words import speaker_code
 
 _KINDS = {"speaker": "speaker", "location": "location", "dialect_area": "area"}
 
@@ -42,10 +41,12 @@ class SegmentNormalizer:
             (segment.dialect for segment in words),
             (self.label(document.path, segment) for segment in words),
             as_corpus=document.verbatim,
+            markup=document.markup,
         )
         by_text = self.normalizer.stream(
             (segment.dialect[0] for segment in texts),
             (self.label(document.path, segment) for segment in texts),
+            markup=document.markup,
         )
         for segment in progress(segments, document.path.name, "utterances"):
             if segment.by_word:
@@ -63,11 +64,11 @@ class SegmentNormalizer:
             self._labels[names] = self._first_known(names)
         return self._labels[names] or self._dialect
 
-    def line_label(self, path: Path, line: str) -> str | None:
-        """The label for a line of plain text, whose speaker's code may start it."""
+    def line_label(self, path: Path, line: str, speaker: str | None) -> str | None:
+        """The label for a line of plain text."""
         if not line.strip():
             return None
-        return self.label(path, Segment("", [line], False, (), speaker=speaker_code(line)))
+        return self.label(path, Segment("", [line], False, (), speaker=speaker))
 
     def _first_known(self, names: tuple[str, ...]) -> str | None:
         for name in names:

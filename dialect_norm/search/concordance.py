@@ -119,11 +119,11 @@ class _Files:
             if segment.by_word:
                 lines.append(Line.of_tokens(utterance, segment.dialect, forms, document.verbatim))
             elif guess:
-                lines.append(Line.of_result(utterance, segment.dialect[0], guess.tokens))
+                lines.append(Line.of_result(utterance, segment.dialect[0], guess.tokens, document.markup))
             elif forms[0] is not None:
                 lines.append(None)
                 sentences.append((utterance, segment.dialect[0], forms[0]))
-        aligned = iter(aligned_lines(sentences))
+        aligned = iter(aligned_lines(sentences, document.markup))
         return (line or next(aligned) for line in lines)
 
     def _guesses(self, document: Document, gaps: list[Segment]) -> dict[str, Result]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from dialect_norm.core.folding import fold
-from dialect_norm.text.marks import counterparts
+from dialect_norm.text.stress import sounds, stressed, with_raised
 
 COMMON = 100  # for each million words
 FEWEST_WORDS = 1000  # that show what a corpus's capitals mean
@@ -25,9 +25,12 @@ class Capital(IntEnum):
 
 
 def capitals_of(words: Sequence[str], opens: Callable[[int], bool] = (0).__eq__) -> list[Capital]:
-    """`opens` tells whether the word at a position starts a sentence. A line that is all capitals shows nothing."""
+    """`opens` tells whether the word at a position starts a sentence.
+
+    A line that is all capitals shows nothing, and neither does a stressed first syllable.
+    """
     capitals = [Capital.NONE] * len(words)
-    marked = [n for n, word in enumerate(words) if word[:1].isupper()]
+    marked = [n for n, word in enumerate(words) if word[:1].isupper() and 0 not in stressed(word)]
     if len(words) < 2 or not all(word.isupper() for word in words):
         for n in marked:
             whole = _is_all_capitals(words[n])
@@ -41,9 +44,10 @@ def capitalize(form: str) -> str:
 
 
 def with_capitals(form: str, word: str) -> str:
-    """The form in capitals, or with a first one, if the word is."""
+    """The form in capitals, with a first one or with a stressed syllable, if the word is."""
     if _is_all_capitals(word):
         return form.upper()
+    form = with_raised(word, form, stressed(word))
     return capitalize(form) if word[:1].isupper() else form
 
 
@@ -64,7 +68,15 @@ class Casing:
         spellings: dict[tuple[bool, str], Counter[str]] = defaultdict(Counter)
         phonetic: Counter[str] = Counter()
         counted = Counter(pairs)
+        lower = {word for word, _ in counted if word.islower()}
         for word, written in counted:
+            if (
+                _is_all_capitals(word)
+                and written.isupper()
+                and fold(word) != fold(written)
+                and fold(word) in lower
+            ):
+                continue  # It is stressed: MÄ, MINÄ shows nothing of how minä is spelled.
             form = unicodedata.normalize("NFC", written)
             spellings[word[:1].isupper(), fold(form)][form] += counted[word, written]
             if form.islower() and not word.isupper():
@@ -103,27 +115,20 @@ class Casing:
         if word.islower():
             return self.after_lower.get(form, form)
         if _is_all_capitals(word):
-            return with_capitals(form, word)
-        if fold(word) == form and not self._has_phonetic_capital(word):
+            return form.upper()
+        phonetic = sounds(word, self.phonetic)
+        if fold(word) == form and not phonetic:
             return word
         if "-" in word and word.count("-") == form.count("-"):
             return "-".join(map(self.as_text, word.split("-"), form.split("-")))
         spelling = self.as_corpus(word, form)
-        stressed = [
-            n for n, letter in enumerate(word) if n and letter.isupper() and letter not in self.phonetic
-        ]
-        if stressed:
-            places = counterparts(word.lower(), form)
-            raised = {place for n in stressed for place in range(places[n], places[n + 1])}
-            spelling = "".join(c.upper() if n in raised else c for n, c in enumerate(spelling))
-        return with_capitals(spelling, word)
+        raised = {n for n, letter in enumerate(word) if n and letter.isupper()} - phonetic
+        spelling = with_raised(word, spelling, raised)
+        return capitalize(spelling) if word[:1].isupper() else spelling
 
-    def _has_phonetic_capital(self, word: str) -> bool:
-        """True of bLi and GoL, but not of names such as McLaren and EU."""
-        places = [n for n, letter in enumerate(word) if n and letter in self.phonetic]
-        if not word[:1].isupper():
-            return bool(places)
-        return any(word[n - 1].islower() and not word[n + 2 : n + 3].islower() for n in places)
+    def opens_with_sound(self, word: str, form: str) -> bool:
+        """True of SKN's Bois for pois, and not of Berliini."""
+        return word[0] in self.opening and word[1:].islower() and word[0].lower() != form[:1]
 
 
 def _is_all_capitals(word: str) -> bool:

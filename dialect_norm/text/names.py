@@ -50,7 +50,7 @@ class Names:
                 and line[n - 1][1].model_input
                 and text[tokens[n - 1].end : token.start].strip() in ("", ",")
             )
-            if self._is_abbreviation(token, reading) or (inside and self._is_name(token, reading)):
+            if self.is_abbreviation(token.dialect, reading) or (inside and self._is_name(token, reading)):
                 forms = (Alternative(token.standard, token.confidence), *token.alternatives)
                 own = sum(share for form, share in forms if form == token.dialect)
                 others = [
@@ -59,12 +59,19 @@ class Names:
                 token.standard, token.confidence = token.dialect, CONFIDENCE + own * (1 - CONFIDENCE)
                 token.alternatives = tuple(others[: max(len(token.alternatives), 1)])
 
-    def _is_abbreviation(self, token: Token, reading: Reading) -> bool:
+    def is_abbreviation(self, written: str, reading: Reading) -> bool:
         """Capitals also mark stress, so a word that the model knows well is none."""
         word, common = reading.model_input or "", self._casing.common
-        if not _ABBREVIATION.fullmatch(token.dialect):
+        if not _ABBREVIATION.fullmatch(written):
             return False
         return word not in self._known_words or (bool(common) and len(word) <= SHORT and word not in common)
+
+    def is_transcribed(self, reading: Reading) -> bool:
+        """Whether the word's first capital is there for stress or for a sound, and so says nothing of a name."""
+        word = reading.word.letters
+        if len(word) > 1 and word.isupper():
+            return not self.is_abbreviation(word, reading)
+        return word[0] in self._casing.opening and reading.model_input in self._known_words
 
     def _is_name(self, token: Token, reading: Reading) -> bool:
         """A new word with a capital, which the model takes for an everyday word that has none: Mia, minä."""

@@ -7,11 +7,16 @@ from collections.abc import Callable, Container, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+import regex
+
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
+from dialect_norm.text.conventions import SOUND_LETTERS, Kind, pattern_of
+from dialect_norm.text.stress import sounds
 from dialect_norm.text.words import APOSTROPHES, LONGEST_WORD, Word, WordFinder
 
 _APOSTROPHE_WORD = re.compile(r"[^\W\d]+(?:'[^\W\d]+)+")
+_HUM = regex.compile(pattern_of(Kind.HUM))
 
 
 class Reading(NamedTuple):
@@ -63,6 +68,7 @@ class Reader:
         } | given
         self._entries = re.compile("|".join(map(re.escape, sorted(self._table, key=len, reverse=True))))
         symbols = "".join(sorted({c for key in given for c in key if not c.isalpha() and not c.isspace()}))
+        self.symbols = symbols  # the signs that are read as letters
         hyphen = "-" if "-" in characters else ""
         self._finder = WordFinder(symbols, APOSTROPHES + hyphen)
         self._clitic_finder = WordFinder(symbols, hyphen)
@@ -72,7 +78,19 @@ class Reader:
     def _read_chunk(self, chunk: str) -> tuple[Reading, ...]:
         """The words of a chunk of running text. A chunk without any is one word that passes through."""
         words = [part for word in self._finder.words(chunk) for part in self._parts(chunk, word)]
-        return tuple(map(self._read, words)) or (passing(chunk),)
+        return tuple(map(self._read_spoken, words)) or (passing(chunk),)
+
+    def _read_spoken(self, word: Word) -> Reading:
+        reading = self._read(word)
+        if not reading.model_input or reading.model_input in self._known_words:
+            return reading
+        if _HUM.fullmatch(reading.folded):  # A model would make a word of one that it has not met.
+            return Reading(word, reading.folded, None)
+        if not word.letters.islower() and (places := sounds(word.letters)):
+            other = "".join(SOUND_LETTERS.get(c, c) if n in places else c for n, c in enumerate(word.letters))
+            if fold(other) in self._known_words:
+                return Reading(word, reading.folded, fold(other))
+        return reading
 
     def _parts(self, chunk: str, word: Word) -> list[Word]:
         """For a model that never saw an apostrophe, d'Frau is two words, and vaa'an one that it cannot read."""

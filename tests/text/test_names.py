@@ -39,7 +39,7 @@ def trained(capitalised=(("Pori", "Pori"),) * 10, **options):
         ("mä oon EU:n talos", "minä olen EU:n talossa"),
         ("EU ja USA.", "EU ja USA."),
         ("MÄ oon SUAS ja TALOSA", "MINÄ olen SUOSSA ja TALOSSA"),
-        ("Anna: MÄ OON USA", "Anna: MINÄ OLEN OSA"),
+        ("Anna:\tMÄ OON USA", "Anna:\tMINÄ OLEN OSA"),
         ("Ä OON", "MINÄ OLEN"),
         ("Ä oon", "Minä olen"),
         ("mä ja Mia, Mia ja mia", "minä ja Mia, Mia ja minä"),

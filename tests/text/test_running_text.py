@@ -160,8 +160,10 @@ def test_text_without_letters_is_untouched(text):
     assert lookup()(text).text == text
 
 
-@given(st.text())
+@given(st.text(st.characters(exclude_characters="DLNRST", exclude_categories=["Cs"])))
 def test_a_model_that_changes_nothing_loses_nothing(text):
+    """But for the capitals that stand for a sound."""
+
     def composed(string):
         return unicodedata.normalize("NFC", string)
 

@@ -11,7 +11,7 @@ import regex
 from dialect_norm.alignment.words import join_forms
 from dialect_norm.core.folding import fold
 from dialect_norm.formats.parsing.decoding import split_lines
-from dialect_norm.text.words import speaker_code
+from dialect_norm.text.markup import Markup
 
 STOPS = ".!?…。！？"
 CLOSERS = "\"'»«›‹”“’)\\]」』"
@@ -53,7 +53,8 @@ def clean_text(raw: str) -> CleanText:
     }
     width = _wrapping_width(lines)
     punctuated = len(_ENDS_SENTENCE.findall(raw)) * 400 >= len(raw)
-    codes = {number: code for number, line in lines.items() if (code := speaker_code(line))}
+    markup = Markup.of(lines.values())
+    codes = {number: code for number, line in lines.items() if (code := markup.turn(line).speaker)}
     # In prose, a line that starts with "Note:" names no speaker.
     if len(codes) < (0.1 if width else 0.3) * len(lines) or len(set(codes.values())) > 0.7 * len(codes):
         codes = {}
@@ -63,7 +64,7 @@ def clean_text(raw: str) -> CleanText:
     size, speaker = 0, None
     for number, line in lines.items():
         if number in codes:
-            speaker, line = codes[number], line.partition(codes[number])[2].removeprefix(":")
+            speaker, line = codes[number], line[markup.turn(line).length :]
         if not (line := " ".join(line.replace(_SOFT_HYPHEN, "").split())):
             continue
         before = lines.get(number - 1, "").rstrip()

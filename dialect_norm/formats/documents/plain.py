@@ -1,12 +1,12 @@
 """Plain text, an utterance a line. Its standard layer is a second file with the same lines."""
 
+import os
 import re
 from pathlib import Path
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats.document import Document, Segment
 from dialect_norm.formats.parsing.decoding import read_text, split_end, split_lines
-from dialect_norm.text.words import speaker_code
 
 _STANDARD_SUFFIXES = (".norm", ".standard", ".std", ".tgt", ".trg", ".target")
 _COUNTERPARTS = {"dialect": "standard", "source": "target", "src": "tgt", "raw": "norm"}
@@ -26,6 +26,12 @@ def standard_file(path: Path, named: str | None = None) -> Path | None:
         candidate = path.parent / name
         if name.casefold() != path.name.casefold() and candidate.is_file() and not _has_pairs(candidate):
             return candidate
+    # `normalize talks/ -o talks.standard/` gives a folder with the same layout.
+    whole = path.absolute()
+    for folder in whole.parents[:-1]:
+        candidate = Path(f"{folder}.standard", whole.relative_to(folder))
+        if os.path.isfile(candidate):  # noqa: PTH113  Path.is_file raises for a name that is too long.
+            return candidate if path.is_absolute() else Path(os.path.relpath(candidate))
     return None
 
 
@@ -42,7 +48,7 @@ class PlainText(Document):
         self._lines = split_lines(text)
         self.advice = "Name the file of line-aligned standard text with `standard=`."
         segments = [
-            Segment(f"line {number + 1}", [split_end(line)[0]], False, (number,), speaker=speaker_code(line))
+            Segment(f"line {number + 1}", [split_end(line)[0]], False, (number,))
             for number, line in enumerate(self._lines)
             if line.strip()
         ]
@@ -68,7 +74,7 @@ class PlainText(Document):
         for segment in segments:
             line = split_end(lines[segment.slots[0]])[0]
             segment.standard = [line if line.strip() else None]
-            segment.speaker = informant or segment.speaker
+            segment.speaker = informant
 
     def _add_layer(self, model: str) -> None:
         pass

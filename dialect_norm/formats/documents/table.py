@@ -14,7 +14,6 @@ from dialect_norm.formats.tables.columns import Columns, choose_columns, describ
 from dialect_norm.formats.tables.files import open_table
 from dialect_norm.formats.tables.header import check_rows_above
 from dialect_norm.formats.tables.sheet import Row, Sheet, TableFile, cell_text
-from dialect_norm.text.words import speaker_code
 
 
 class TableDocument(Document):
@@ -191,8 +190,6 @@ class TableDocument(Document):
     def _add_facts(self, segment: Segment, columns: Columns, first: Row, last: Row) -> None:
         fields = columns.fields
         segment.speaker = cell_text(first, fields.get("speaker")).strip() or None
-        if not segment.by_word:
-            segment.speaker = segment.speaker or speaker_code(segment.dialect[0])
         if fields:
             segment.start = to_seconds(cell_text(first, fields.get("start")))
             segment.end = to_seconds(cell_text(last, fields.get("end")))

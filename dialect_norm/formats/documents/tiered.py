@@ -8,7 +8,6 @@ from dialect_norm.core.errors import listing
 from dialect_norm.formats.document import LONGEST_RUN, Document, Segment
 from dialect_norm.formats.documents.tier import Annotation, Tier
 from dialect_norm.formats.documents.tier_choice import choose_tiers, speech_candidates
-from dialect_norm.text.words import speaker_code
 
 PAUSE_SECONDS = 0.7  # a longer silence ends an utterance in a tier of words
 
@@ -70,7 +69,6 @@ class TieredDocument(Document):
             slots = [(tier, annotation) for annotation in group]
             if not by_word:
                 texts, forms, slots = [" ".join(texts)], forms and forms[:1], slots[:1]
-                speaker = speaker or speaker_code(texts[0])
             times = (round(group[0].start, 6), round(group[-1].end, 6)) if self.timed else (None, None)
             yield Segment(f"{tier.name}:{group[0].id}", texts, by_word, slots, forms, speaker, *times)
 
