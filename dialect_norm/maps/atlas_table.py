@@ -23,6 +23,7 @@ _COLUMNS = {
     "item": "item concept parameter parameter_id question variable feature",
 }
 _KINDS = {name: kind for kind, names in _COLUMNS.items() for name in names.split()}
+_UNFOLDED = ("place", "item", "variant")  # the columns that Gabmap's table is read into
 _ENDINGS = {"name": "location", **dict.fromkeys(["code", "id", "nr", "no", "number"], "code")}
 _HEADER = ["variant", "variante", "site", "place", "location", "name", "code", "id", "sds_code", "x", "y"]
 _HEADER += ["language_id", "parameter_id", "language id", "parameter id"]
@@ -94,9 +95,10 @@ class AtlasTable:
 
     def places(self) -> list[Place]:
         if self.axes is None:
+            columns = "" if tuple(self.labels) == _UNFOLDED else f"Its columns are: {listing(self.labels)}. "
             raise DialectNormError(
-                f"{self.path}: has no latitude and longitude. Its columns are: {listing(self.labels)}. "
-                "Add them, or name a table of the sites with `sites=`."
+                f"{self.path}: has no latitude and longitude. {columns}"
+                "Add them, or name a table or KML file of the sites with `sites=`."
             )
         name, code = self.column("location", "code"), self.column("code")
         if (language := self.named("language_id")) is not None:  # There `ID` numbers the answers.
@@ -179,9 +181,7 @@ def _from_gabmap(sheet: Sheet) -> Sheet | None:
         return None if has_no_corner or sheet.header is not None else replace(sheet, header=top)
     long = [(n, (place, item, form)) for n, place, item, cell in cells for form in cell.split(" / ")]
     origins = ("", *(sheet.address(position) for position, _ in long))
-    return _Unfolded(
-        [("place", "item", "variant"), *(row for _, row in long)], 0, sheet.title, origins=origins
-    )
+    return _Unfolded([_UNFOLDED, *(row for _, row in long)], 0, sheet.title, origins=origins)
 
 
 def _key(label: str) -> str:

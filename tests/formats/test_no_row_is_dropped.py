@@ -15,6 +15,7 @@ from dialect_norm.formats.review_sheet.sheet import open_sheet, read_answers
 from dialect_norm.formats.side_tables import read_character_table, read_word_list
 from dialect_norm.formats.speakers import Speakers
 from dialect_norm.formats.tables import xlsx
+from dialect_norm.formats.tables.files import read_table
 from dialect_norm.models.folder import ModelInfo
 
 WORDS = [("oon", "olen"), ("suas", "suossa"), ("piäni", "pieni"), ("tiä", "tie")]
@@ -62,6 +63,14 @@ def test_facts_above_the_header_are_named(write, caplog):
     path = write("words.csv", lines([("Made by", "Aino"), (), ("dialect", "standard"), *WORDS]))
     assert read_word_list(path) == dict(WORDS)
     assert "row 3: is the header, so the rows above it are not read (1)" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "header"),
+    [("KEY\tLAT\tLONG\nra\t61\t21\n", 0), ("# Size: 2 glosses, 2 Finnish translations\noon,olen\n", None)],
+)
+def test_coordinates_make_a_header_and_a_comment_does_not(write, text, header):
+    assert read_table(write("a.csv", text)).header == header
 
 
 def test_a_repeated_header_is_no_pair(write):

@@ -65,11 +65,13 @@ def _kinds(cells: Iterable[str]) -> set[object]:
 def _is_header(cells: list[str], short: list[str], above: list[list[str]], is_set_off: bool) -> bool:
     telling = [cell for cell in short if _kinds([cell]) and not _EVERYDAY.fullmatch(fold(cell))]
     if not telling:
-        return len(_kinds(short)) > 2
+        return len(cells) > 2 and (len(_kinds(short)) > 2 or {"latitude", "longitude"} <= _kinds(short))
     has_kinds, sure = len(_kinds(short)) > 1, sum(map(is_known, short))
     is_one_word = all(len(cell.split()) == 1 for cell in cells)
     if has_kinds and sure > 1 and (is_one_word or not _has_versions(cells, of_names=True)):
         return True
+    if is_comment(cells):
+        return False
     if (len(cells) < 4 and _has_versions(cells, of_names=True) and sure < len(cells)) or _are_data(
         above, len(cells)
     ):
