@@ -5,12 +5,14 @@ a tenth of the size and at the full size, so a growth near 10 is linear.
 """
 
 import io
+import json
 import random
 import sys
 import time
 from contextlib import redirect_stderr
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZipFile
 
 from dialect_norm import Corpus, Normalizer, Utterance
 from dialect_norm.annotate import Annotator
@@ -55,6 +57,17 @@ def exb(lines: Lines) -> str:
     )
 
 
+def word(lines: Lines) -> bytes:
+    """A run for each word, which is more than Word makes."""
+    paragraphs = ("".join(f"<r><t>{word} </t></r>" for word in line) for line in lines)
+    with ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("_rels/.rels", '<R><R Type="officeDocument" Target="word/document.xml"/></R>')
+        archive.writestr(
+            "word/document.xml", f"<document><body><p>{'</p><p>'.join(paragraphs)}</p></body></document>"
+        )
+    return data.getvalue()
+
+
 def files(lines: Lines) -> dict[str, bytes]:
     def wrapped(opening: str, token: str, closing: str) -> str:
         return "".join(opening + "".join(map(token.format, line)) + closing for line in lines)
@@ -69,12 +82,23 @@ def files(lines: Lines) -> dict[str, bytes]:
         "words.xml": "<TEI><text>" + wrapped('<u who="#A">', "<w>{}</w>", "</u>\n") + "</text></TEI>",
         "words.conllu": wrapped("", "1\t{}" + "\t_" * 8 + "\n", "\n"),
         "words.vrt": wrapped("<s>\n", "{}\n", "</s>\n"),
+        "lines.cha": "@Begin\n" + wrapped("*A:\t", "{} ", ". \x150_900\x15\n"),
+        "words.fln": "<folker-transcription>"
+        + wrapped("<contribution>", "<w>{}</w>", "</contribution>\n")
+        + "</folker-transcription>",
+        "lines.vtt": "WEBVTT\n\n" + wrapped("00:01.000 --> 00:02.000\n<v A>", "{} ", "\n\n"),
+        "lines.srt": wrapped("1\n00:00:01,000 --> 00:00:02,000\n", "{} ", "\n\n"),
+        "whisper.json": json.dumps({"segments": [{"start": 0, "text": " ".join(line)} for line in lines]}),
+        "export.txt": "".join(f"orth\tA\t{n}.0\t{n}.9\t{' '.join(line)}\n" for n, line in enumerate(lines)),
+        "spans.xml": "<TEI><text>" + wrapped("<u>", '<w norm="a">{}</w>', "</u>\n") + "</text></TEI>",
     }
     rows = [[number, "A", " ".join(line)] for number, line in enumerate(lines)]
     tables = [Path(f"lines.{suffix}") for suffix in TABLES]
-    return {name: text.encode() for name, text in texts.items()} | {
-        path.name: table_bytes(path, ["id", "speaker", "text"], rows) for path in tables
-    }
+    return (
+        {name: text.encode() for name, text in texts.items()}
+        | {"lines.docx": word(lines)}
+        | {path.name: table_bytes(path, ["id", "speaker", "text"], rows) for path in tables}
+    )
 
 
 def main(words: int = 200_000) -> None:

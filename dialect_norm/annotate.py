@@ -20,7 +20,7 @@ from dialect_norm.core.files import (
 from dialect_norm.core.progress import notice, progress
 from dialect_norm.formats.conversion import convert, converted_format
 from dialect_norm.formats.document import Document
-from dialect_norm.formats.extensions import EXTENSIONS, UNSUPPORTED
+from dialect_norm.formats.extensions import EXTENSIONS, TWO_FILES, UNSUPPORTED
 from dialect_norm.formats.names import model_label
 from dialect_norm.formats.opening import check_choices, open_document
 from dialect_norm.formats.options import ReadOptions
@@ -131,7 +131,7 @@ class Annotator:
         if not in_folder:  # There each option serves the files that it fits.
             check_choices(path, [format], self.options)
         target = converted_format(format, path, output)
-        if output and (target or format in ("text", "norm")):  # These keep only a part of the input.
+        if output and (target or format in (*TWO_FILES, "norm")):  # These keep only a part of the input.
             check_writable(output, self.overwrite)
         if format == "text" and target is None:
             markup = None

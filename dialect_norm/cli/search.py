@@ -25,6 +25,11 @@ def search(
     in_dialect: Annotated[
         bool, Option("--in-dialect", help="Match the dialect forms, and not the standard ones.")
     ] = False,
+    lemma: Annotated[bool, Option("--lemma", help="Match the lemmas, where the files have them.")] = False,
+    pos: Annotated[
+        str | None,
+        Option(metavar="TAG", help="Keep the hits with this part of speech, such as VERB or 'V*'."),
+    ] = None,
     by: Annotated[
         str | None,
         Option(metavar="FACT", help="Count by speaker, location, area, file or another speaker fact."),
@@ -61,6 +66,8 @@ def search(
         in_dialect=in_dialect,
         normalizer=normalizer,
         dialect=using.dialect,
+        lemma=lemma,
+        pos=pos,
     )
     counted, shown = count_variants(hits, by), [] if counts else hits[:limit]
     if output:
@@ -74,5 +81,5 @@ def search(
     sys.stdout.flush()
     part = f", of which the first {len(shown):,} are listed" if 0 < len(shown) < len(hits) else ""
     notice(f'Hits for "{wanted.text}": {len(hits):,}{part}.' + (f" Wrote {output}." if output else ""))
-    if not hits and not in_dialect:
+    if not (hits or in_dialect or lemma):
         notice("The standard forms were searched. For a form as it was spoken, pass --in-dialect.")

@@ -27,6 +27,8 @@ class Line:
     starts: Sequence[int]  # of the tokens in the text
     forms: Sequence[str | None]  # None where the layer has a gap
     verbatim: bool = False  # a token's odd signs belong to its spelling, and are no marks
+    lemmas: Sequence[str] = ()  # of the tokens, where the file has them
+    pos: Sequence[str] = ()
 
     @classmethod
     def of_tokens(

@@ -14,14 +14,14 @@ from dialect_norm.formats.names import layer_name
 from dialect_norm.formats.tables.files import TABLES, table_bytes
 from dialect_norm.formats.tables.sheet import filled_cells
 
-_XML = ("eaf", "exb", "tei")
+_SHARED_EXTENSIONS = {".xml": ("eaf", "exb", "flk", "tei"), ".json": ("whisper",)}
 
 
 def converted_format(format: str, source: Path, output: Path | None) -> str | None:
     """The other format that the output's extension asks for, or None for the input's own."""
     suffix = output.suffix.lower() if output else ""
     wanted = suffix if suffix in UNSUPPORTED else EXTENSIONS.get(suffix, format)
-    if wanted == format or suffix == source.suffix.lower() or (suffix == ".xml" and format in _XML):
+    if wanted == format or suffix == source.suffix.lower() or format in _SHARED_EXTENSIONS.get(suffix, ()):
         return None
     if wanted not in (*TABLES, "text", "norm"):
         cause = (
@@ -73,7 +73,7 @@ def _utterance_columns(document: Document, results: Iterable[Result], model: str
     records = []
     for segment, result in zip(document.segments, results, strict=True):
         facts = {
-            "utterance_id": segment.address,
+            "utterance_id": segment.id or segment.address,
             "speaker": segment.speaker,
             "start": segment.start,
             "end": segment.end,

@@ -19,6 +19,7 @@ from dialect_norm.text.words import split_words
 
 # Which standard layer to read: none, only one that a model wrote, or any, where a person's comes first.
 Layer = Literal["none", "model", "any"]
+Tag = Literal["lemma", "pos"]
 
 LONGEST_RUN = 50  # words, where a file does not say where its utterances end
 SAMPLE = 500  # the values that are looked at to tell what a tier or column holds
@@ -42,6 +43,7 @@ class Segment:
     end: float | None = None
     facts: dict[str, Any] | None = None  # location, dialect_area, latitude, longitude, language
     unspaced: Collection[int] = ()  # the positions of the words that no space follows
+    id: str | None = None  # the file's own name for it, where that is not the address
 
     def forms(self, result: Result) -> list[str]:
         """A normalizer's result for this segment, with one form for each entry of `dialect`."""
@@ -87,6 +89,10 @@ class Document(ABC):
             if form is not None and form != segment.standard[position]:
                 self._write(slot, form)
                 segment.standard[position] = form
+
+    def tags(self, segment: Segment, tag: Tag) -> list[str]:
+        """Each word's lemmas or parts of speech, with spaces between several. Empty if the file has none."""
+        return []
 
     def save(self, path: Path, overwrite: bool = False) -> None:
         write_file(path, self.to_bytes(), overwrite, in_place=is_same_file(Path(path), self.layer_path))

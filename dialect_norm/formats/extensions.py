@@ -26,14 +26,25 @@ EXTENSIONS = {
     ".conll": "conllu",
     ".vrt": "vrt",
     ".vert": "vrt",
+    ".cha": "chat",
+    ".flk": "flk",
+    ".fln": "flk",
+    ".vtt": "vtt",
+    ".srt": "srt",
+    ".docx": "docx",
 }
-FORMATS = tuple(dict.fromkeys(EXTENSIONS.values()))
+# These have no extension of their own, and are found among the files of another format.
+GUESTS = {"whisper": "jsonl", "elan-text": "tsv"}
+FORMATS = (*dict.fromkeys(EXTENSIONS.values()), *GUESTS)
+# These have their standard layer in a second file.
+TWO_FILES = ("text", "vtt", "srt", "docx")
 
 # Read as plain text, these would have their markup normalized, or fail with talk of encodings.
 _ADVICE = {
     ".xls .xlsb .ods .numbers": "Save it as .xlsx",
-    ".doc .docx .docm .odt .pages .rtf .pdf .epub .ppt .pptx .html .htm .xhtml": "Save it as plain text",
-    ".trs .flk .fln .exs .cha .flextext": "Import it into ELAN or EXMARaLDA, and save it there",
+    ".doc .docm .odt .pages .rtf .pdf .epub .ppt .pptx .html .htm .xhtml": "Save it as .docx or as plain text",
+    ".ass .ssa .sbv .ttml .dfxp": "Save it as .vtt or .srt",
+    ".trs .exs .flextext": "Import it into ELAN or EXMARaLDA, and save it there",
     ".gz .bz2 .xz .zst .zip .7z .tar": "Unpack it first",
 }
 UNSUPPORTED = {suffix: advice for suffixes, advice in _ADVICE.items() for suffix in suffixes.split()}

@@ -5,6 +5,7 @@ from collections.abc import Container
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import count
+from typing import Literal
 
 import regex
 
@@ -22,7 +23,7 @@ class Role(Enum):
 
 SPEECH = (Role.DIALECT, Role.WORD, Role.TEXT)
 _WORDS = {
-    Role.OTHER: "ref id segnum index note notes comment comments kommentar gloss glosses gls translation "
+    Role.OTHER: "ref id segnum index note notes comment comments remarks kommentar gloss glosses gls translation "
     "translations übersetzung käännös oversettelse prevod pos upos xpos tag tags msd feats lemma lemmas "
     "morph morphs morpheme morphemes phone phones phoneme phonemes syllable syllables pitch tones tobi "
     "prosody gesture gestures gaze noise noises event events nonverbal lang language title topic topics "
@@ -98,6 +99,15 @@ def is_known(name: str) -> bool:
 def field_of(name: str) -> str | None:
     """The fact about an utterance that a column or attribute of this name gives."""
     return _FIELD_OF.get(re.sub(r"[\W_]+", "", name.casefold()))
+
+
+@lru_cache(maxsize=4096)
+def tag_of(name: str) -> Literal["lemma", "pos"] | None:
+    """Whether a tier, column or attribute of this name holds lemmas or parts of speech."""
+    words = {word.casefold() for word in _WORD.findall(name.partition("@")[0])}
+    if words & {"lemma", "lemmas", "lemmata"}:
+        return "lemma"
+    return "pos" if words & {"pos", "upos", "xpos", "postag", "tag", "msd", "ana", "ps"} else None
 
 
 def speaker_in(name: str) -> str | None:

@@ -12,7 +12,7 @@ from dialect_norm.core.progress import notice
 from dialect_norm.formats.detection import HEAD_BYTES, format_of, is_binary, named_format
 from dialect_norm.formats.document import Document, Layer
 from dialect_norm.formats.documents.plain import standard_file
-from dialect_norm.formats.extensions import EXTENSIONS
+from dialect_norm.formats.extensions import EXTENSIONS, GUESTS, TWO_FILES
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.parsing.decoding import read_bytes
 from dialect_norm.formats.results import MARKERS, is_result
@@ -28,9 +28,16 @@ _DOCUMENTS = {
     "tei": ("tei", "TeiFile"),
     "conllu": ("conllu", "ConlluFile"),
     "vrt": ("vrt", "VrtFile"),
+    "chat": ("chat", "ChatFile"),
+    "flk": ("folker", "FolkerFile"),
+    "vtt": ("subtitles", "SubtitleFile"),
+    "srt": ("subtitles", "SubtitleFile"),
+    "docx": ("word", "WordFile"),
+    "whisper": ("whisper", "WhisperFile"),
+    "elan-text": ("elan_text", "ElanTextFile"),
 } | dict.fromkeys(TABLES, ("table", "TableDocument"))
-_WITH_TIERS = ("eaf", "textgrid", "exb")
-_WITH_COLUMNS = (*TABLES, "conllu", "vrt")
+_WITH_TIERS = ("eaf", "textgrid", "exb", "chat", "elan-text")
+_WITH_COLUMNS = (*TABLES, "conllu", "vrt", "docx", "whisper")
 _NOT_TRANSCRIPTS = ("readme", "license", "licence", "copying")
 
 
@@ -75,7 +82,7 @@ def find_files(
         formats = {path: format for path, format in formats.items() if path not in results}
     if layer != "none":
         # Line-aligned text comes under any extension, and its standard side is no transcript of its own.
-        texts = [path for path, format in formats.items() if format in (None, "text")]
+        texts = [path for path, format in formats.items() if format in (None, *TWO_FILES)]
         others = {
             path: other
             for path in texts
@@ -83,8 +90,13 @@ def find_files(
         }
         known = {path for path, other in others.items() if other.is_file() and not is_binary(path)}
         standards = {other.resolve() for other in others.values()}
-        formats = {p: "text" if p in known else f for p, f in formats.items() if p.resolve() not in standards}
+        formats = {
+            p: f or ("text" if p in known else None)
+            for p, f in formats.items()
+            if p.resolve() not in standards
+        }
     wanted = options.format and named_format(options.format)
+    wanted = GUESTS.get(wanted or "", wanted)
     files = [
         path
         for path, format in formats.items()
@@ -126,7 +138,7 @@ def options_for(path: Path, folder: Path, options: ReadOptions) -> ReadOptions:
     if (
         options.standard
         and Path(options.standard).is_dir()
-        and EXTENSIONS.get(path.suffix.lower(), "text") == "text"
+        and EXTENSIONS.get(path.suffix.lower(), "text") in TWO_FILES
     ):
         return replace(options, standard=str(Path(options.standard, path.relative_to(folder))))
     return options

@@ -1,5 +1,6 @@
 """What is known about a segment's speaker: from the file itself, and from the user's table of speakers."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -42,7 +43,9 @@ class Speakers:
         speaker = fold(segment.speaker or "")
         files = fold(path.name), fold(path.stem)
         # A file that names no speaker may be named after one.
-        keys = [(file, who) for who in (speaker or files[1], "") for file in (*files, "")]
+        # A recording in several parts has one row: "7" serves 7_1.xml and 7_2.xml.
+        wholes = [files[1][: cut.start()] for cut in re.finditer(r"(?<=.)[-_. ]", files[1])][::-1]
+        keys = [(file, who) for who in (speaker or files[1], "") for file in (*files, *wholes, "")]
         location = (segment.facts or {}).get("location") if self._of_places else None
         if self._of_places:
             keys = [("", fold(str(location)))] if location else [("", speaker), ("", files[1])]
@@ -57,7 +60,7 @@ class Speakers:
         place = {name: facts.pop(name, None) for name in PLACE_FIELDS}
         for name in _AXES:
             place[name] = to_degrees(place[name], name) if isinstance(place[name], str) else place[name]
-        name, file = f"{path.name}:{segment.address}", str(path)
+        name, file = f"{path.name}:{segment.id or segment.address}", str(path)
         return Utterance(
             [],
             None,

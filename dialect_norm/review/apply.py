@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from dialect_norm.core.errors import DialectNormError, describe_error
 from dialect_norm.core.progress import progress
 from dialect_norm.formats import Document, ReadOptions, Segment, open_document
+from dialect_norm.formats.extensions import TWO_FILES
 from dialect_norm.formats.opening import options_for
 from dialect_norm.formats.review_sheet.position import WordPosition, address_of, setting_of
 from dialect_norm.formats.review_sheet.sheet import Answer, open_sheet, read_answers
@@ -87,19 +88,19 @@ def apply_sheet(
 def _no_layer(document: Document, source: Path, sheet: Path, asked: str) -> DialectNormError:
     """`asked` is the file that the sheet was made from."""
     fault = f"{document.path}: has no standard layer to correct."
-    if document.options.format != "text":
+    if document.options.format not in TWO_FILES:
         return DialectNormError(
             f"{fault} Run `dialect-norm normalize` with the sheet's model, and apply the sheet to its output."
         )
     if source.is_dir():
         dialect, standard = "DIALECT_FOLDER", "NORMALIZED_FOLDER"
     elif source.name == PurePosixPath(asked).name:
-        dialect, standard = str(source), "NORMALIZED.txt"
+        dialect, standard = str(source), f"NORMALIZED{source.suffix or '.txt'}"
     else:
         dialect, standard = asked, str(source)
     command = shlex.join(["dialect-norm", "review", dialect, "--apply", str(sheet), "--standard", standard])
     return DialectNormError(
-        f"{fault} For plain text, name both the dialect text and the output of `normalize`: {command}"
+        f"{fault} Its layer is a second file, so name both the dialect text and the output of `normalize`: {command}"
     )
 
 

@@ -3,7 +3,7 @@
 import fnmatch
 import time
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import prod
 
 import regex
@@ -53,11 +53,11 @@ class Pattern:
                     self._openers.add(token)
         return not self._openers.isdisjoint(tokens)
 
-    def find(self, words: Sequence[str]) -> Iterator[int]:
+    def find(self, words: Sequence[str], allowed: Callable[[int], bool] | None = None) -> Iterator[int]:
         """Where the matches start. They do not overlap, and none takes in an empty word."""
         free, size, known = 0, len(self._parts), self._verdicts[0].get
         for start in [n for n, word in enumerate(words) if known(word) is not False]:
-            fits = free <= start <= len(words) - size
+            fits = free <= start <= len(words) - size and (allowed is None or allowed(start))
             if fits and all(self._matches(n, words[start + n]) for n in range(size)):
                 free = start + size
                 yield start

@@ -76,7 +76,7 @@ def test_an_unknown_dialect_fails_before_the_input_is_read(run):
         ("a.txt", b"oon\n" * 100_000 + b"ti\xe4", "b.txt", "line 100001: is not UTF-8"),
         ("a.txt", "oon".encode("utf-16-le"), "b.txt", "zero byte"),
         ("a.eaf", b"<broken", "b.eaf", "not readable XML"),
-        ("a.docx", b"PK", "b.txt", "Save it as plain text"),
+        ("a.odt", b"PK", "b.txt", "or as plain text"),
         ("a.txt", b"oon", "b.eaf", "only a .eaf file gives"),
         ("a.txt", b"oon", "a.txt", "already exists"),
     ],
@@ -225,7 +225,7 @@ def test_an_output_that_ends_in_a_slash_is_a_folder(run, write, tmp_path):
         run(source, "-o", f"{source}/")
 
 
-@pytest.mark.parametrize("name", ["a.docx", "a.PDF", "a.xls", "a.html", "a.txt.gz"])
+@pytest.mark.parametrize("name", ["a.odt", "a.PDF", "a.xls", "a.html", "a.txt.gz"])
 def test_an_output_format_that_cannot_be_written_is_refused(run, write, tmp_path, name):
     with pytest.raises(DialectNormError, match="files cannot be written"):
         run(write("a.txt", "oon\n"), "-o", tmp_path / name)

@@ -168,12 +168,12 @@ def test_vrt_and_text(transcripts, annotated):
     ]
 
 
-@pytest.mark.parametrize(("name", "attribute"), [(ARCHIMOB, "norm"), (GOS, "standard")])
+@pytest.mark.parametrize(("name", "attribute"), [(ARCHIMOB, "norm"), (GOS, None)])
 def test_tei(sources, annotated, name, attribute):
     output = annotated(sources / name)
-    assert without(output, lambda node: "encodingDesc" in str(node.tag), attribute) == without(
-        sources / name, lambda _: False
-    )
+    assert without(
+        output, lambda node: str(node.tag).endswith(("encodingDesc", "spanGrp")), attribute
+    ) == without(sources / name, lambda _: False)
     assert list(read_corpus(output).pairs()) == list(read_corpus(sources / name).pairs())
 
 

@@ -38,13 +38,13 @@ VRT = (
 
 
 def test_tei_words_get_an_attribute_and_the_header_names_the_model(write, annotate):
-    output = annotate(write("a.xml", TEI.format(WORDS + "<u>piäni <pause/>tiä</u>")))
+    output = annotate(write("a.xml", TEI.format(WORDS + "<u><w>piäni</w></u>")))
     tree = etree.parse(output)
-    assert tree.xpath("//@norm") == ["olen", "suossa", "pieni tie"]
+    assert tree.xpath("//@norm") == ["olen", "suossa", "pieni"]
     assert tree.findtext(".//{*}encodingDesc/{*}appInfo/{*}application/{*}label").endswith("model lookup")
     assert [(u.standard, u.speaker, u.end) for u in read_corpus(output)] == [
         (["olen", "suossa"], "A", 2),
-        (["pieni", "tie"], None, None),
+        (["pieni"], None, None),
     ]
 
 
@@ -138,3 +138,22 @@ def test_a_corrected_layer_survives_a_second_run(write, annotate, name, content)
 def test_a_bad_conllu_line_is_named(write):
     with pytest.raises(DialectNormError, match=r"a.conllu, line 2: a CoNLL-U token has ten columns"):
         open_document(write("a.conllu", "# text = x\n1 x _ _\n"))
+
+
+def test_conllu_speech_may_be_a_misc_key(write, annotate):
+    words = token("1", "olin", "said=oon") + token("2", "suolla", "said=suas|X=1") + token("3", ".")
+    path = write("a.conllu", "# sent_id = talk.s4\n" + words)
+    assert list(read_corpus(path, ReadOptions(column="said")).pairs()) == [
+        ("oon", "olin"),
+        ("suas", "suolla"),
+    ]
+    assert "talk.s4,,,,suas,suossa\n" in annotate(path, "a.csv", column="said").read_text("utf-8")
+    assert list(read_corpus(annotate(path, column="said")).pairs()) == [("oon", "olen"), ("suas", "suossa")]
+
+
+@pytest.mark.parametrize(
+    ("comment", "misc"),
+    [("# dialect: ylä speakerid: ylä_02\n", "_"), ("# speaker_id = ylä_02\n", "_"), ("", "Speaker=ylä_02")],
+)
+def test_conllu_names_its_speaker_in_several_ways(write, comment, misc):
+    assert open_document(write("a.conllu", comment + token("1", "oon", misc))).segments[0].speaker == "ylä_02"

@@ -94,7 +94,14 @@ def test_a_first_capital_that_is_a_sound_stays_only_where_a_sentence_opens():
 
 
 def test_stress_is_not_counted_and_a_sound_is():
-    assert split_words("kyLÄS KYläs Turku EU:n båLe iPhone") == ["kyläs", "kyläs", "Turku", "EUn", "båLe", "iPhone"]
+    assert split_words("kyLÄS KYläs Turku EU:n båLe iPhone") == [
+        "kyläs",
+        "kyläs",
+        "Turku",
+        "EUn",
+        "båLe",
+        "iPhone",
+    ]
 
 
 def test_a_stressed_word_teaches_no_spelling():

@@ -14,7 +14,8 @@ from dialect_norm.core.progress import progress
 from dialect_norm.corpora.parallel.cleaning import CleanText, clean_text
 from dialect_norm.corpora.parallel.sentences import carried_starts, sentence_starts, tokenize
 from dialect_norm.corpora.parallel.truecasing import Truecaser, truecase_pair
-from dialect_norm.formats.extensions import EXTENSIONS, check_supported
+from dialect_norm.formats.detection import HEAD_BYTES, format_of
+from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.parsing.decoding import read_text
 from dialect_norm.formats.tables.files import table_format, write_table
 
@@ -203,8 +204,9 @@ def _named_files(folder: Path) -> Iterator[tuple[str, Path]]:
 
 
 def _plain(path: Path) -> Path:
-    check_supported(path)
-    if EXTENSIONS.get(path.suffix.lower(), "text") not in ("text", "norm"):
+    with path.open("rb") as file:
+        format = format_of(path, file.read(HEAD_BYTES), ReadOptions(), "none")
+    if format not in ("text", "norm"):
         raise DialectNormError(
             f"{path}: is not plain text. `train` reads a table or a transcript that holds both layers as it is."
         )

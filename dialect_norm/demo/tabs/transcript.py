@@ -15,6 +15,7 @@ from dialect_norm.demo.page import SLOW, Page, pane
 from dialect_norm.demo.uploads import PROMISE
 from dialect_norm.demo.variety import Variety, normalizer_of
 from dialect_norm.formats import ReadOptions, Source
+from dialect_norm.formats.extensions import TWO_FILES
 from dialect_norm.formats.stream import Stream
 from dialect_norm.formats.tables.files import TABLES
 from dialect_norm.review import find_questions, write_sheet
@@ -47,7 +48,7 @@ def add_layer(
     with collected_notices() as notices:
         Annotator(normalizer_of(variety), options, place or None).annotate(source, layered)
     # A sheet names the file that it corrects. Plain text has its layer in a second file, and names the first.
-    reviewed = source if format == "text" else layered
+    reviewed = source if format in TWO_FILES else layered
     with collected_notices() as summary:
         write_sheet(sheet, find_questions(reviewed, normalizer_of(variety), options, dialect=place or None))
     return [layered, sheet], [sentence(line) for line in (*notices, summary[-1])]

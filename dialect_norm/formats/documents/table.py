@@ -5,8 +5,8 @@ from itertools import groupby, islice
 from typing import Any
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.formats.document import SAMPLE, Document, Segment, are_words, runs
-from dialect_norm.formats.names import PLACE_FIELDS, SPEECH, Role, layer_name, role_of, stamp
+from dialect_norm.formats.document import SAMPLE, Document, Segment, Tag, are_words, runs
+from dialect_norm.formats.names import PLACE_FIELDS, SPEECH, Role, layer_name, role_of, stamp, tag_of
 from dialect_norm.formats.parsing.numbers import to_seconds
 from dialect_norm.formats.review_sheet.answers import answered_segments
 from dialect_norm.formats.review_sheet.sheet import is_review_sheet
@@ -197,6 +197,19 @@ class TableDocument(Document):
                 name: text for name in PLACE_FIELDS if (text := cell_text(first, fields.get(name)).strip())
             }
             segment.facts = facts or None
+
+    def tags(self, segment: Segment, tag: Tag) -> list[str]:
+        found = []
+        for sheet, position, *token in segment.slots:
+            row = sheet.rows[position]
+            columns = [column for column, name in enumerate(sheet.names[: len(row)]) if tag_of(name) == tag]
+            if token:
+                found.append(
+                    " ".join(cell_text(row[c], token[0]) for c in columns if isinstance(row[c], list))
+                )
+            else:
+                found.append(" ".join(cell_text(row, column) for column in columns))
+        return found
 
     def _add_layer(self, model: str) -> None:
         for sheet, columns in self.columns.items():

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from dialect_norm.core.errors import listing
-from dialect_norm.formats.document import LONGEST_RUN, Document, Segment
+from dialect_norm.formats.document import LONGEST_RUN, Document, Segment, Tag
 from dialect_norm.formats.documents.tier import Annotation, Tier
 from dialect_norm.formats.documents.tier_choice import choose_tiers, speech_candidates
+from dialect_norm.formats.names import tag_of
 
 PAUSE_SECONDS = 0.7  # a longer silence ends an utterance in a tier of words
 
@@ -125,6 +126,16 @@ class TieredDocument(Document):
                     group = []
                 group.append(word)
             yield speaker, group
+
+    def tags(self, segment: Segment, tag: Tag) -> list[str]:
+        source = segment.slots[0][0]
+        tiers = [
+            tier
+            for tier in self._tiers
+            if tag_of(tier.name) == tag and tier.speaker in (source.speaker, None)
+        ]
+        words = [word for _, word in segment.slots if tiers]
+        return [" ".join(found.text for tier in tiers for found in tier.under(word)) for word in words]
 
     def _add_layer(self, model: str) -> None:
         self._answers.clear()

@@ -6,8 +6,8 @@ from itertools import groupby
 from xml.sax.saxutils import escape, unescape
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.formats.document import SAMPLE, Document, Segment, runs
-from dialect_norm.formats.names import PLACE_FIELDS, field_of, layer_name
+from dialect_norm.formats.document import SAMPLE, Document, Segment, Tag, runs
+from dialect_norm.formats.names import PLACE_FIELDS, field_of, layer_name, tag_of
 from dialect_norm.formats.parsing.decoding import line_end, split_end, split_lines
 from dialect_norm.formats.parsing.numbers import to_seconds
 from dialect_norm.formats.tables.columns import choose_columns, describe_columns, holds_words
@@ -102,6 +102,11 @@ class VrtFile(Document):
         if form and (form != _EMPTY or word == _EMPTY):
             return form
         return "" if self.model else None
+
+    def tags(self, segment: Segment, tag: Tag) -> list[str]:
+        columns = [column for column, name in enumerate(self._sheet.names) if tag_of(name) == tag]
+        rows = (self._lines[number].split("\t") for number in segment.slots if columns)
+        return [" ".join(_unescaped(cell_text(row, column)) for column in columns) for row in rows]
 
     def _add_layer(self, model: str) -> None:
         sheet, columns = self._sheet, self._columns

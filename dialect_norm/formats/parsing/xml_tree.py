@@ -23,6 +23,7 @@ def parse_xml(data: bytes, path: Path, encoding: str | None = None, root: str | 
         resolve_entities="internal",
         no_network=True,
         strip_cdata=False,
+        collect_ids=False,  # Real transcripts repeat their ids.
     )
     try:
         element = etree.fromstring(data, parser)

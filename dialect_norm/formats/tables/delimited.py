@@ -22,13 +22,22 @@ _FORMULA = re.compile(r"'*\s*[=+\-@](?!\s*$|\d+(?:[.,]\d+)?$)")
 class DelimitedFile(TableFile):
     usual_separator = ","
 
-    def __init__(self, path: Path, data: bytes, encoding: str | None, wanted: Sequence[str]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        data: bytes,
+        encoding: str | None,
+        wanted: Sequence[str],
+        separator: str | None = None,
+    ) -> None:
         csv.field_size_limit(MAX_BYTES)
         text, self.encoding = decode(data, path, encoding)
         lines = split_lines(text)
         announced = _SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
         self._preamble = lines.pop(0) if announced else ""
-        self._separator = announced[1] if announced else self._guess_separator(lines[:200], wanted)
+        self._separator = (
+            announced[1] if announced else separator or self._guess_separator(lines[:200], wanted)
+        )
         self._quoting = self._separator != "\t" or ('"' in text and _has_quoting(lines))
         self._texts: list[str] = []  # of each row, with its line end
         rows: list[Row] = []
@@ -45,7 +54,8 @@ class DelimitedFile(TableFile):
                 "the cell's end. Put such a cell in quotes, and double the quotes inside it."
             ) from None
         self.sheets = [Sheet(rows, find_header(rows, wanted)[0])]
-        self._check_widths(path)
+        if separator is None:  # Whoever knows the separator knows the layout too.
+            self._check_widths(path)
 
     def _guess_separator(self, lines: list[str], wanted: Sequence[str]) -> str:
         """The separator that gives the best header and the most even rows."""
