@@ -279,7 +279,9 @@ class Normalizer:
     def _tokens(self, text: str, line: Line, answers: Iterator[Readings], running: bool) -> list[Token]:
         casing = self.info.casing
         case = casing.as_text if running else casing.as_corpus
-        tokens = []
+        tokens: list[Token] = []
+        # Where a sentence opens, a capital that stands for a sound is the sentence's too.
+        opening = casing.opening if running else ""
         for offset, reading in line:
             start, end, letters, marks, cut_off, _ = reading.word
             start, end = offset + start, offset + end
@@ -293,10 +295,9 @@ class Normalizer:
             if marks:
                 readings = parted_first(readings[: ALTERNATIVES + 1], marks)
             forms: dict[str, float] = {}
-            # Where a sentence opens, a capital that stands for a sound is the sentence's too.
             inside = (
-                letters[0] in casing.opening
-                and running
+                opening
+                and letters[0] in opening
                 and tokens
                 and line[len(tokens) - 1][1].model_input
                 and SENTENCE_BREAKS.isdisjoint(text[tokens[-1].end : start])

@@ -11,6 +11,7 @@ class Kind(Enum):
     ASIDE = auto()  # is not speech, and may hold spaces
     ADDRESS = auto()  # is not speech, and neither is the rest of its chunk
     CODE = auto()  # is no word, or no part of the word that it touches
+    NOISE = auto()  # is spelled like a word, and is none
     HUM = auto()  # is a word, which only a model that knows it may change
     INSIDE = auto()  # stands inside a word, which is read without it
     STRESS = auto()  # capitals that go over to the standard form, and are not counted
@@ -37,9 +38,6 @@ CLITIC_SIGNS = ("_", "=", "‿")
 SOUND_LETTERS = {"R": "l"}
 
 _START, _END = r"(?<![\p{L}\p{M}\p{N}])", r"(?![\p{L}\p{M}\p{N}])"
-# Lengthening and overlap brackets do not end a word: "xxx" stands alone, and the "hah" of "hah:mo" does not.
-_ALONE = r"(?<![\p{L}\p{M}\p{N}][:\[\]()<>°↑↓\-'’]{0,4})"
-_ALONE_END = r"(?![:\[\]()<>°↑↓\-'’]{0,4}[\p{L}\p{M}\p{N}])"
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,\-]\d{1,3})?"
 _NAME = r"\p{Lu}[\w\-'’.]{0,30}+"
 
@@ -71,18 +69,10 @@ MARKS = (
     # After a letter, a colon and a small letter are an ending or a lengthened sound: EU:n, jo:o.
     Mark(Kind.ADDRESS, "emoticon", ":D",
          r"(?<![\w:])[:;=]['\-^]?(?P<mouth>[DPOSXdposx])(?P=mouth)*+(?!\w)"
-         r"|(?<=\p{Ll})[:;=]-?(?:D++|P++)(?!\w)|\b[oO]_[oO]\b|\b[xX]D++\b"),
+         r"|(?<=\p{Ll})[:;=]-?(?:D++|P++)(?!\w)|\b[oO]_[oO]\b"),
 
-    Mark(Kind.CODE, "breath", ".hh",
-         rf"(?<=[(°.∙·]){_ALONE}h++{_ALONE_END}|{_ALONE}(?:h++(?=°)|(?i:hh++){_ALONE_END})"),
-    Mark(Kind.CODE, "Jefferson click or sniff", ".mt",
-         rf"(?<![\w.])\.[bcdfghkmnprst]{{2,8}}{_ALONE_END}|{_ALONE}(?:tsk|tch|kr+h+m+){_ALONE_END}"),
-    # The vowel is the same throughout, and is no u: Finnish has the words hiha and huhu.
-    Mark(Kind.CODE, "laughter", "heh",
-         rf"{_ALONE}(?i:[aeä]?h(?P<laugh>[aeioäö])(?:(?:(?:h?-h|h{{1,3}})(?P=laugh)){{1,20}}+h{{0,9}}|h{{1,9}}))"
-         + _ALONE_END),
-    Mark(Kind.CODE, "unintelligible or untranscribed speech", "xxx",
-         rf"{_ALONE}(?:xx++|yyy|www){_ALONE_END}"),
+    Mark(Kind.CODE, "breath", "°h", rf"(?<=(?<![\p{{L}}\p{{M}}:])[(°.∙·])h{_END}|{_START}h(?=°)"),
+    Mark(Kind.CODE, "Jefferson click or sniff", ".mt", rf"(?<![\w.])\.[bcdfghkmnprst]{{2,8}}{_END}"),
     Mark(Kind.CODE, "anonymized name", "e***", rf"{_START}\p{{L}}{{1,2}}\*\*\*|\*\*\*\p{{L}}{{1,2}}{_END}"),
     Mark(Kind.CODE, "Oslo speaker's id", "aal_uio_0501",
          r"(?<!\w)\p{L}[\p{L}\p{N}]{0,30}+(?:_\p{L}{1,30}+){0,5}_\d\w*+"),
@@ -99,7 +89,13 @@ MARKS = (
     Mark(Kind.CODE, "GAT response of two hums", "hm_hm",
          rf"{_START}(?i:ʔ?h?m{{1,3}}(?:[_=]ʔ?|ʔ)h?m{{1,3}}){_END}"),
 
-    Mark(Kind.HUM, "hum", "mm-m", r"(?=..)(?:[hm]{0,9}m\p{M}?h?-?){1,4}+"),
+    Mark(Kind.NOISE, "breath, click or cough", "hhh", r"hh++|HH++|tsk|tch|kr++h++m++|ʔh?m++(?:ʔh?m++)?"),
+    # The vowel is the same throughout, and is no u: Finnish has the words hiha and huhu.
+    Mark(Kind.NOISE, "laughter", "heh",
+         r"(?i:[aeä]?h(?P<laugh>[aeioäö])(?:(?:(?:h?-h|h{1,3})(?P=laugh)){1,20}+h{0,9}|h{1,9}))|[xX]D++"),
+    Mark(Kind.NOISE, "unintelligible or untranscribed speech", "xxx", r"xx++|yyy|www"),
+
+    Mark(Kind.HUM, "hum", "mm-m", r"(?=..)(?:[hm]{0,9}m[\u0300-\u036f]?h?-?){1,4}+"),
 
     Mark(Kind.INSIDE, "pause or laughter", "ta(h)los", r"\((?:[.\-]{1,3}|\d{1,3}(?:[.,]\d{1,3})?|h{1,4})\)"),
     Mark(Kind.INSIDE, "lengthening, overlap, pace, loudness or pitch", "ta::los",

@@ -53,8 +53,14 @@ class Markup:
 
     def chunks(self, line: str, letters: str = "") -> Iterator[tuple[int, str, bool]]:
         """The stretches between spaces, as (start, chunk, is speech). `letters` are signs that stand for sounds."""
-        position = 0
-        for start, end in [*self._asides(line, letters), (len(line), len(line))]:
+        position, asides = 0, self._asides(line, letters)
+        if not asides:
+            for chunk in line.split():
+                position = line.index(chunk, position)
+                yield position, chunk, True
+                position += len(chunk)
+            return
+        for start, end in [*asides, (len(line), len(line))]:
             start = max(start, position)
             for speech, first, last in ((True, position, start), (False, start, end)):
                 for chunk in line[first:last].split():
@@ -67,7 +73,7 @@ class Markup:
         """In the order of their starts. They may overlap."""
         if self.turns and line[:1] in "%@\ufeff" and _LINE.match(line):
             return [(0, len(line))]
-        opening = self.turn(line).length
+        opening = turn_of(line, self.names).length if self.turns else 0
         spans = [(0, opening)] if opening else []
         if _SIGN.search(line):
             spans += [found.span() for found in _ASIDE.finditer(line, opening) if found[0] not in letters]

@@ -3,11 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
-
-import regex
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
@@ -16,7 +14,7 @@ from dialect_norm.text.stress import sounds
 from dialect_norm.text.words import APOSTROPHES, LONGEST_WORD, Word, WordFinder
 
 _APOSTROPHE_WORD = re.compile(r"[^\W\d]+(?:'[^\W\d]+)+")
-_HUM = regex.compile(pattern_of(Kind.HUM))
+_HUM = re.compile(pattern_of(Kind.HUM))
 
 
 class Reading(NamedTuple):
@@ -77,7 +75,9 @@ class Reader:
 
     def _read_chunk(self, chunk: str) -> tuple[Reading, ...]:
         """The words of a chunk of running text. A chunk without any is one word that passes through."""
-        words = [part for word in self._finder.words(chunk) for part in self._parts(chunk, word)]
+        words: Iterable[Word] = self._finder.words(chunk)
+        if "'" in fold(chunk):
+            words = [part for word in words for part in self._parts(chunk, word)]
         return tuple(map(self._read_spoken, words)) or (passing(chunk),)
 
     def _read_spoken(self, word: Word) -> Reading:

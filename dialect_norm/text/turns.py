@@ -41,11 +41,8 @@ NO_TURN = Turn()
 
 def _opening(line: str) -> regex.Match[str] | None:
     """Most lines have none of the signs that a speaker or a time needs."""
-    return (
-        _OPENING.match(line)
-        if ":" in line or "\t" in line or "_" in line or "   " in line or "[v" in line
-        else None
-    )
+    has_sign = ":" in line or "\t" in line or "_" in line or "   " in line or "[v" in line
+    return _OPENING.match(line) if has_sign else None
 
 
 def _is_sure(found: regex.Match[str]) -> bool:

@@ -1,5 +1,6 @@
 """Finding the words of a transcript among its punctuation, numbers, addresses and transcription marks."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -19,7 +20,9 @@ UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanm
 _MARK = pattern_of(Kind.INSIDE)
 _ADDRESS = regex.compile(pattern_of(Kind.ADDRESS))
 _CODE = regex.compile(pattern_of(Kind.CODE))
-_LETTERS_ONLY = regex.compile(f"{pattern_of(Kind.CODE)}|{pattern_of(Kind.ADDRESS)}")
+_NOISE = re.compile(pattern_of(Kind.NOISE))
+# No mark is made of these alone, at that end of a word.
+_OPENING, _CLOSING = '"«»„“”', '"«»„“”,.;!?…'
 
 
 class Word(NamedTuple):
@@ -49,19 +52,17 @@ class WordFinder:
         )
         self._digit = regex.compile(rf"(?V1)[\p{{N}}--[\x00{extra}]]")
         self._letters = set(letters)
+        self._reads_punctuation = not self._letters.isdisjoint(_CLOSING)
 
     def words(self, chunk: str) -> Iterator[Word]:
         # Most chunks are plain letters, of the scripts that come before the unspaced ones in Unicode.
-        last = max(chunk)
-        if (
-            chunk.isalpha()
-            and last < "\u0e00"
-            and not _LETTERS_ONLY.match(chunk)
-            and (last < SIGN_LETTERS[0] or set(SIGN_LETTERS).isdisjoint(chunk))
+        core = chunk if self._reads_punctuation else chunk.rstrip(_CLOSING)
+        end, core = len(core), core if self._reads_punctuation else core.lstrip(_OPENING)
+        if core.isalpha() and (
+            (last := max(core)) < SIGN_LETTERS[0] or (last < "\u0e00" and set(SIGN_LETTERS).isdisjoint(core))
         ):
-            yield Word(
-                0, len(chunk), unicodedata.normalize("NFC", chunk), (), False, len(chunk) <= LONGEST_WORD
-            )
+            readable = len(core) <= LONGEST_WORD and not _NOISE.fullmatch(core)
+            yield Word(end - len(core), end, unicodedata.normalize("NFC", core), (), False, readable)
             return
         address = None if chunk[0] in self._letters else _ADDRESS.search(chunk)
         position, stop = 0, address.start() if address else len(chunk)
@@ -85,7 +86,11 @@ class WordFinder:
             letters += unicodedata.normalize("NFC", chunk[position:end])
             after = chunk[end : end + 12].lstrip(":]")
             cut_off = after[:1] in ("-", "/", "~") and after[1:2] != "-" and not after[1:2].isalnum()
-            spelled = len(letters) <= LONGEST_WORD and any(map(str.isalpha, letters))
+            spelled = (
+                len(letters) <= LONGEST_WORD
+                and any(map(str.isalpha, letters))
+                and not _NOISE.fullmatch(letters)
+            )
             yield Word(
                 start, end, letters, tuple(marks), cut_off, spelled and not self._digit.search(letters)
             )
