@@ -14,6 +14,7 @@ from typing import Any
 
 from typer import Exit, Option, Typer
 
+from dialect_norm.cli.project import with_project
 from dialect_norm.core.bad_files import bad_files
 from dialect_norm.core.errors import DialectNormError, reworded
 from dialect_norm.core.files import check_writable, note_inputs, protecting_inputs
@@ -59,6 +60,7 @@ def add_command(app: Typer, function: Callable[..., None]) -> None:
 
         languages = expecting(partial(_model_languages, given))
         with _messages(word), protecting_inputs(), languages, bad_files() as left_out:
+            given = with_project(given)
             _guard(options, given)
             _call(Group(function), given)
             if left_out:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, BadParameter, Exit, Option
 
 from dialect_norm.cli import options
 from dialect_norm.cli.command import IN_PLACE, output_option
@@ -12,7 +12,6 @@ from dialect_norm.cli.command import IN_PLACE, output_option
 def normalize(
     reading: options.SpeechReading,
     using: options.ChosenModel,
-    model: options.Model,
     source: Annotated[
         Path | None,
         Argument(metavar="[INPUT]", help="A file or a folder. By default, standard input."),
@@ -40,8 +39,10 @@ def normalize(
     from dialect_norm.annotate import Annotator
     from dialect_norm.models.folder import ModelInfo, model_path
 
+    if not using.model:
+        raise BadParameter("name a model here, or in a dialect-norm.toml.", param_hint="--model")
     if using.dialect:  # The labels are known without the weights.
-        ModelInfo.load(model_path(model)).labels.resolve(using.dialect)
+        ModelInfo.load(model_path(using.model)).labels.resolve(using.dialect)
     annotator = Annotator(lambda: using.load(workers), reading, using.dialect, file_labels, again, overwrite)
     if annotator.annotate(*(None if str(path) == "-" else path for path in (source, output))):
         raise Exit(1)

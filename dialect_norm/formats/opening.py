@@ -15,6 +15,7 @@ from dialect_norm.formats.documents.plain import standard_file
 from dialect_norm.formats.extensions import EXTENSIONS, GUESTS, TWO_FILES
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.parsing.decoding import read_bytes
+from dialect_norm.formats.project_file import ProjectFile
 from dialect_norm.formats.results import MARKERS, is_result
 from dialect_norm.formats.tables.files import TABLES
 from dialect_norm.text.ordering import natural_key
@@ -66,7 +67,9 @@ def find_files(
 
     What earlier runs have written there is left out, but with `sheets` not their review sheets.
     """
-    skipped = {path.resolve() for path in (*skip, options.speakers) if path}
+    project = ProjectFile.beside(folder)
+    own = project.files if project else ()
+    skipped = {path.resolve() for path in (*skip, *own, options.speakers) if path}
     paths = []
     for parent, folders, names in os.walk(folder):
         if Path(parent) != folder and any(map(MARKERS.fullmatch, names)):
