@@ -66,7 +66,7 @@ def _by_columns(lines: list[str], format: str, options: ReadOptions) -> str:
     # A tab that only indents a line, or ends it, makes no column.
     cells = [line.split("\t") for line in lines if "\t" in (line if format == "norm" else line.strip())]
     if 2 * len(cells) <= len(lines):
-        return "csv" if format == "text" and 2 * sum(map(_has_times, lines)) > len(lines) else format
+        return "csv" if format == "text" and _are_rows(lines) else format
     if options.column:
         return "tsv"
     are_tokens = sum(len(row[0].split()) for row in cells) < 1.7 * len(cells)
@@ -84,8 +84,11 @@ def _has_word_before_tab(line: str, markup: Markup) -> bool:
     return any(start < line.rstrip().rfind("\t") for start, _, _ in locate_words(line, markup=markup)[:1])
 
 
-def _has_times(line: str) -> bool:
-    return bool(_TIMED_CELLS.search(line[:200]))
+def _are_rows(lines: list[str]) -> bool:
+    """Whether the lines have times in cells, or all the same number of semicolons with no space after them."""
+    counts = {len(re.findall(r"(?<=\w);(?=\w)", line)) > 1 and line.count(";") for line in lines[:-1]}
+    are_even = len(lines) > 2 and len(counts) == 1 and all(counts)
+    return are_even or 2 * sum(bool(_TIMED_CELLS.search(line[:200])) for line in lines) > len(lines)
 
 
 def _is_elan_text(text: str, options: ReadOptions) -> bool:
@@ -95,7 +98,7 @@ def _is_elan_text(text: str, options: ReadOptions) -> bool:
     lines = text.split("\n")
     rows = [[cell.strip('"') for cell in line.split("\t")] for line in lines[: -1 if lines[2:] else None]]
     layout = layout_of(rows)
-    return layout is not None and (layout.header is not None or layout.start > 0)
+    return layout is not None and (layout.header is not None or layout.names > 0)
 
 
 def is_binary(path: Path) -> bool:

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 
 from dialect_norm.formats.documents.whisper import SEGMENT_LISTS
+from dialect_norm.formats.names import SPEECH, role_of
 
 _XML = r"(?s)\s*(?=<).*?"
 _LINE = r"(?ms).*?^"  # Any line, since notes may stand above it.
@@ -27,7 +28,7 @@ _TO_ELAN = "Import it into ELAN or EXMARaLDA, and save it there"
 _TO_WORD = "Save it as .docx or as plain text"
 _TO_SUBTITLES = "Save it as .vtt or .srt"
 _REFUSED = [
-    ("a Toolbox file", r"\s*\\_sh v\d", _TO_ELAN),
+    ("a Toolbox file", r"\s*\\(?:_sh v\d|(?:id|ref|tx|lx) )", _TO_ELAN),
     ("a Toolbox file", _LINE + r"\\\w+(?: [^\n]*)?\n(?:[^\\\n][^\n]*\n|\n){0,5}+\\\w+ ", _TO_ELAN),
     ("RTF", r"\s*\{\\rtf", _TO_WORD),
     ("a PDF file", r"%PDF-\d", _TO_WORD),
@@ -41,7 +42,7 @@ _REFUSED = [
     ("an SBV subtitle file", rf"\s*{_CLOCK}\.\d+,{_CLOCK}\.\d+ *\n", _TO_SUBTITLES),
     ("a MicroDVD subtitle file", r"\s*\{\d+\}\{\d+\}", _TO_SUBTITLES),
     ("CoNLL-U Plus", r"\s*# global\.columns", "Save it with the ten columns of CoNLL-U"),
-    ("a Markdown table", _LINE + r" *\|? *:?-{3,}:? *\| *:?-{3,}", "Save it as .csv"),
+    ("a Markdown table", _LINE + r" *+\|? *+:?-{3,}+:? *+\| *+:?-{3,}", "Save it as .csv"),
     ("a CTM, STM or RTTM file", r"(?:;;[^\n]*\n)*+(?:[^\s:]+ ){2,3}\d+\.\d+ \d+\.\d+ \S", "Save it as .csv"),
 ]  # fmt: skip
 _PACKED = {
@@ -55,8 +56,8 @@ _PACKED = {
 # A declaration, a doctype, or a tag that opens the file. Transcripts have <laughs> and <slow speech> too.
 _IS_XML = re.compile(
     r"\s*(?:<\?xml\b|<!DOCTYPE\b|<!--|<(?:TEI|teiCorpus)\b|<[\w:.-]+\s+[\w:.-]+\s*=\s*[\"']"
-    r"|<(?!(?:[bisu]|em|unk|strong|span)>)([\w:.-]+)>(?:\s*<[\w:.-]+[^<>]*>[\s\S]*?</[\w:.-]+>"
-    r"|(?:(?<=<p>)|(?<=<div>))[\s\S]*</\1>))"
+    r"|<(?!(?:[bisu]|em|unk|strong|span)>)[\w:.-]+>\s*<[\w:.-]+[^<>]*>[\s\S]*?</[\w:.-]+>"
+    r"|<(p|div|text|doc|document|body|transcript)>[\s\S]*</\1>)"
 )
 _IS_JSON = re.compile(r'\s*(?:\[\s*)*\{\s*"[^"\n]*"\s*:|\s*\[\s*(?:\[\s*)*"[^"\n]*"\s*[,\]]')
 
@@ -93,7 +94,10 @@ def json_format(text: str) -> str | None:
     with suppress(ValueError, RecursionError):
         record = json.loads(first)
         if isinstance(record, dict) and not any(_are_records(record.get(key)) for key in SEGMENT_LISTS):
-            return "jsonl"
+            # A lone object is a row, unless all that can be speech lies deeper in it.
+            nested = [key for key, value in record.items() if isinstance(value, dict) or _are_records(value)]
+            if not nested or any(role_of(key) in SPEECH for key in record.keys() - nested):
+                return "jsonl"
     return "whisper"
 
 

@@ -101,7 +101,7 @@ def test_unicode_is_never_read_as_a_legacy_encoding(write, codec):
 
 
 @given(
-    st.lists(st.text("aä ,;\t\"'=-\n", min_size=1).map(lambda text: f"{text}x y"), min_size=1, max_size=4),
+    st.lists(st.text("aä ,;\t\"'=-\n", min_size=1).map(lambda text: f"{text}ka la"), min_size=1, max_size=4),
     st.sampled_from(",;\t"),
 )
 def test_any_cell_is_written_mended_and_read_back(texts, separator):

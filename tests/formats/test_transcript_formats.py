@@ -294,6 +294,9 @@ def test_a_file_that_would_lose_its_speech_is_not_replaced(run, write, name):
         ("0:00:01.000,0:00:03.000\noon\n", "SBV"),
         ("# global.columns = ID FORM\n1\toon\n", "CoNLL-U Plus"),
         ("| who | said |\n|---|---|\n| A | oon |\n", "Markdown table"),
+        ('{"results": {"said": ["oon"]}, "status": "done"}', "is JSON"),
+        ("<text>oon suas</text>", "root <text>"),
+        ("Anu;oon suas;koto kylä\nEki;piäni tiä;iso koulu\nAnu;oon tääl;iso koulu\n", "which column"),
         ("%PDF-1.4\n", "PDF"),
         ("oon suas\tI am in a bog\tfine\npiäni tiä\ta small road\tgood\n", "which column"),
     ],
@@ -408,4 +411,30 @@ def test_a_line_with_a_speaker_and_a_time_heads_the_next_paragraph(write, headin
     assert [(u.speaker, u.start, u.dialect[0]) for u in corpus] == [
         ("Speaker 1", 1, "oon"),
         ("Speaker 2", 2, "piäni"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("times", "expected"),
+    [
+        ("", (None, None)),
+        ("1.5\t", (1.5, None)),
+        ("1500\t2000\t500\t", (1.5, 2)),
+        ("00:00:01:10\t00:00:02:00\t", (1.4, 2)),
+    ],
+)
+def test_elans_export_may_have_any_of_its_times(both, times, expected):
+    rows = [f"orth\tAnu\t{times}oon\n", f"orth\tAnu\t{times}suas\n", f"gloss\tAnu\t{times}tiä\n"]
+    path, _, _ = both("a.txt", "".join(rows))
+    assert [(u.speaker, u.standard, (u.start, u.end)) for u in read_speech(path)] == [
+        ("Anu", ["olen"], expected),
+        ("Anu", ["suossa"], expected),
+    ]
+
+
+def test_each_named_line_of_a_cue_is_a_turn(write):
+    path = write("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nAnu Ek: oon\nsuas\nEki: tiä\n")
+    assert [(u.speaker, u.dialect) for u in read_speech(path)] == [
+        ("Anu Ek", ["oon", "suas"]),
+        ("Eki", ["tiä"]),
     ]

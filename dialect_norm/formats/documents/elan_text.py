@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.formats.document import SAMPLE
+from dialect_norm.formats.document import SAMPLE, Segment
 from dialect_norm.formats.documents.tier import Annotation, Tier
 from dialect_norm.formats.documents.tiered import TieredDocument
-from dialect_norm.formats.names import layer_name, parse_layer_name, role_of
+from dialect_norm.formats.names import Role, layer_name, parse_layer_name, role_of
 from dialect_norm.formats.parsing.numbers import to_seconds
 from dialect_norm.formats.tables.delimited import TabbedFile
 from dialect_norm.formats.tables.sheet import Row, cell_text, filled_cells
@@ -27,11 +27,10 @@ _FILE = re.compile(r"(?i).*\.eaf")
 
 @dataclass
 class Layout:
-    """The columns before `start` name the tier and the participant, and those from `text` on hold text."""
-
-    start: int
-    end: int
-    text: int
+    names: int  # the first columns, which name the tier and the participant
+    start: int | None
+    end: int | None
+    text: int  # the first column of text
     unit: int  # of the times, in parts of a second
     header: int | None
 
@@ -41,31 +40,49 @@ def layout_of(rows: Sequence[Row]) -> Layout | None:
     numbered = [(n, [cell.strip() for cell in row]) for n, row in enumerate(rows[:SAMPLE]) if _is_data(row)]
     header = next((n for n, row in numbered[:5] if any(map(_HEADER_NAME.match, row))), None)
     body = [row for n, row in numbered if header is None or n > header]
-    # A first row with no time is the header of some other table.
-    if not body or (header is None and not any(map(_kind, body[0]))):
+    if not body:
         return None
     kinds = [_usual_kind([cell_text(row, column) for row in body]) for column in range(min(len(body[0]), 30))]
     start = next((column for column, kind in enumerate(kinds[:5]) if kind), None)
-    if start is None or kinds[:start].count(None) > 2:
+    if start is None:
+        # A list of words may have "text" in it, but no tier comes back there.
+        repeats = len({row[0] for row in body}) < len(body)
+        is_export = header is None and repeats and all(map(_names_a_tier, body))
+        return Layout(2, None, None, 2, 1, None) if is_export else None
+    if header is None and not any(map(_kind, body[0])):  # It is the header of some other table.
         return None
     text = start + len(list(takewhile(lambda kind: kind is not None, kinds[start:])))
     times = [column for column in range(start, text) if kinds[column]]
-    if len(times) < 2 or kinds[start] == "frames" or not any(any(row[text:]) for row in body):
+    if kinds[:start].count(None) > 2 or not any(row[times[-1] + 1 :] for row in body):
         return None
     # Each time may come in several notations, and the end in the same order as the start.
-    end = next((column for column in times[1:] if kinds[column] == kinds[start]), times[1])
-    is_whole = kinds[start] == kinds[end] == "ms"
+    end = next((column for column in times[1:] if kinds[column] == kinds[start]), None)
+    if end is None and header is None and not (start == 2 and all(map(_names_a_tier, body))):
+        if len(times) < 2:
+            return None
+        end = times[1]
+    is_whole = kinds[start] == kinds[end or start] == "ms"
     if header is not None:
         in_ms = is_whole or _MILLISECONDS.fullmatch(cell_text(rows[header], start).strip())
-        return Layout(start, end, times[-1] + 1, 1000 if in_ms else 1, header)
+        return Layout(start, start, end, times[-1] + 1, 1000 if in_ms else 1, header)
     are_ids = len(body) > 10 and len({row[0] for row in body}) == len(body)
     # Two columns of small whole numbers count sentences and words.
-    are_counts = is_whole and all(len(cell_text(row, end)) < 4 for row in body)
-    return None if are_ids or are_counts else Layout(start, end, times[-1] + 1, 1000 if is_whole else 1, None)
+    are_counts = is_whole and all(len(cell_text(row, end or start)) < 4 for row in body)
+    return (
+        None
+        if are_ids or are_counts
+        else Layout(start, start, end, times[-1] + 1, 1000 if is_whole else 1, None)
+    )
 
 
 class ElanTextFile(TieredDocument):
     """An annotation's node is its row and column, and a new layer's node is its column."""
+
+    def _read(self, data: bytes) -> list[Segment]:
+        segments = super()._read(data)
+        for segment in segments if self._layout.end is None else ():
+            segment.end = None
+        return segments
 
     def _read_tiers(self, data: bytes) -> list[Tier]:
         self._file = TabbedFile(self.path, data, self.options.encoding, (), "\t")
@@ -73,10 +90,10 @@ class ElanTextFile(TieredDocument):
         layout = layout_of(self._sheet.rows)
         if layout is None:
             raise DialectNormError(
-                f"{self.path}: is not ELAN's tab-delimited text with a begin and an end time in each row. "
+                f"{self.path}: is not ELAN's tab-delimited text, with a tier, times and text in each row. "
                 "Pass `format=tsv` and `column=`."
             )
-        self._layout, self._sheet.header = layout, layout.header
+        self._layout, self._sheet.header, self.timed = layout, layout.header, layout.start is not None
         self._columns: dict[Tier, int] = {}  # of each tier's text
         self._new_columns: dict[int, int] = {}
         # Below the first row of data, a stray line is a fault, and no title.
@@ -92,7 +109,7 @@ class ElanTextFile(TieredDocument):
         ]
         groups: dict[tuple[str, str], list[int]] = {}
         for position, row in rows:
-            names = [*filled_cells(row[: layout.start]), "", ""]
+            names = [*filled_cells(row[: layout.names]), "", ""]
             groups.setdefault((names[0], names[1]), []).append(position)
         shared = len({name for name, _ in groups}) < len(groups)
         return [
@@ -129,12 +146,19 @@ class ElanTextFile(TieredDocument):
             tier = Tier(
                 own, annotations, role_of(own), (), participant or None, parent, model if parent else None
             )
+            if tier.role is not Role.WORD:  # A listener's one-word answers are utterances of their own.
+                tier.by_word = False
             tiers[label], self._columns[tier] = tier, column
         return [tier for tier in tiers.values() if tier.filled or not tier.model]
 
     def _times(self, position: int) -> tuple[float, float]:
         layout, row = self._layout, self._sheet.rows[position]
-        start, end = (to_seconds(cell_text(row, column)) for column in (layout.start, layout.end))
+        if layout.start is None:
+            return position, position + 1
+        start, end = (
+            _time(cell_text(row, column), layout.unit)
+            for column in (layout.start, layout.end or layout.start)
+        )
         if start is None or end is None:
             raise DialectNormError(
                 f"{self.path}, row {position + 1}: has no begin and end time, as the other rows do."
@@ -168,6 +192,23 @@ class ElanTextFile(TieredDocument):
 def _is_data(row: Row) -> bool:
     """A title may stand above the rows, and ELAN may list the media files there, on lines that start with #."""
     return len(filled_cells(row)) > 1 and not row[0].lstrip('"').startswith("#")
+
+
+def _names_a_tier(row: list[str]) -> bool:
+    """Without two times, only a tier's name before a participant tells an export from another table."""
+    return (
+        len(row) > 2
+        and ("@" in row[0][1:] or role_of(row[0]) is not None or row[0] == row[1] != row[0].lower())
+        and " " not in row[0]
+        and not _kind(row[1])
+    )
+
+
+def _time(cell: str, unit: int) -> float | None:
+    if _FRAMES.fullmatch(cell := cell.strip()):  # PAL has 25 frames a second. NTSC comes within 0.2 s.
+        return (to_seconds(cell[:-3]) or 0) + int(cell[-2:]) / 25
+    # A spreadsheet may have grouped the digits of milliseconds.
+    return to_seconds(re.sub(r"[.,\s](?=\d{3}\b)", "", cell) if unit > 1 else cell)
 
 
 def _usual_kind(cells: list[str]) -> str | None:

@@ -19,7 +19,9 @@ _MARKUP = re.compile(
 )
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^<>]*)>|\[([^\[\]]+)\]:")
 _OTHER_BLOCK = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?!\S)")
-_NEW_TURN = re.compile(r"\s*(?:[-–—]|>>|&gt;&gt;)")
+_NEW_TURN = re.compile(
+    r"\s*(?:[-–—]|>>|&gt;&gt;|(?:[^\W\da-zà-ÿ]\w{0,30} ?){1,3}+\d*:\s)"
+)  # a dash, or a name
 
 
 class SubtitleFile(RewrittenDocument):
