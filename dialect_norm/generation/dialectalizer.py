@@ -22,6 +22,7 @@ from dialect_norm.maps import Map, Place, Shares, Surface, coordinates
 from dialect_norm.maps.interpolation import spacing
 from dialect_norm.models.folder import ModelInfo, model_path
 from dialect_norm.normalizer import Normalizer
+from dialect_norm.text.markup import NO_SPEAKERS, with_markup
 
 Tagged = tuple[str, dict[int, Tags]]  # a text, and tags by the position at which their word ends
 MAX_MAPPED_WORDS = 5
@@ -72,7 +73,7 @@ class Dialectalizer(ABC):
     def word_map(self, word: str) -> Map:
         """How a word or a short phrase is said at every place, over the areas of the likeliest forms."""
         text, tags = untagged(" ".join(word.split()))
-        if not 0 < len(tokens(text, tags, speaker=False)) <= MAX_MAPPED_WORDS:
+        if not 0 < len(tokens(text, tags, NO_SPEAKERS)) <= MAX_MAPPED_WORDS:
             raise DialectNormError(f"a map shows one word, or a phrase of at most {MAX_MAPPED_WORDS}.")
         places = [place for place in self.places if place.located]
         if not places:
@@ -113,8 +114,8 @@ class RuleDialectalizer(Dialectalizer):
 
     def _generate(self, texts: Iterable[Tagged], place: Place | None, forms: int) -> Iterator[Generated]:
         dialect = self._dialect(place, forms)
-        for text, tags in texts:
-            words = list(self._words(text, tokens(text, tags), dialect))
+        for text, tags, markup in with_markup(texts):
+            words = list(self._words(text, tokens(text, tags, markup), dialect))
             notes = [
                 f"{self.name}, line {rule.line}: the atlas has no site near this place, "
                 f'so "{rule.standard}" is left to the other rules.'

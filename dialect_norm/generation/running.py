@@ -71,11 +71,11 @@ def dialectalize_input(
     elif place is None and location is not None:
         notice(f"{dialectalizer.name}: has no maps, so the place makes no difference.")
     if isinstance(source, str) and path is None:
-        texts: Iterable[str | Tagged] = split_lines(source)
+        blocks: Iterable[Iterable[str | Tagged]] = [split_lines(source)]
         treebank = None
     else:
-        texts, treebank = _read(path, options or ReadOptions())
-    results = _generated(dialectalizer, texts, place, output_options)
+        blocks, treebank = _read(path, options or ReadOptions())
+    results = _generated(dialectalizer, blocks, place, output_options)
     if output and target in TABLES:
         write_table(output, *_table(results, output_options), overwrite)
         return
@@ -114,27 +114,32 @@ def _check_output(output: Path, target: str, source: Path | None, overwrite: boo
     check_writable(output, overwrite, in_place=target == "conllu" and is_same_file(source, output))
 
 
-def _read(source: Path | None, options: ReadOptions) -> tuple[Iterable[str | Tagged], Treebank | None]:
+def _read(
+    source: Path | None, options: ReadOptions
+) -> tuple[Iterable[Iterable[str | Tagged]], Treebank | None]:
     stream = Stream(source, options)
     if stream.format == "conllu":
         treebank = Treebank(stream.path, stream.whole(), options, "none")
-        return treebank.texts(), treebank
+        return [treebank.texts()], treebank
     if stream.format != "text":
         raise DialectNormError(
             f"{stream.path}: looks like {stream.format}, and standard text is read as plain text or CoNLL-U. "
             "Save it as one of them, or pass `format=text`."
         )
-    return chain.from_iterable(stream.lines()), None
+    return stream.lines(), None
 
 
 def _generated(
     dialectalizer: Dialectalizer,
-    texts: Iterable[str | Tagged],
+    blocks: Iterable[Iterable[str | Tagged]],
     place: Place | None,
     output_options: OutputOptions,
 ) -> Iterator[Generated]:
     told: set[str] = set()
-    results = dialectalizer.stream(texts, place, forms=output_options.n_best)
+    # A stream looks ahead for speakers' names, and a typed line is not to wait for that.
+    results = chain.from_iterable(
+        dialectalizer.stream(texts, place, forms=output_options.n_best) for texts in blocks
+    )
     for generated in results if sys.stdout.isatty() else progress(results, "Generating", "lines"):
         for note in generated.notes:
             if note not in told:

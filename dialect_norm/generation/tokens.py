@@ -9,7 +9,8 @@ import regex
 
 from dialect_norm.core.folding import fold
 from dialect_norm.generation.matching import CACHED_WORDS, Tags
-from dialect_norm.text.words import Word, WordFinder, chunks
+from dialect_norm.text.markup import Markup
+from dialect_norm.text.words import Word, WordFinder
 
 NO_TAGS: Tags = frozenset()
 _TAGGED = regex.compile(r"(?<=[\p{L}\p{M}])\{(\p{Lu}[\w=,|+.$ \-]{0,200})\}")  # schwarze{ADJ,Weak}
@@ -41,11 +42,11 @@ def untagged(text: str) -> tuple[str, dict[int, Tags]]:
     return "".join(plain[::2]), tags
 
 
-def tokens(text: str, tags: dict[int, Tags], speaker: bool = True) -> list[StandardToken]:
+def tokens(text: str, tags: dict[int, Tags], markup: Markup) -> list[StandardToken]:
     """The words that rules apply to. Numbers, addresses, comments and speakers' codes are none."""
     found, offset = [], 0
     for line in text.splitlines(keepends=True):
-        for start, chunk, speech in chunks(line, speaker):
+        for start, chunk, speech in markup.chunks(line):
             for word in _words(chunk) if speech else ():
                 end = offset + start + word.end
                 found.append(StandardToken(offset + start + word.start, end, word, tags.get(end, NO_TAGS)))

@@ -10,6 +10,7 @@ from dialect_norm.core.folding import tidy
 from dialect_norm.formats.documents.norm import read_norm
 from dialect_norm.formats.parsing.decoding import read_text, split_lines
 from dialect_norm.metrics.predictions import Predictions
+from dialect_norm.text.markup import Markup
 from dialect_norm.text.words import split_words
 
 
@@ -31,7 +32,8 @@ def read_predictions(path: str | Path, corpus: Corpus, encoding: str | None = No
             "with a tab between each dialect token and its form."
         )
     if not corpus.verbatim:  # The reference has lost its punctuation and marks, so the predictions do too.
-        lines = [join_forms(split_words(line)) for line in lines]
+        markup = Markup.of(lines)
+        lines = [join_forms(split_words(line, markup=markup)) for line in lines]
     return Predictions(path.name, lines)
 
 

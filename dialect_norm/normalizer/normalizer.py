@@ -23,11 +23,10 @@ from dialect_norm.normalizer.workers import Workers
 from dialect_norm.text.assembly import regroup, replace_words
 from dialect_norm.text.casing import Capital, capitals_of, with_capitals
 from dialect_norm.text.marks import parted_first, with_marks
-from dialect_norm.text.markup import NO_SPEAKERS, Markup
+from dialect_norm.text.markup import NO_SPEAKERS, Markup, with_markup
 from dialect_norm.text.names import Names
 from dialect_norm.text.nouns import Nouns
 from dialect_norm.text.reading import Reader, Reading, passing
-from dialect_norm.text.turns import Openings
 from dialect_norm.text.word_list import WordList
 
 # Each method's module has `load(folder, info, device)`.
@@ -40,7 +39,6 @@ BATCH_WORDS = 50_000  # a word is looked up once per batch, so large batches are
 WORD_LENGTH = 6  # about so many characters, with the space
 ALTERNATIVES = 4
 SAMPLED_WORDS = 20_000  # distinct ones, to judge the text's fit by
-LOOK_AHEAD = 500  # texts that are seen together, to tell which names open their lines as speakers
 SENTENCE_BREAKS = frozenset('.!?…:"«»„“”')
 
 Dialects = str | Iterable[str | None] | None
@@ -162,7 +160,7 @@ class Normalizer:
         `markup` has patterns to keep and the speakers' names. By default the names are told from the texts.
         """
         labelled = self._labelled(texts, dialect)
-        items = ((*item, markup) for item in labelled) if markup else _with_names(labelled)
+        items = ((*item, markup) for item in labelled) if markup else with_markup(labelled)
         return self._normalize(items, InputKind(Normalizer._read_text, _as_text))
 
     def stream_tokens(
@@ -339,16 +337,6 @@ class Normalizer:
                 if capital > Capital.FIRST and self._names.is_transcribed(read[n][1]):
                     capitals[n] = Capital.NONE
         return capitals
-
-
-def _with_names(items: Iterable[tuple[str, str | None]]) -> Iterator[tuple[str, str | None, Markup]]:
-    """Each text with the speakers' names that the texts up to it, and some after it, show."""
-    items, openings = iter(items), Openings()
-    while group := list(islice(items, LOOK_AHEAD)):
-        # Reading refuses what is no text.
-        openings.add(line for text, _ in group if isinstance(text, str) for line in text.splitlines())
-        markup = Markup(names=openings.names())
-        yield from ((text, dialect, markup) for text, dialect in group)
 
 
 def _words(results: Iterable[Result]) -> Iterator[str]:

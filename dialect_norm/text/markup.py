@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from math import prod
+from typing import TypeVar
 
 import regex
 
@@ -14,6 +16,9 @@ from dialect_norm.text.turns import NO_TURN, Openings, Turn, turn_of
 
 PATTERN_SECONDS = 2.0  # for one of the user's patterns on one line
 MOST_REPEATS = 100_000  # Compiling writes out each repetition that a pattern demands.
+LOOK_AHEAD = 500  # texts that are seen together, to tell which names open their lines as speakers
+
+Other = TypeVar("Other")
 
 _LINE = regex.compile(rf"\ufeff?{pattern_of(Kind.LINE)}")
 _ASIDE = regex.compile(pattern_of(Kind.ASIDE))
@@ -84,6 +89,16 @@ class Markup:
 
 USUAL = Markup()
 NO_SPEAKERS = Markup(turns=False)
+
+
+def with_markup(items: Iterable[tuple[str, Other]]) -> Iterator[tuple[str, Other, Markup]]:
+    """Each text with the speakers' names that the texts up to it, and some after it, show."""
+    items, openings = iter(items), Openings()
+    while group := list(islice(items, LOOK_AHEAD)):
+        # What is no text is for the reader to refuse.
+        openings.add(line for text, _ in group if isinstance(text, str) for line in text.splitlines())
+        markup = Markup(names=openings.names())
+        yield from ((text, other, markup) for text, other in group)
 
 
 @lru_cache(256)

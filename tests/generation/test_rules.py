@@ -212,3 +212,12 @@ def test_dotted_abbreviations_stay_though_their_letters_have_rules():
 def test_swapped_coordinates_are_pointed_out():
     with pytest.raises(DialectNormError, match="Give the latitude first"):
         by(PLACES + "[words]\nimmer -> gäng\n")("immer", "7.45,46.95")
+
+
+def test_a_name_stays_where_the_text_uses_it_for_a_speaker():
+    rules = by("[words]\nhaus -> huus")
+    assert [said.text for said in rules.stream(["Haus: Haus", "Keller: Haus"])] == [
+        "Haus: Huus",
+        "Keller: Huus",
+    ]
+    assert rules("Haus: Haus").text == "Huus: Huus"

@@ -14,6 +14,7 @@ from dialect_norm.dialectometry.counts.summary import FEWEST, load_summary
 from dialect_norm.dialectometry.counts.survey import Survey, commonest, count_matrix
 from dialect_norm.dialectometry.counts.tables import Table
 from dialect_norm.maps import Map, Values
+from dialect_norm.text.markup import Markup
 from dialect_norm.text.variants import variant_spelling
 from dialect_norm.text.words import split_words
 
@@ -87,7 +88,9 @@ class Locator:
     def __call__(self, text: str | Iterable[str]) -> Likeness:
         """`text` is running text, or its tokens."""
         tokens = (
-            split_words(text) if isinstance(text, str) else (word for token in text for word in token.split())
+            split_words(text, markup=Markup.of(text.splitlines()))
+            if isinstance(text, str)
+            else (word for token in text for word in token.split())
         )
         words = sorted(set(map(variant_spelling, tokens)))
         rows = [

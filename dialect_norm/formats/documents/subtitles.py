@@ -9,7 +9,7 @@ from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats.documents.rewritten import RewrittenDocument, Run, Stretch
 from dialect_norm.formats.parsing.decoding import decode, split_end, split_lines
 from dialect_norm.formats.parsing.numbers import to_seconds
-from dialect_norm.text.words import speaker_code
+from dialect_norm.text.markup import Markup
 
 _TIME = r"((?:\d{1,3}:)?\d{1,3}:\d\d(?:[.,]\d{1,6})?)"
 TIMING = re.compile(rf"[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}(?![^ \t\r\n])")
@@ -65,10 +65,11 @@ class SubtitleFile(RewrittenDocument):
     def _cue(self, address: str, timing: re.Match[str], numbers: list[int]) -> Iterator[Stretch]:
         """A stretch for each turn. A sentence goes on over the cue's line breaks."""
         turns: list[tuple[str | None, list[Run]]] = [(None, [])]
+        markup = Markup.of("".join(_MARKUP.split(self._lines[number])[::2]) for number in numbers)
         for number in numbers:
             pieces = self._pieces[number] = _MARKUP.split(split_end(self._lines[number])[0])
             bare = "".join(pieces[::2])
-            if _NEW_TURN.match(bare) or speaker_code(bare):
+            if _NEW_TURN.match(bare) or markup.turn(bare).speaker:
                 turns.append((turns[-1][0], []))
             elif turns[-1][1]:
                 turns[-1][1].append(Run(" "))
