@@ -1,6 +1,7 @@
 """Dictionaries as people type and export them, and words with very many translations."""
 
 from pathlib import Path
+from random import Random
 
 import openpyxl
 import pytest
@@ -182,3 +183,38 @@ def test_many_variants_of_one_word_and_a_hub_itself_are_translated():
         plain("fin", "deu", [("fpotato1", "Knolle")]),
     )
     assert induced([finnish, swedish, german], source="eng", target="deu") == {("potato", "Knolle")}
+
+
+def with_crowded_pivot(left, right):
+    """200 real pairs of random words, and a word with so many translations on each side."""
+    random = Random(1)
+
+    def words(count):
+        return ["".join(random.choices("abdegiklmnoprstu", k=7)) for _ in range(count)]
+
+    finnish, swedish = words(200), words(200)
+    sides = [
+        [*((f"w{n}", word) for n, word in enumerate(real)), *(("thing", word) for word in words(size))]
+        for real, size in ((finnish, left), (swedish, right))
+    ]
+    return sides, set(zip(finnish, swedish, strict=True))
+
+
+@pytest.mark.parametrize("method", ["ranker", "otic"])
+@pytest.mark.parametrize("sizes", [(10, 10), (31, 31), (100, 4)])
+def test_a_crowded_pivot_does_not_flood_the_recommended_entries(caplog, method, sizes):
+    (finnish, swedish), real = with_crowded_pivot(*sizes)
+    assert induced([plain("eng", "fin", finnish), plain("eng", "swe", swedish)], method) == real
+    assert "not recommended: eng:thing." in caplog.text
+
+
+def test_entries_of_a_crowded_pivot_are_kept_below_the_threshold_unless_more_supports_them():
+    (finnish, swedish), real = with_crowded_pivot(20, 20)
+    backed = finnish[-1][1], swedish[-1][1]
+    dictionaries = [
+        plain("eng", code, [*rows, ("object", word), ("thing", "radio")])
+        for code, rows, word in (("fin", finnish, backed[0]), ("swe", swedish, backed[1]))
+    ]
+    assert induced(dictionaries, "ranker") == real | {backed, ("radio", "radio")}
+    everything = Inducer(Graph.of(dictionaries)).induce("fin", "swe", Search(threshold=0))
+    assert {entry[:2] for entry in everything.entries} >= {(word, "radio") for _, word in finnish[200:]}

@@ -9,6 +9,9 @@ from dialect_norm.lexicon.graph.graph import Graph
 
 MAX_PAIRS = 1000  # that one word may join. No word of the Apertium graph has over 28 translations a language.
 MANY = int(MAX_PAIRS**0.5)
+# A pivot is crowded if its pairs outnumber this share of a dictionary, within these bounds.
+# The busiest of the Apertium graph, Basque "egin", joins 20 words with 18.
+CROWDED_SHARE, CROWDED_PAIRS = 0.1, (50, 400)
 
 
 def find_hubs(graph: Graph, ends: Collection[int] = ()) -> np.ndarray:
@@ -26,6 +29,15 @@ def find_hubs(graph: Graph, ends: Collection[int] = ()) -> np.ndarray:
     crowded[busy] = largest * (largest > MANY) * ~is_end
     np.maximum.at(second, rows, crowded[neighbours] * (largest[rows] > MANY))
     return busy[largest * np.where(is_end, 1, np.maximum(second, 1)) > MAX_PAIRS]
+
+
+def crowded_pivots(graph: Graph, source: int, target: int) -> np.ndarray:
+    """The nodes below a hub's size that still join far more pairs of these languages than can be right."""
+    language = graph.vocabulary.language
+    left, right = (graph.links @ (language == end).astype(np.float32) for end in (source, target))
+    limits = np.clip(CROWDED_SHARE * np.minimum(graph.sizes[source], graph.sizes[target]), *CROWDED_PAIRS)
+    # Any number of variants may share one or two translations.
+    return np.flatnonzero((np.minimum(left, right) > 2) & (left * right > limits[language]))
 
 
 def without_nodes(graph: Graph, nodes: np.ndarray) -> Graph:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dialect_norm.core.folding import fold
 from dialect_norm.lexicon.dictionary import Entry
 from dialect_norm.lexicon.graph.graph import Graph
 
@@ -23,6 +24,15 @@ class Candidates:
         return Candidates(
             self.sources[kept], self.targets[kept], self.confidences[kept], self.via[kept], self.threshold
         )
+
+    def resting_on(self, graph: Graph, pivots: np.ndarray) -> np.ndarray:
+        """Which pairs share one of these pivots and no other, and differ in spelling."""
+        shared = graph.links[self.sources].multiply(graph.links[self.targets]).tocsr()
+        rests = np.diff(shared.indptr) == 1
+        rests[rests] = np.isin(shared.indices[shared.indptr[:-1][rests]], pivots)
+        words = (graph.vocabulary.words[side[rests]] for side in (self.sources, self.targets))
+        rests[rests] = [fold(word) != fold(other) for word, other in zip(*words, strict=True)]
+        return rests
 
     def entries(self, graph: Graph) -> list[Entry]:
         """Evidence is all the pivots of a pair, or else one of its shortest chains of pivots."""

@@ -14,7 +14,7 @@ from dialect_norm.core.folding import fold, tidy
 from dialect_norm.core.progress import notice
 from dialect_norm.lexicon.dictionary import Entry, Lexicon, Triple
 from dialect_norm.lexicon.graph.graph import Graph
-from dialect_norm.lexicon.graph.hubs import MAX_PAIRS, find_hubs, without_nodes
+from dialect_norm.lexicon.graph.hubs import MAX_PAIRS, crowded_pivots, find_hubs, without_nodes
 from dialect_norm.lexicon.graph.walk import MAX_LENGTH
 from dialect_norm.lexicon.inference import heuristics
 from dialect_norm.lexicon.inference.candidates import Candidates
@@ -173,6 +173,20 @@ class Inducer:
             )
         return without_nodes(graph, hubs)
 
+    def _doubt_crowded(self, graph: Graph, found: Candidates, a: int, b: int) -> None:
+        """Put below the threshold what rests on one crowded pivot. A method without one recommends all."""
+        if not found.threshold or not len(crowded := crowded_pivots(graph, a, b)):
+            return
+        doubted = found.resting_on(graph, crowded)
+        found.confidences = np.where(doubted, found.confidences * found.threshold / 2, found.confidences)
+        new = [label for label in graph.vocabulary.labels(crowded) if label not in self._named_hubs]
+        if new and doubted.any():
+            self._named_hubs.update(new)
+            notice(
+                "Entries that rest only on a word with many translations on both sides are not recommended: "
+                f"{listing(new, 10)}. `threshold=0` keeps them."
+            )
+
     def _inferred(
         self, source: str, target: str, search: Search, words: list[str] | None, least: float | None
     ) -> Lexicon:
@@ -188,6 +202,7 @@ class Inducer:
             found = heuristics.by_path(graph, sources, b, search.length)
         else:
             found = getattr(heuristics, f"by_{search.method}")(graph, sources, b)
+        self._doubt_crowded(graph, found, a, b)
         least = found.threshold if least is None else least
         entries = {
             entry[:3]: entry for entry in _rounded(found).where(found.confidences >= least).entries(graph)
