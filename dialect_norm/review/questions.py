@@ -126,7 +126,10 @@ class _Asker:
         setting = setting_of(segment, text, start, end)
         place = WordPosition(start, end, unit.offset, unit.size, setting, address_of(segment))
         spoken, who = " ".join(text[start:end].split()), segment.speaker
-        return Question(left, spoken, right, form, others, confidence, who, segment.start, file, "", place)
+        language = self.engine.normalizer.info.language
+        return Question(
+            left, spoken, right, form, others, confidence, who, segment.start, file, "", place, language
+        )
 
     def report(self, kept: int) -> None:
         if self.settled:

@@ -71,4 +71,4 @@ def test_a_folder_of_sheets_trains_a_model(desk, tagger_folder):
 def test_a_workbook_keeps_what_is_typed_as_text(desk):
     sheet = openpyxl.load_workbook(desk.ask(desk.sentences(*LINES))).active
     assert (sheet["E1"].value, sheet["E2"].value, sheet["E2"].number_format) == ("correction", None, "@")
-    assert sheet.auto_filter.ref.startswith("A1:M")
+    assert sheet.auto_filter.ref.startswith("A1:N")

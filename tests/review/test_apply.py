@@ -1,6 +1,8 @@
 import os
+import shutil
 import tempfile
 import unicodedata
+from dataclasses import replace
 from pathlib import Path
 
 import openpyxl
@@ -10,7 +12,8 @@ from hypothesis import strategies as st
 from pympi import Eaf
 
 from dialect_norm import DialectNormError
-from dialect_norm.formats import open_document
+from dialect_norm.formats import open_document, read_corpus
+from dialect_norm.models.folder import ModelInfo
 from dialect_norm.review.record import RECORD
 
 EXAMPLE = Path(__file__).parents[2] / "docs/examples/interview.eaf"
@@ -184,6 +187,21 @@ def test_a_table_as_excel_saves_it(desk, separator, encoding):
     (sheet := desk.folder / "saved.csv").write_bytes("".join(lines).replace("0.", "0,").encode(encoding))
     assert desk.apply(path, sheet, *["--encoding", encoding] * (encoding == "cp1252")).exit_code == 0
     assert desk.layer(path) == ["minä olen kyllä talossa"]
+
+
+@pytest.mark.parametrize(
+    ("language", "page", "form"), [("fin", "cp1252", "kyllä"), ("sl", "cp1250", "ključ")]
+)
+def test_a_sheet_tells_the_code_page_that_excel_saves_it_in(desk, language, page, form):
+    desk.model = Path(shutil.copytree(desk.model, desk.folder / "model"))
+    replace(ModelInfo.load(desk.model), language=language).save(desk.model)
+    path = desk.sentences("oon, ja kyl on, nyt")
+    rows = desk.rows(desk.answer(desk.ask(path), {"kyl": form}))
+    lines = [";".join([*cells, "notes"]) + "\r\n" for cells in (rows[0], *(row.values() for row in rows))]
+    (sheet := desk.folder / "saved.csv").write_bytes("".join(lines).encode(page))
+    assert desk.apply(path, sheet).exit_code == 0
+    assert desk.layer(path) == [f"olen, ja {form} on, nyt"]
+    assert list(read_corpus(sheet).pairs()) == [("kyl", form)]
 
 
 @pytest.mark.parametrize(

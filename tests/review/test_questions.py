@@ -13,7 +13,7 @@ def test_the_sheet_has_the_doubtful_words_least_sure_first(desk, name):
         ("talos", "0.6"),
         ("kyl", "0.833"),
     ]
-    assert list(rows[1].items())[:-1] == [
+    assert list(rows[1].items())[:-2] == [
         ("left", "Mää oon"),
         ("dialect", "talos"),
         ("right", "nyt."),

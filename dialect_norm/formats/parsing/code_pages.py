@@ -1,7 +1,7 @@
 """The code page in which Windows saves a language. Without the language it is never guessed."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 
@@ -10,6 +10,7 @@ from charset_normalizer import from_bytes
 
 from dialect_norm.formats.names import parse_layer_name
 
+LANGUAGE_COLUMN = "model_language"
 Languages = Callable[[], Iterable[str | None]]  # asked only for a file that is not Unicode
 
 # English is in none, since every page has its letters. Mac and DOS pages are left out because
@@ -43,8 +44,8 @@ def expecting(languages: Languages) -> Iterator[None]:
 
 
 def windows_text(data: bytes) -> tuple[str, str] | None:
-    """The code page and the text in it, if the first line or else the innermost `expecting` tells the language."""
-    tellers = (lambda: _in_header(data), *reversed(_expected.get()))
+    """The code page and the text in it, if the first lines or else the innermost `expecting` tells the language."""
+    tellers = (lambda: _in_column(data), lambda: _in_header(data), *reversed(_expected.get()))
     pages = next(filter(None, (_pages_of(tell()) for tell in tellers)), None)
     match = from_bytes(data, cp_isolation=pages, threshold=1.0).best() if pages else None
     if match is None:
@@ -55,17 +56,37 @@ def windows_text(data: bytes) -> tuple[str, str] | None:
 
 
 def _pages_of(languages: Iterable[str | None]) -> list[str]:
+    from langcodes import Language
+
     codes = {language.partition("_")[0] for language in languages if language}
+    for code in [code for code in codes if len(code) == 2]:  # as in `train --language de`
+        with suppress(LookupError, ValueError):
+            codes.add(Language.get(code).to_alpha3())
     pages = {_PAGES[code] for code in codes if code in _PAGES}
     if len(pages) > 1 and "deu" in codes:  # The Central European and Baltic pages have its letters too.
         pages = {_PAGES[code] for code in codes - {"deu"} if code in _PAGES}
     return sorted(pages)
 
 
+def _first_rows(data: bytes) -> list[list[str]]:
+    lines = data[:4000].decode("cp1252", "replace").splitlines()[:5]
+    return [[cell.strip(' "') for cell in regex.split("[,;\t|]", line)] for line in lines]
+
+
+def _in_column(data: bytes) -> Iterator[str]:
+    """The codes in a review sheet's `model_language`, counted from the right since speech has separators."""
+    column = 0
+    for cells in _first_rows(data):
+        names = [cell.lower().replace(" ", "_") for cell in cells]
+        if LANGUAGE_COLUMN in names:
+            column = names.index(LANGUAGE_COLUMN) - len(cells)
+        elif 0 < -column <= len(cells):
+            yield cells[column]
+
+
 def _in_header(data: bytes) -> Iterator[str | None]:
     """The languages that columns are named after, as in `Standard Finnish` or `text_standard_by_fin`."""
-    for line in data[:4000].decode("cp1252", "replace").splitlines()[:5]:
-        cells = [cell.strip(' "') for cell in regex.split("[,;\t|]", line)]
+    for cells in _first_rows(data):
         for cell in cells if cells[1:] else ():
             if layer := parse_layer_name(cell):
                 yield layer[1]

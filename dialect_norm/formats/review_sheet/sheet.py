@@ -8,6 +8,7 @@ from pathlib import Path
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold
 from dialect_norm.core.versions import check_version
+from dialect_norm.formats.parsing.code_pages import LANGUAGE_COLUMN
 from dialect_norm.formats.review_sheet.passage import Passage
 from dialect_norm.formats.review_sheet.position import FORMAT_VERSION, WordPosition, version_of
 from dialect_norm.formats.review_sheet.recasing import recased
@@ -18,7 +19,7 @@ from dialect_norm.text.context import clock
 NOTHING = "-"  # stands for no form: the word is merged into the one before it, or has no counterpart
 COLUMNS = (
     *("left", "dialect", "right", "suggestion", "correction", "ok", "alternatives", "confidence"),
-    *("speaker", "time", "file", "suggested_context", "id"),
+    *("speaker", "time", "file", "suggested_context", "id", LANGUAGE_COLUMN),
 )
 _TICKS = ("ok", "x", "✓", "✔", "✔️", "√", "+")
 # Excel writes its TRUE and FALSE in the user's language.
@@ -42,6 +43,7 @@ class Question:
     file: str  # from the folder that was reviewed
     suggested_context: str  # the standard text around the suggestion, by which it is found again
     place: WordPosition
+    language: str | None = None  # the model's, which tells the code page in which Excel saves the sheet
 
 
 @dataclass(slots=True)
@@ -70,6 +72,7 @@ def _row(question: Question) -> Row:
         round(question.confidence, 3),
         *(question.speaker, clock(question.start), question.file, question.suggested_context),
         question.place.to_id(question.dialect, suggestion),
+        question.language,
     )
 
 
