@@ -13,7 +13,7 @@ from dialect_norm.formats.names import field_of
 from dialect_norm.formats.parsing.coordinates import axis_of, coordinate_columns, read_points
 from dialect_norm.formats.parsing.numbers import to_number
 from dialect_norm.formats.tables.files import open_sheets, pick_sheets
-from dialect_norm.formats.tables.sheet import Sheet, cell_text, filled_cells, is_comment
+from dialect_norm.formats.tables.sheet import Row, Sheet, cell_text, filled_cells, is_comment
 
 _COLUMNS = {
     "variant": "variant variante variants answer form value",
@@ -149,7 +149,7 @@ class _Unfolded(Sheet):
 
 
 def _from_gabmap(sheet: Sheet) -> Sheet | None:
-    """Its table has a row for each place and a column for each item, and no name for the column of places."""
+    """Its table has a row for each place and a column for each item, and often no name for the column of places."""
     filled = [(n, row) for n, row in enumerate(sheet.rows) if filled_cells(row) and not is_comment(row)]
     width = max((len(filled_cells(row)) for _, row in filled), default=0)
     filled = list(dropwhile(lambda entry: len(filled_cells(entry[1])) < min(2, width - 1), filled))
@@ -158,13 +158,12 @@ def _from_gabmap(sheet: Sheet) -> Sheet | None:
     (top, head), *rows = filled
     items = [cell_text(head, n).strip() for n in range(len(head))]
     has_no_corner = all(len(row) == len(head) + 1 for _, row in rows)
-    if not has_no_corner:
-        # A named column of places may be any other table's, unless no other column has a known use.
-        is_plain = _kind(items[0]) == "location" and not any(map(_kind, items[1:]))
-        if items[0] and not is_plain:
-            return None
-        items = items[1:]
-    places = [cell_text(row, 0) for _, row in rows]
+    items = ["", *items] if has_no_corner else items + [""] * (sheet.width - len(items))
+    own = _place_column(items, [row for _, row in rows])
+    if own is None:
+        return None
+    items[own] = ""
+    places = [cell_text(row, own) for _, row in rows]
     if (
         coordinate_columns(items)
         or "variant" in map(fold, items)
@@ -174,7 +173,7 @@ def _from_gabmap(sheet: Sheet) -> Sheet | None:
     cells = [
         (position, place, item, cell_text(row, column))
         for (position, row), place in zip(rows, places, strict=True)
-        for column, item in enumerate(items, 1)
+        for column, item in enumerate(items)
         if item and row != head
     ]
     if any(to_number(cell.strip().removesuffix("%")) is not None for *_, cell in cells):
@@ -182,6 +181,19 @@ def _from_gabmap(sheet: Sheet) -> Sheet | None:
     long = [(n, (place, item, form)) for n, place, item, cell in cells for form in cell.split(" / ")]
     origins = ("", *(sheet.address(position) for position, _ in long))
     return _Unfolded([_UNFOLDED, *(row for _, row in long)], 0, sheet.title, origins=origins)
+
+
+def _place_column(names: list[str], rows: list[Row]) -> int | None:
+    """The one without a name. A named one may be any other table's, unless no other column has a known use."""
+    used = [n for n in range(len(names)) if any(cell_text(row, n).strip() for row in rows)]
+    unnamed, known = [n for n in used if not names[n]], [n for n in used if _kind(names[n])]
+    if unnamed and unnamed[0] == used[0]:
+        return unnamed[0]
+    if len(known) == 1 and _kind(names[known[0]]) == "location":
+        return known[0]
+    # Further right, a column without a name may be notes, which do not fill every row.
+    is_full = len(unnamed) == 1 and all(cell_text(row, unnamed[0]).strip() for row in rows)
+    return unnamed[0] if is_full and not known else None
 
 
 def _key(label: str) -> str:

@@ -1,6 +1,7 @@
 """Headers, worksheets, ids and encodings, in corpora and in the tables beside them."""
 
 import shutil
+import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -212,3 +213,62 @@ def test_a_title_above_a_bare_word_list_is_named(write, caplog):
     path = write("words.csv", "My words\n\nei\xa0oo,ei ole\n" + lines(WORDS))
     assert read_word_list(path) == {"ei oo": "ei ole"} | dict(WORDS)
     assert "row 3: is the first pair" in caplog.text
+
+
+@pytest.mark.parametrize("layout", ["```csv\n{}\n{}```\n", "{}\n,°N,°E,year\n{}"])
+def test_a_fence_or_a_row_of_units_is_no_speaker(write, caplog, layout):
+    path = write("s.csv", layout.format("speaker,latitude,longitude,born", "A,61.1,21.5,1931\n"))
+    speakers = Speakers(ReadOptions(speakers=path))
+    assert speakers.facts(Path("a.txt"), Segment("1", [], True, (), speaker="A"))["latitude"] == 61.1
+    assert list(speakers._rows) == [("", "a")]
+    assert ("row 2: is taken for the units" in caplog.text) == ("°N" in layout)
+
+
+def test_words_that_look_like_units_are_read(write):
+    assert read_word_list(write("a.csv", "dialect,standard\ns,n\n" + lines(WORDS))) == {"s": "n"} | dict(
+        WORDS
+    )
+    rows = "text,start\ns,-\noon,1\nsuas,2\n"
+    assert open_document(write("b.csv", rows), layer="none").segments[0].dialect[0] == "s"
+
+
+def test_a_fence_is_no_word_and_comes_back(write):
+    path = write("a.csv", f"```csv\ndialect,standard\n{lines(WORDS)}```\n")
+    assert read_word_list(path) == dict(WORDS)
+    document = open_document(path, layer="none")
+    assert [word for segment in document.segments for word in segment.dialect] == list(dict(WORDS))
+    document.add_layer("m")
+    assert document.to_bytes().endswith(b"\n```\n")
+
+
+@pytest.mark.parametrize(
+    "row", ["Rauma,{},{}", "{},{},https://example.org/a", "{},{},as she said it on the second tape"]
+)
+def test_a_corpus_and_a_word_list_take_the_same_columns(write, row):
+    path = write("a.csv", "".join(row.format(*pair) + "\n" for pair in WORDS))
+    assert dict(read_corpus(path).pairs()) == read_word_list(path) == dict(WORDS)
+
+
+def test_a_corpus_and_a_word_list_both_ask_among_three_versions(write):
+    path = write("a.csv", lines((word, form, form + "n") for word, form in WORDS))
+    for read in (read_corpus, read_word_list):
+        with pytest.raises(DialectNormError, match="it is unclear which column"):
+            read(path)
+
+
+def test_a_new_layer_holds_little_more_than_its_texts(workbook):
+    path = workbook(A=[("text",), *[("oon suas",)] * 2000])
+    table = xlsx.XlsxFile(path, path.read_bytes(), None, ())
+    tracemalloc.start()
+    try:
+        for row in range(2000):
+            table.put(table.sheets[0], row, 1, "olen suossa")
+        held = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert held < 150 * 2000
+
+
+def test_a_note_in_the_first_row_does_not_make_it_a_header(write):
+    path = write("a.csv", "yä,yää,Comment\n" + lines(WORDS))
+    assert read_word_list(path) == {"yä": "yää"} | dict(WORDS)

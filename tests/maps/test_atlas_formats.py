@@ -111,3 +111,22 @@ def test_maps_are_never_pooled(write, tmp_path):
         CliRunner().invoke(app, command + more, catch_exceptions=False)
     for name, item in [("map.I.csv", "I"), ("map.road.csv", "road"), ("map.csv", "road")]:
         assert answers({item: read_atlas(tmp_path / name)}) == {item: MAPS[item]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I\troad\t\nmnää\ttiä\tRauma\nmie / minä\t\tKitee\n",
+        "I\tplace\troad\nmnää\tRauma\ttiä\nmie / minä\tKitee\t\n",
+        f"```tsv\n{GABMAP}```\n",
+    ],
+)
+def test_gabmaps_table_with_its_places_in_any_column_or_in_a_fence(write, text):
+    assert answers(read_atlases(write("answers.txt", text), write("sites.csv", SITES))) == MAPS
+
+
+@pytest.mark.parametrize("layout", ["```csv\n{}\n{}```\n", "{}\n,°N,°E,,n\n{}", "{}\n-,(deg),(deg),-,-\n{}"])
+def test_a_fence_or_a_row_of_units_is_no_site(write, layout):
+    rows = "Rauma,61.13,21.5,mnää,8\nKitee,62.1,30.14,mie,5\n"
+    shares = read_atlas(write("a.csv", layout.format("place,latitude,longitude,variant,count", rows)))
+    assert [place.name for place in shares.places] == ["Rauma", "Kitee"]

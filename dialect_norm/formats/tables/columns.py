@@ -26,6 +26,7 @@ from dialect_norm.formats.tables.sheet import MAX_COLUMNS, Row, Sheet, cell_text
 
 ALIKE = 0.35  # the mean similarity from which a column with no telling name can be a standard layer
 VERSIONS = 0.6  # and from which two columns are surely versions of one text
+RIVALS = 10  # the most columns that are compared two by two
 _ID_NAME = re.compile(
     r"(?i:#|(?:.*[\W_])?(?:id|nr|no|num|number|index|idx|key|uuid|url|uri)\.?)|.*[a-z]I[Dd]"
 )
@@ -41,8 +42,7 @@ class Columns:
 
 
 def choose_columns(path: Path, sheet: Sheet, options: ReadOptions, layer: Layer) -> Columns:
-    _check_width(path, sheet)
-    return _Chooser(path, sheet, options).choose(layer)
+    return _CorpusChooser(path, sheet, options).choose(layer)
 
 
 def choose_pair(
@@ -57,36 +57,12 @@ def choose_pair(
     `taken` columns hold something else. Where several are left, the user is asked to write the `headings`.
     With too few, a side is a column past the last.
     """
-    _check_width(path, sheet)
-    rows = [row for _, row in sheet.body() if not is_comment(row)]
-    samples = {n: column_sample(rows, n) for n in range(sheet.width) if n not in (*named, *taken)}
-    free = [n for n, sample in samples.items() if sample and not is_id_name(sheet.names[n])]
-    needed = list(named).count(None)
-
-    def is_remark(column: int) -> bool:
-        """Notes stand behind the pair, and are few or long."""
-        sides = [column_sample(rows, n) for n in (*named, *free[:needed]) if n is not None]
-        own = samples[column]
-        is_long = fmean(map(len, own)) > 2.5 * max(fmean(map(len, side or [""])) for side in sides)
-        return column not in free[:needed] and (is_long or 2 * len(own) <= min(map(len, sides)))
-
-    other_things: list[Callable[[int], object]] = [
-        lambda n: all(any(map(str.isdigit, cell)) for cell in samples[n]),
-        lambda n: samples[n][0].startswith(("http://", "https://")),
-        lambda n: field_of(sheet.names[n]) or role_of(sheet.names[n]) is Role.OTHER,
-        lambda n: len(samples[n]) > 3 and 4 * len(set(samples[n])) <= len(samples[n]),
-        is_remark,
-    ]
-    for is_other in other_things if needed else ():
-        if len(kept := [n for n in free if not is_other(n)]) >= needed:
-            free = kept
-    if needed and len(free) > needed:
-        options = [_filled(named, rest) for rest in combinations(free[:10], needed)]
-        alike = [pair for pair in options if similarity(_pairs(rows, *pair)) >= VERSIONS]
-        if len(alike) != 1:
-            raise unclear_pair(path, sheet, headings)
-        return alike[0]
-    return _filled(named, [*free, sheet.width, sheet.width + 1])
+    chooser = _Chooser(path, sheet)
+    free = [n for n, sample in enumerate(chooser.samples) if sample and not chooser.is_id(n)]
+    pair = chooser.complete(named, [n for n in free if n not in taken])
+    if pair is None:
+        raise unclear_pair(path, sheet, headings)
+    return pair
 
 
 def unclear_pair(path: Path, sheet: Sheet, headings: tuple[str, str]) -> DialectNormError:
@@ -111,18 +87,6 @@ def _filled(named: Sequence[int | None], others: Sequence[int]) -> tuple[int, in
     return first, second
 
 
-def _pairs(rows: Sequence[Row], first: int, second: int) -> list[tuple[str, str]]:
-    pairs = ((fold(cell_text(row, first).strip()), fold(cell_text(row, second).strip())) for row in rows)
-    return list(islice(filter(all, pairs), SAMPLE))
-
-
-def _check_width(path: Path, sheet: Sheet) -> None:
-    if sheet.width > MAX_COLUMNS:
-        raise DialectNormError(
-            f"{path}: has {sheet.width:,} columns, and the limit is {MAX_COLUMNS:,}. Delete the unused ones."
-        )
-
-
 def describe_columns(sheet: Sheet) -> str:
     """The choices for a message: by name, or by number and first cell."""
     choices = []
@@ -134,11 +98,80 @@ def describe_columns(sheet: Sheet) -> str:
 
 
 class _Chooser:
-    def __init__(self, path: Path, sheet: Sheet, options: ReadOptions) -> None:
-        self.place = sheet.place(path)
-        self.sheet, self.options = sheet, options
-        self.rows = [row for _, row in sheet.body()]
+    """Finds, by their cells, the sides of a pair that no name gives."""
+
+    def __init__(self, path: Path, sheet: Sheet) -> None:
+        if sheet.width > MAX_COLUMNS:
+            raise DialectNormError(
+                f"{path}: has {sheet.width:,} columns, and the limit is {MAX_COLUMNS:,}. Delete the unused ones."
+            )
+        self.sheet = sheet
+        rows = [row for _, row in sheet.body()]
+        # Speech may start with "# " too, as a pause.
+        self.rows = (
+            rows if all(map(is_comment, filter(None, rows))) else [r for r in rows if not is_comment(r)]
+        )
         self.samples = [column_sample(self.rows, column) for column in range(sheet.width)]
+
+    def is_id(self, column: int) -> bool:
+        """`no` may be Norwegian, and then its cells have spaces, which no id has."""
+        return is_id_name(self.sheet.names[column]) and not any(" " in cell for cell in self.samples[column])
+
+    def complete(
+        self, named: Sequence[int | None], free: Sequence[int], least: float = 0.0
+    ) -> tuple[int, int] | None:
+        """The pair with its open sides taken from the `free` columns, or None if that is not sure.
+
+        Its sides must have the similarity `least`. With too few columns, a side is one past the last.
+        """
+        free, needed = [n for n in free if n not in named], list(named).count(None)
+        if not needed or len(free) < needed:
+            return None if least else _filled(named, [*free, self.sheet.width, self.sheet.width + 1])
+        if least and needed == 1:
+            free = [n for n in free if self._similarity(*_filled(named, [n])) >= least]
+        free = self._without_other_things(named, free, needed)
+        pairs = [_filled(named, rest) for rest in combinations(free[:RIVALS], needed)]
+        if least := VERSIONS if pairs[1:] else least:
+            pairs = [pair for pair in pairs if self._similarity(*pair) >= least]
+        return pairs[0] if len(pairs) == 1 else None
+
+    def _without_other_things(self, named: Sequence[int | None], free: list[int], needed: int) -> list[int]:
+        """Less codes, links, facts, labels and notes, in that order, for as long as enough columns stay."""
+        samples, names = self.samples, self.sheet.names
+
+        def is_remark(column: int) -> bool:
+            """Notes stand behind the pair, and are few or long."""
+            sides = [samples[n] for n in (*named, *free[:needed]) if n is not None]
+            own = samples[column]
+            is_long = fmean(map(len, own)) > 2.5 * max(fmean(map(len, side or [""])) for side in sides)
+            return column not in free[:needed] and (is_long or 2 * len(own) <= min(map(len, sides)))
+
+        other_things: list[Callable[[int], object]] = [
+            lambda n: all(any(map(str.isdigit, cell)) for cell in samples[n]),
+            lambda n: samples[n][0].startswith(("http://", "https://")),
+            lambda n: field_of(names[n]) or role_of(names[n]) is Role.OTHER,
+            lambda n: len(samples[n]) > 3 and 4 * len(set(samples[n])) <= len(samples[n]),
+            is_remark,
+        ]
+        for is_other in other_things:
+            if len(kept := [n for n in free if samples[n] and not is_other(n)]) >= needed:
+                free = kept
+        return free
+
+    def _pairs(self, first: int, second: int) -> list[tuple[str, str]]:
+        cells = ((cell_text(row, first).strip(), cell_text(row, second).strip()) for row in self.rows)
+        return [(fold(one), fold(other)) for one, other in islice(filter(all, cells), SAMPLE)]
+
+    def _similarity(self, first: int, second: int) -> float:
+        return similarity(self._pairs(first, second))
+
+
+class _CorpusChooser(_Chooser):
+    """Adds what the options and the names of a corpus's columns say."""
+
+    def __init__(self, path: Path, sheet: Sheet, options: ReadOptions) -> None:
+        super().__init__(path, sheet)
+        self.place, self.options = sheet.place(path), options
         self.fields: dict[str, int] = {}
         self.ours: dict[int, tuple[int, str]] = {}  # each of our columns with its source and model
         self.roles: dict[int, Role | None] = {}  # of the other columns that hold words
@@ -152,9 +185,7 @@ class _Chooser:
             elif role in SPEECH and sample and not any(map(has_letters, sample)):
                 self.fields.setdefault("utterance", column)  # "sentence" holds sentence numbers
             elif holds_words(sample) or (role in SPEECH and not sample):
-                # `no` may be Norwegian, and then its cells have spaces, which no id has.
-                is_id = is_id_name(name) and not any(" " in cell for cell in sample)
-                self.roles[column] = Role.OTHER if is_id else role
+                self.roles[column] = Role.OTHER if self.is_id(column) else role
 
     def choose(self, layer: Layer) -> Columns:
         given = self._named(self.options.column, "`column=`")
@@ -219,10 +250,10 @@ class _Chooser:
             if found:
                 raise self._error("several columns may hold the dialect text", "`column=`")
         others = [column for column, role in roles.items() if role in (None, Role.LANGUAGE)]
-        if standard is not None and others[1:]:
-            others = [column for column in others if self._alike(column, standard)]
-        if len(others) == 1 or (len(others) == 2 and standard is None and self._alike(*others)):
+        if len(others) == 1:
             return others[0]
+        if pair := self.complete((None, standard), others, ALIKE):
+            return pair[0]
         raise self._unclear()
 
     def _standard(self, dialect: int, people: list[int]) -> int | None:
@@ -236,9 +267,11 @@ class _Chooser:
             for c, role in self.roles.items()
             if c != dialect and role is not Role.OTHER and c not in self.fields.values()
         ]
-        if not found and len(others) == 1 and self._alike(dialect, others[0]):
-            return others[0]
-        return found[0] if found else None
+        if found:
+            return found[0]
+        # No name says that there is a standard at all, so one among several must be surely so.
+        pair = self.complete((dialect, None), others, VERSIONS if others[1:] else ALIKE)
+        return pair[1] if pair else None
 
     def _is_label(self, column: int, speech: list[int], standard: int | None) -> bool:
         """`dialect` and `source` may say where the text is from, and not be the text."""
@@ -251,7 +284,7 @@ class _Chooser:
             rivals = [c for c in rivals if not is_vague(self.sheet.names[c]) and not self._is_area(c, column)]
         if standard is not None:
             # As in `source,target`: the speech is what the standard is a version of.
-            fit = {c: similarity(self._pairs(c, standard)) for c in (column, *rivals)}
+            fit = {c: self._similarity(c, standard) for c in (column, *rivals)}
             if fit[column] >= VERSIONS or fit[column] == max(fit.values()) >= ALIKE:
                 return False
         if any(self._has_more(other, column) for other in rivals):
@@ -263,7 +296,7 @@ class _Chooser:
             if may_be_label and longer and speech == [column]:
                 raise self._unclear()
             return False
-        closest = max(similarity(self._pairs(column, other)) for other in rivals)
+        closest = max(self._similarity(column, other) for other in rivals)
         # `original` beside a version of it may be either side, and `dialect` beside other words either thing.
         if (vague and closest >= VERSIONS) or (not vague and closest < ALIKE and standard is None):
             raise self._unclear()
@@ -277,15 +310,9 @@ class _Chooser:
         more, less = (sum(map(len, set(self.samples[column]))) for column in (first, second))
         return more > 1.5 * less
 
-    def _pairs(self, first: int, second: int) -> list[tuple[str, str]]:
-        return _pairs(self.rows, first, second)
-
     def _within(self, word: int, context: int) -> bool:
         pairs = self._pairs(word, context)
         return 2 * sum(first in second for first, second in pairs) > len(pairs)
-
-    def _alike(self, first: int, second: int) -> bool:
-        return are_alike(self._pairs(first, second))
 
     def _holds_lists(self, column: int) -> bool:
         return any(column < len(row) and isinstance(row[column], list) for row in self.rows[:SAMPLE])

@@ -8,7 +8,7 @@ from pathlib import Path
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
 from dialect_norm.core.progress import notice
-from dialect_norm.formats.names import field_of, is_known, known_share, role_of
+from dialect_norm.formats.names import Role, field_of, is_known, known_share, role_of
 from dialect_norm.formats.tables.columns import VERSIONS, similarity
 from dialect_norm.formats.tables.sheet import Row, Sheet, filled_cells, is_comment
 
@@ -42,7 +42,14 @@ def find_header(rows: Iterable[Row], wanted: Sequence[str]) -> tuple[int | None,
 
 
 def check_rows_above(path: Path, sheet: Sheet) -> None:
-    """A title is passed over. Fuller rows above the header are named, or refused if they are surely data."""
+    """A title is passed over. Fuller rows above the header are named, or refused if they are surely data.
+
+    A row of units below it is named too.
+    """
+    if sheet.units is not None:
+        notice(
+            f"{path}, {sheet.address(sheet.units)}: is taken for the units of the columns, and is not read."
+        )
     if not sheet.header:
         return
     rows = enumerate(sheet.rows[: sheet.header])
@@ -76,11 +83,19 @@ def _is_header(cells: list[str], short: list[str], above: list[list[str]], is_se
         above, len(cells)
     ):
         return False
+    if _kinds(short) == {Role.OTHER} and _is_noted_pair(cells):
+        return False
     if len(cells) > 1 and len(set(map(fold, cells))) == 1:  # as in "normal,normal"
         return False
     widest = max(map(len, above), default=0)
     stands_out = len(cells) > widest or (is_set_off and len(cells) == widest)
     return stands_out and (has_kinds or any(map(is_known, telling)))
+
+
+def _is_noted_pair(cells: list[str]) -> bool:
+    """As in `oon,olen,note`, but not `tier1,tier2,note`."""
+    pair = cells[:2]
+    return not _kinds(pair) and not any(map(str.isdigit, "".join(pair))) and _has_versions(pair)
 
 
 def _has_versions(cells: Sequence[str], of_names: bool = False) -> bool:

@@ -1,5 +1,6 @@
 """Rows of cells, and the files that hold them."""
 
+import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,11 @@ from dialect_norm.formats.parsing.decoding import Encoding
 
 Row = Sequence[Any]
 MAX_COLUMNS = 1000
+_FENCE = re.compile(r"(?:`{3,}|~{3,}) ?[a-zA-Z]*\s*")  # around a table that was copied from Markdown
+_UNIT = re.compile(
+    r"(?i)[(\[]?(?:[-–—%#]|° ?[NESW]?|(?:dec(?:imal|\.) )?deg(?:rees?|\.)?(?: [NESW])?|dd|wgs ?84|m?s|sec(?:onds)?"
+    r"|k?m|n|count|years?|yyyy|(?:hh?:)?mm:ss(?:\.\w+)?)[)\]]?"
+)
 
 
 @dataclass(eq=False)
@@ -45,10 +51,29 @@ class Sheet:
         """The rows below the header with their positions, blank ones too.
 
         Tables that were pasted together repeat their header, which then counts as a blank row.
+        So do a row of units and a Markdown fence.
         """
         start = 0 if self.header is None else self.header + 1
         header = self.rows[start - 1] if start and self.first_number and self.width > 1 else None
-        return ((n, () if row == header else row) for n, row in enumerate(self.rows[start:], start))
+        for n, row in enumerate(self.rows[start:], start):
+            yield n, () if row == header or n == self.units or is_fence(row) else row
+
+    @cached_property
+    def units(self) -> int | None:
+        """The row below the header, if it has nothing but units, and those over columns of numbers."""
+        if self.header is None or not self.first_number or not self.rows[self.header + 2 :]:
+            return None
+        row, *below = self.rows[self.header + 1 : self.header + 12]
+        filled = {n: text for n in range(len(row)) if (text := cell_text(row, n).strip())}
+
+        def is_unit(column: int) -> bool:
+            cells = [text for other in below if (text := cell_text(other, column).strip())]
+            are_numbers = 2 * sum(bool(re.match(r"[-+−]?\d", cell)) for cell in cells) > len(cells)
+            return are_numbers and bool(_UNIT.fullmatch(filled[column]))
+
+        units = list(filter(is_unit, filled))
+        rest = [text for column, text in filled.items() if column not in units]
+        return self.header + 1 if units and all(text in ("-", "–", "—") for text in rest) else None
 
     def place(self, path: Path) -> str:
         return f'{path}, sheet "{self.title}"' if self.title else str(path)
@@ -106,4 +131,8 @@ def filled_cells(row: Row) -> list[str]:
 
 
 def is_comment(row: Row) -> bool:
-    return cell_text(row, 0).startswith("# ")
+    return cell_text(row, 0).startswith("# ") or is_fence(row)
+
+
+def is_fence(row: Row) -> bool:
+    return bool(row and isinstance(row[0], str) and _FENCE.fullmatch(row[0]) and not filled_cells(row[1:]))

@@ -43,7 +43,7 @@ class XlsxFile(TableFile):
 
     def __init__(self, path: Path, data: bytes, encoding: str | None, wanted: Sequence[str]) -> None:
         self._path, self._data = path, data
-        self._cells: dict[str, dict[int, dict[int, str]]] = {}  # new values by sheet, row and column
+        self._cells: dict[str, dict[int, dict[int, str]]] = {}  # new values by sheet, column and row
         self._cells_read = 0
         try:
             with ZipFile(BytesIO(data)) as archive:
@@ -88,7 +88,7 @@ class XlsxFile(TableFile):
 
     def put(self, sheet: Sheet, row: int, column: int, value: str | list[str]) -> None:
         text = _storable(cell_text([value], 0), f"{self._path}, {sheet.address(row)}")
-        self._cells.setdefault(sheet.title, {}).setdefault(row + 1, {})[column + 1] = text
+        self._cells.setdefault(sheet.title, {}).setdefault(column + 1, {})[row + 1] = text
 
     def to_bytes(self) -> bytes:
         output = BytesIO()
@@ -195,15 +195,16 @@ def _check_parts(path: Path, archive: ZipFile) -> None:
 
 
 def _with_cells(content: bytes, changes: dict[int, dict[int, str]]) -> Iterator[bytes]:
-    """A sheet's XML in pieces, with these texts by row and column."""
-    last = max(map(max, changes.values()))
-    content = _DIMENSION.sub(lambda found: _widened(found[0], last), content, count=1)
+    """A sheet's XML in pieces, with these texts by column and row."""
     number = copied = 0
-    for row in _ROW.finditer(content):
+    if dimension := _DIMENSION.search(content):
+        yield content[: dimension.start()] + _widened(dimension[0], max(changes))
+        copied = dimension.end()
+    for row in _ROW.finditer(content, copied):
         prefix, attributes, cells = row.groups(b"")
         number = int(float(_attribute(attributes, b"r") or number + 1))
-        if number in changes:
-            for column, text in changes[number].items():
+        if new := [(column, texts[number]) for column, texts in changes.items() if number in texts]:
+            for column, text in new:
                 cells = _with_cell(cells, prefix.decode(), number, column, text)
             attributes = re.sub(rb"""\sspans=["'][^"']*["']""", b"", attributes)
             yield content[copied : row.start()] + b"<%brow%b>%b</%brow>" % (prefix, attributes, cells, prefix)
