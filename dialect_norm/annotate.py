@@ -22,13 +22,14 @@ from dialect_norm.formats.conversion import convert, converted_format
 from dialect_norm.formats.document import Document
 from dialect_norm.formats.extensions import EXTENSIONS, TWO_FILES, UNSUPPORTED
 from dialect_norm.formats.names import model_label
-from dialect_norm.formats.opening import check_choices, open_document
+from dialect_norm.formats.opening import check_choices, formats_of, open_document
 from dialect_norm.formats.options import ReadOptions
 from dialect_norm.formats.parsing.code_pages import expecting
 from dialect_norm.formats.parsing.decoding import Encoding, check_size
 from dialect_norm.formats.source import Source
 from dialect_norm.formats.speakers import Speakers
 from dialect_norm.formats.stream import Stream
+from dialect_norm.formats.twin_folders import record_twins
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.normalizer.segments import SegmentNormalizer
 from dialect_norm.text.markup import Markup
@@ -115,6 +116,9 @@ class Annotator:
                 engine = self._engine  # A model that does not load ends the run.
                 with going_on(path):
                     job(engine)
+        written = (path for path in files if path not in failed)
+        if any(format in TWO_FILES for format in formats_of(written, self.options, "none")):
+            record_twins(folder, output, model_label(self._engine.normalizer.name))
         notice(f"Wrote {len(files) - len(failed):,} of {len(files):,} files to {output}.")
         return failed
 

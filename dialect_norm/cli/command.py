@@ -20,9 +20,10 @@ from dialect_norm.core.errors import DialectNormError, reworded
 from dialect_norm.core.files import check_writable, note_inputs, protecting_inputs
 from dialect_norm.core.progress import LOGGER, notice
 
-# Marks for `Annotated`. A parameter with neither is an input, if it names a file. `-o` needs no mark.
+# Marks for `Annotated`. A parameter with neither of the first two is an input, if it names a file. `-o` needs no mark.
 WRITTEN = "written"
 IN_PLACE = "an input that the output may replace, where it keeps all of it"
+PLAIN_TEXT = "the input of a command that reads no transcripts, beside which a project file is looked for"
 _FLAGS = {
     "tiers": "tier",
     "character_table": "characters",
@@ -53,6 +54,7 @@ def add_command(app: Typer, function: Callable[..., None]) -> None:
     # Where `--standard` means something else, the command has declared `--layer` for itself.
     own_layer = "layer" in inspect.signature(function).parameters
     word = partial(with_flags, flags=_FLAGS | ({"standard": "layer"} if own_layer else {}))
+    text = next((name for name, option in options.items() if PLAIN_TEXT in _marks(option)), None)
 
     @wraps(function)
     def run(**given: Any) -> None:
@@ -60,7 +62,7 @@ def add_command(app: Typer, function: Callable[..., None]) -> None:
 
         languages = expecting(partial(_model_languages, given))
         with _messages(word), protecting_inputs(), languages, bad_files() as left_out:
-            given = with_project(given)
+            given = with_project(given, text)
             _guard(options, given)
             _call(Group(function), given)
             if left_out:

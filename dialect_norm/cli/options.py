@@ -99,9 +99,7 @@ def _read_options(
 
 Reading = Annotated["ReadOptions", Group(_read_options)]
 SpeechReading = Annotated["ReadOptions", Group(_read_options, without=["layer"])]
-TextReading = Annotated[
-    "ReadOptions", Group(_read_options, without=["tiers", "column", "layer", "speakers", "keep"])
-]
+TextReading = Annotated["ReadOptions", Group(_read_options, without=["tiers", "column", "layer", "speakers"])]
 
 
 @dataclass(kw_only=True)

@@ -6,12 +6,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import output_option
+from dialect_norm.cli.command import PLAIN_TEXT, output_option
 from dialect_norm.core.progress import notice
 
 
 def prepare(
-    dialect: Annotated[Path, Argument(metavar="DIALECT", help="A plain text in the dialect, or a folder.")],
+    dialect: Annotated[
+        Path, Argument(metavar="DIALECT", help="A plain text in the dialect, or a folder."), PLAIN_TEXT
+    ],
     standard: Annotated[Path, Argument(metavar="STANDARD", help="Its standard version, or a folder.")],
     output: Annotated[Path, output_option("TABLE", "A .csv, .tsv, .xlsx, .jsonl or .parquet file.")],
     truecase: Annotated[bool, Option(help="Lower a first word whose capital only marks the start.")] = True,

@@ -1,6 +1,7 @@
 """Filling the options that were left out from the `dialect-norm.toml` beside the transcripts."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from dialect_norm.core.files import note_inputs
 from dialect_norm.core.progress import notice
 
 if TYPE_CHECKING:
+    from dialect_norm.formats import ReadOptions
     from dialect_norm.formats.project_file import ProjectFile
 
 # Transformers follows names in a model's files to the Hub, so a seq2seq model is not among these.
@@ -17,17 +19,27 @@ STANDARD_INPUT = Path("-")
 _FOR_A_MODEL = ("dialect", "word_list", "characters")
 
 
-def with_project(given: dict[str, Any]) -> dict[str, Any]:
-    """A command's options, where it reads transcripts, with the file's values for those that it was not given."""
-    if "tiers" not in given or not (source := _transcripts(given)):
+def with_project(given: dict[str, Any], text: str | None = None) -> dict[str, Any]:
+    """A command's options, where it reads transcripts, with the file's values for those that it was not given.
+
+    `text` names the parameter of a command that reads plain text instead: a file, a folder, or the text itself.
+    """
+    if text:
+        source: Path | None = Path(given[text]) if os.path.exists(given[text] or "") else STANDARD_INPUT  # noqa: PTH110
+    else:
+        source = _transcripts(given) if "tiers" in given else None
+    if not source:
         return given
     from dialect_norm.formats.project_file import TABLES, ProjectFile
+    from dialect_norm.models.folder import BUNDLED
 
     project = ProjectFile.beside(Path() if source == STANDARD_INPUT else source)
     if project is None:
         return given
     note_inputs(*project.files)
     values = {key: value for key, value in project.values.items() if key in given and not given[key]}
+    if text and values.get("model") not in BUNDLED:
+        values.pop("model", None)  # Only a bundled model's name also stands for rules that generate dialect.
     if given.get("predictions"):  # They are scored in place of a model.
         values.pop("model", None)
     if given.get("model") not in (None, project.values.get("model")) and "model" in project.values:
@@ -43,6 +55,14 @@ def with_project(given: dict[str, Any]) -> dict[str, Any]:
     if values:
         notice(f"Using {project.path} for: {', '.join(values)}.")
     return given | values
+
+
+def own_reading(source: Path | None, options: "ReadOptions") -> "ReadOptions":
+    """For a command's second input, or standard input: `options`, filled from the file beside that input."""
+    given = {key: getattr(options, key) for key in ("tiers", "column", "encoding", "keep")}
+    values = with_project(given | {"source": source})
+    values["keep"] = tuple(values["keep"])
+    return replace(options, **{key: values[key] for key in given})
 
 
 def _transcripts(given: dict[str, Any]) -> Path | None:

@@ -37,9 +37,11 @@ def review(
     ] = False,
 ) -> None:
     """Write a sheet of doubtful words to check, or put its corrections into the files."""
+    from dialect_norm.formats.opening import with_both_sides
     from dialect_norm.formats.tables.files import table_format
     from dialect_norm.review import apply_sheet, find_questions, write_sheet
 
+    source = with_both_sides(source, reading)
     if apply:
         if output:
             raise DialectNormError("--apply corrects the files where they are. Leave -o out.")

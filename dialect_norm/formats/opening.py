@@ -18,6 +18,7 @@ from dialect_norm.formats.parsing.decoding import read_bytes
 from dialect_norm.formats.project_file import ProjectFile
 from dialect_norm.formats.results import MARKERS, is_result
 from dialect_norm.formats.tables.files import TABLES
+from dialect_norm.formats.twin_folders import twin_folder
 from dialect_norm.text.ordering import natural_key
 
 _DOCUMENTS = {
@@ -110,11 +111,27 @@ def find_files(
             f"{folder}: holds no file with an extension of {', '.join(EXTENSIONS)}. "
             "Name the files' format with `format=`."
         )
+    if layer != "none" and (dialect := twin_folder(folder, "dialect")):
+        notice(
+            f"{folder}: its plain text, subtitles and Word files are the standard side alone, and are read as "
+            f"dialect. For both sides, name {dialect}."
+        )
     if others_found := sorted({path.suffix or path.name for path in formats.keys() - set(files)}):
         notice(
             f"{folder}: left out {len(formats) - len(files):,} other files ({', '.join(others_found[:10])})."
         )
     return files
+
+
+def with_both_sides(source: Path, options: ReadOptions) -> Path:
+    """The dialect folder, in place of an output of `normalize` that has nothing but its second files."""
+    dialect = None if options.standard else twin_folder(source, "dialect")
+    if dialect is None:
+        return source
+    if not set(formats_of(find_files(dialect, options), options)) <= set(TWO_FILES):
+        return source
+    notice(f"{source}: is the standard side of {dialect}, so both are read.")
+    return dialect
 
 
 def check_choices(source: Path, formats: Iterable[str | None], options: ReadOptions) -> None:

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import compress, tee
+from itertools import compress, groupby, tee
 from pathlib import Path
 
 from dialect_norm.alignment.characters.sounds import VOWEL, sound_class
@@ -22,7 +22,7 @@ from dialect_norm.maps import Map, Place, Shares, Surface, coordinates
 from dialect_norm.maps.interpolation import spacing
 from dialect_norm.models.folder import ModelInfo, model_path
 from dialect_norm.normalizer import Normalizer
-from dialect_norm.text.markup import NO_SPEAKERS, with_markup
+from dialect_norm.text.markup import NO_SPEAKERS, Markup, with_markup
 
 Tagged = tuple[str, dict[int, Tags]]  # a text, and tags by the position at which their word ends
 MAX_MAPPED_WORDS = 5
@@ -63,12 +63,18 @@ class Dialectalizer(ABC):
         return next(self.stream([text], location, forms=forms))
 
     def stream(
-        self, texts: Iterable[str | Tagged], location: Location | None = None, *, forms: int = BEAM
+        self,
+        texts: Iterable[str | Tagged],
+        location: Location | None = None,
+        *,
+        forms: int = BEAM,
+        keep: Sequence[str] = (),
     ) -> Iterator[Generated]:
+        """What a regular expression of `keep` matches stays as it is."""
         if isinstance(texts, str):
             raise TypeError("a list or a stream is needed here, and not one str")
         tagged = (untagged(text) if isinstance(text, str) else text for text in texts)
-        return self._generate(tagged, self.locate(location), max(forms, BEAM))
+        return self._generate(tagged, self.locate(location), max(forms, BEAM), keep)
 
     def word_map(self, word: str) -> Map:
         """How a word or a short phrase is said at every place, over the areas of the likeliest forms."""
@@ -97,7 +103,9 @@ class Dialectalizer(ABC):
         return Map(markers, f"“{text}”", caption, under)
 
     @abstractmethod
-    def _generate(self, texts: Iterable[Tagged], place: Place | None, forms: int) -> Iterator[Generated]: ...
+    def _generate(
+        self, texts: Iterable[Tagged], place: Place | None, forms: int, keep: Sequence[str] = ()
+    ) -> Iterator[Generated]: ...
 
 
 class RuleDialectalizer(Dialectalizer):
@@ -112,9 +120,11 @@ class RuleDialectalizer(Dialectalizer):
         self.rules, self._matcher, self._respell = rules, Matcher(rules), str.maketrans(rules.respell)
         self._dialect = lru_cache(8)(lambda place, forms: Dialect(rules, self._matcher, place, forms))
 
-    def _generate(self, texts: Iterable[Tagged], place: Place | None, forms: int) -> Iterator[Generated]:
+    def _generate(
+        self, texts: Iterable[Tagged], place: Place | None, forms: int, keep: Sequence[str] = ()
+    ) -> Iterator[Generated]:
         dialect = self._dialect(place, forms)
-        for text, tags, markup in with_markup(texts):
+        for text, tags, markup in with_markup(texts, keep):
             words = list(self._words(text, tokens(text, tags, markup), dialect))
             notes = [
                 f"{self.name}, line {rule.line}: the atlas has no site near this place, "
@@ -191,12 +201,21 @@ class TrainedDialectalizer(Dialectalizer):
         self._labels[place] = label
         return place
 
-    def _generate(self, texts: Iterable[Tagged], place: Place | None, forms: int) -> Iterator[Generated]:
+    def _generate(
+        self, texts: Iterable[Tagged], place: Place | None, forms: int, keep: Sequence[str] = ()
+    ) -> Iterator[Generated]:
         label = (
             (self._labels.get(place) or self._labels[self._gazetteer.nearest(place)[0]]) if place else None
         )
-        given, read = tee(text for text, _ in texts)
-        for text, result in zip(given, self._normalizer.stream(read, label), strict=True):
+        runs = groupby(with_markup(texts, keep), key=lambda item: item[2])
+        for markup, items in runs:
+            yield from self._generate_with(markup, (text for text, _, _ in items), place, label)
+
+    def _generate_with(
+        self, markup: Markup, texts: Iterable[str], place: Place | None, label: str | None
+    ) -> Iterator[Generated]:
+        given, read = tee(texts)
+        for text, result in zip(given, self._normalizer.stream(read, label, markup=markup), strict=True):
             words = [
                 GeneratedWord(
                     text[token.start : token.end],

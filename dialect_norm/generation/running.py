@@ -3,7 +3,7 @@
 import os
 import random
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -70,12 +70,13 @@ def dialectalize_input(
         notice("No place is named, so all places count alike. Name one with `location=`.")
     elif place is None and location is not None:
         notice(f"{dialectalizer.name}: has no maps, so the place makes no difference.")
+    options = options or ReadOptions()
     if isinstance(source, str) and path is None:
         blocks: Iterable[Iterable[str | Tagged]] = [split_lines(source)]
         treebank = None
     else:
-        blocks, treebank = _read(path, options or ReadOptions())
-    results = _generated(dialectalizer, blocks, place, output_options)
+        blocks, treebank = _read(path, options)
+    results = _generated(dialectalizer, blocks, place, output_options, options.keep)
     if output and target in TABLES:
         write_table(output, *_table(results, output_options), overwrite)
         return
@@ -134,11 +135,12 @@ def _generated(
     blocks: Iterable[Iterable[str | Tagged]],
     place: Place | None,
     output_options: OutputOptions,
+    keep: Sequence[str],
 ) -> Iterator[Generated]:
     told: set[str] = set()
     # A stream looks ahead for speakers' names, and a typed line is not to wait for that.
     results = chain.from_iterable(
-        dialectalizer.stream(texts, place, forms=output_options.n_best) for texts in blocks
+        dialectalizer.stream(texts, place, forms=output_options.n_best, keep=keep) for texts in blocks
     )
     for generated in results if sys.stdout.isatty() else progress(results, "Generating", "lines"):
         for note in generated.notes:

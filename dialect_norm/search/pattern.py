@@ -12,11 +12,13 @@ from dialect_norm.alignment.words import split_pieces
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
 from dialect_norm.corpora.lines import words_of
+from dialect_norm.text.conventions import PSEUDONYM
 
 LONGEST_PATTERN = 5_000  # characters
 MOST_REPEATS = 100_000  # the pattern's length times its counts, as in `a{3}`, which compiling writes out
 SECONDS, SECONDS_PER_WORD = 2.0, 0.0002  # of matching; a sound expression takes a hundredth of the latter
 
+_PSEUDONYM = regex.compile(PSEUDONYM)
 _WILDCARD = regex.compile(r"[*?]|\[.+\]")
 _REGEX_SIGN = regex.compile(r"[|\\^$+{]|\.[*?]|\)[*?]")
 
@@ -36,6 +38,9 @@ class Pattern:
         if not expressions:
             raise self._error("holds no word. Give a word, a phrase or a pattern such as 'talo*'")
         self._parts = [self._compile(e, is_regex) for e in expressions]
+        # A code such as M1 is no word to count. It is found where it is asked for, and fills a place in a phrase.
+        asks = regex.search(r"\d|\\d", regex.sub(r"\{[\d,]+\}", "", text))
+        self._finds_codes = len(expressions) > 1 or bool(asks)
         self._verdicts: list[dict[str, bool]] = [{} for _ in expressions]
         self._seconds_left = SECONDS
         self._openers: set[str] = set()
@@ -64,6 +69,8 @@ class Pattern:
 
     def _matches(self, part: int, word: str) -> bool:
         verdicts = self._verdicts[part]
+        if word not in verdicts and not self._finds_codes and _PSEUDONYM.fullmatch(word):
+            verdicts[word] = False
         if word not in verdicts:
             self._seconds_left += SECONDS_PER_WORD
             started = time.process_time()

@@ -19,6 +19,7 @@ class Kind(Enum):
     TIME = auto()  # may stand before or after a speaker
     SPEAKER = auto()  # names a speaker wherever it opens a line
     NAME = auto()  # names one in a file that uses it so
+    HANDLE = auto()  # names one only where it comes back, in a file whose every turn has a speaker
 
 
 class Mark(NamedTuple):
@@ -36,9 +37,11 @@ SIGN_LETTERS = "ˆˇ"  # Unicode has GAT's pitch accents among the letters
 CLITIC_SIGNS = ("_", "=", "‿")
 # The other reading of a capital that stands for a sound: Norwegian's thick l is written L or R.
 SOUND_LETTERS = {"R": "l"}
+# What stands for a name in an anonymized transcript: M1, F12s.
+PSEUDONYM = r"\p{Lu}{1,2}\d{1,4}\p{Ll}{0,4}"
 
 _START, _END = r"(?<![\p{L}\p{M}\p{N}])", r"(?![\p{L}\p{M}\p{N}])"
-_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,\-]\d{1,3})?"
+_CLOCK = r"(?:\d\d?:\d\d?:\d\d?\.\d{1,3}|\d{1,3}:\d\d(?::\d\d)?(?:[.,\-]\d{1,3})?)"
 _NAME = r"\p{Lu}[\w\-'’.]{0,30}+"
 
 # fmt: off
@@ -117,6 +120,13 @@ MARKS = (
     Mark(Kind.TIME, "time", "[00:01:23]",
          rf"[\[({{\#]?(?P<start>{_CLOCK})(?:\ ?(?:-->|[\-–])\ ?(?P<end>{_CLOCK}))?[\])}}\#]?"),
 
+    Mark(Kind.SPEAKER, "messenger's date and sender", "3.5.2021 klo 12.30 - Mia:",
+         r"\u200e?\[?\d{1,4}[./\-]\d\d?[./\-]\d{1,4}\.?,?\ (?:\p{Ll}{2,3}\.?\ )?\d\d?[:.]\d\d(?:[:.]\d\d)?"
+         r"(?:\s?(?i:[ap]\.?m\.?))?(?:\]|\ [\-–])\ (?P<speaker>[^:\n]{1,60}+):(?=\s|$)"),
+    Mark(Kind.SPEAKER, "sender in a meeting's chat", "From Mia to Everyone:",
+         r"From\ {1,2}(?P<speaker>[^:\n]{1,60}?)\ {1,2}[tT]o\ {1,2}\p{Lu}[^:\n]{1,60}+:(?=\s|$)"),
+    Mark(Kind.SPEAKER, "name in brackets before a colon", "[SPEAKER_00]:",
+         rf"[\[(](?P<speaker>{_NAME}(?:\ (?:{_NAME}|\d{{1,3}})){{0,3}})[\])]:(?=\s|$)"),
     Mark(Kind.SPEAKER, "CHAT speaker", "*CHI:", r"\*(?P<speaker>\p{L}[\w\-]{0,30}+):(?=\s|$)"),
     Mark(Kind.SPEAKER, "initials or a numbered speaker", "S1:",
          r"(?P<speaker>\p{Lu}{1,3}|\p{L}[\w\-]{0,30}\d|\p{Lu}\p{L}{1,30}\ \d{1,3}):(?=\s|$)"),
@@ -129,6 +139,11 @@ MARKS = (
     Mark(Kind.NAME, "name", "Mia Koski",
          rf"{_NAME}(?:,?\ (?:(?:v[ao]n|de[nr]?|af)\ ){{0,2}}{_NAME}){{0,3}}(?:\ \d{{1,3}}(?![\d:]\d))?"
          r"|\p{Ll}[\w\-]{0,30}+(?:\ \d{1,3}(?![\d:]\d))?"),
+    Mark(Kind.HANDLE, "name in brackets", "[Mia]",
+         rf"(?:\[(?P<handle>{_NAME}(?:\ (?:{_NAME}|\d{{1,3}})){{0,3}})\]|<[@+]?(?P<handle>\p{{L}}[\w\-]{{0,30}}+)>)"
+         r"(?=\s|$)"),
+    Mark(Kind.HANDLE, "user name", "mia koski:",
+         r"(?P<handle>\p{L}[^\s:]{0,40}+(?:\ [^\s:]{1,30}+){0,3}):(?=\s|$)"),
 )
 # fmt: on
 

@@ -52,6 +52,11 @@ class Markup:
     def headed_turn(self, line: str, heading: Turn) -> tuple[Turn, Turn]:
         """The line's turn, and the next line's `heading`: a speaker alone on a line has the lines that follow."""
         turn = self.turn(line)
+        if turn.length and not line[turn.length :].strip():  # Its times and its name may have a line each.
+            if turn.end is not None and not turn.speaker:
+                return turn, heading._replace(start=turn.start, end=turn.end)
+            if turn.speaker and turn.start is None and heading.end is not None:
+                turn = turn._replace(start=heading.start, end=heading.end)
         if turn.speaker:
             return turn, NO_TURN if line[turn.length :].strip() else turn._replace(length=0)
         return turn._replace(speaker=heading.speaker) if turn.length else heading, heading
@@ -91,13 +96,15 @@ USUAL = Markup()
 NO_SPEAKERS = Markup(turns=False)
 
 
-def with_markup(items: Iterable[tuple[str, Other]]) -> Iterator[tuple[str, Other, Markup]]:
+def with_markup(
+    items: Iterable[tuple[str, Other]], keep: Sequence[str] = ()
+) -> Iterator[tuple[str, Other, Markup]]:
     """Each text with the speakers' names that the texts up to it, and some after it, show."""
     items, openings = iter(items), Openings()
     while group := list(islice(items, LOOK_AHEAD)):
         # What is no text is for the reader to refuse.
         openings.add(line for text, _ in group if isinstance(text, str) for line in text.splitlines())
-        markup = Markup(names=openings.names())
+        markup = Markup(keep, openings.names())
         yield from ((text, other, markup) for text, other in group)
 
 

@@ -26,7 +26,9 @@ def rows(path):
 
 
 def structure(folder):
-    lines = [line for path in sorted(Path(folder).iterdir()) for line in path.read_text("utf-8").splitlines()]
+    lines = [
+        line for path in sorted(Path(folder).glob("*.txt")) for line in path.read_text("utf-8").splitlines()
+    ]
     return [(speaker, CODE.findall(text)) for speaker, text in (line.split("\t") for line in lines)]
 
 
@@ -41,8 +43,8 @@ def test_every_speaker_and_code_survives(sources, tmp_path, monkeypatch):
     speakers = Counter(speaker for speaker, _ in given)
     assert sum(len(codes) for _, codes in given) > 150
 
-    run("normalize", "lia", "--model", "nor", "-o", "lia.standard/")
-    assert structure("lia.standard") == given
+    run("normalize", "lia", "--model", "nor", "-o", "out/")
+    assert structure("out") == given
 
     run("review", "lia", "--model", "nor", "-o", "sheet.csv")
     questions = rows("sheet.csv")
@@ -53,13 +55,15 @@ def test_every_speaker_and_code_survives(sources, tmp_path, monkeypatch):
         writer.writeheader()
         writer.writerows(row | {"correction": "retta"} for row in questions[:100])
     assert "Words corrected: 100." in run("review", "lia", "--apply", "sheet.csv").stderr
-    assert structure("lia.standard") == given
+    assert structure("out") == given
 
     run("search", "*", "lia", "-o", "hits.csv")
     hits = rows("hits.csv")
     assert {row["speaker"] for row in hits} == speakers.keys()
     assert sum(row["standard"].lower() == "retta" for row in hits) >= 100
-    assert not [row for row in hits if re.search(r"[%+]$", row["left"]) or re.search(r"_\d", row["dialect"])]
+    assert not [
+        row for row in hits if re.search(r"[%+]$", row["left"]) or re.search(r"_\d|^[EFMN]\d", row["dialect"])
+    ]
 
     # The sweep over the topic models' settings reads nothing more, and takes most of a report's time.
     run("report", "lia", "--model", "nor", "--no-sweep", "-o", "report.html")

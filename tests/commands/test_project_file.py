@@ -70,7 +70,7 @@ def test_its_tables_are_no_transcripts_and_every_command_uses_it(talks):
     assert {"polku", "suossa", "Ylä"} <= {cell for row in rows("counts.csv") for cell in row.values()}
     assert "kala" not in Path("counts.csv").read_text("utf-8")
     run("normalize", talks, "-o", "out/")
-    assert sorted(path.name for path in Path("out").rglob("*.*")) == ["a.txt", "b.csv"]
+    assert sorted(path.name for path in Path("out").rglob("[!.]*.*")) == ["a.txt", "b.csv"]
 
 
 def test_options_overrule_it(talks):
@@ -140,3 +140,60 @@ def test_speakers_before_a_tab_go_through_review_and_training(talks):
         ("piäni", "pieni"),
         ("sua", "suo"),
     ]
+
+
+@pytest.mark.parametrize("named", ["texts", "any/name"])
+def test_review_finds_the_output_folder_under_any_name(talks, named):
+    Path("texts/1970").mkdir(parents=True)
+    Path("texts/1970/t.txt").write_text("Anu\tsuas\nEki\tkalas\n", "utf-8")
+    run("normalize", "texts", "-m", talks / "toy", "-o", "any/name")
+    run("review", named, "-m", talks / "toy", "--below", "1", "-o", "sheet.csv")
+    questions = rows("sheet.csv")
+    with Path("sheet.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(questions[0]))
+        writer.writeheader()
+        writer.writerows(row | {"correction": "kalaan"} for row in questions if row["dialect"] == "kalas")
+    assert run("review", named, "--apply", "sheet.csv").exit_code == 0
+    assert Path("any/name/1970/t.txt").read_text("utf-8") == "Anu\tsuossa\nEki\tkalaan\n"
+    assert Path("texts/1970/t.txt").read_text("utf-8") == "Anu\tsuas\nEki\tkalas\n"
+
+    assert read_corpus("texts").layer_models == ("toy",)
+
+    shutil.copytree("texts", "texts.standard", ignore=shutil.ignore_patterns(".*"))
+    assert open_document("texts/1970/t.txt").layer_path == Path("texts.standard/1970/t.txt")
+    shutil.rmtree("texts.standard")
+    Path("any/name/.dialect-norm-folders.json").unlink()
+    assert not open_document("texts/1970/t.txt").has_layer
+
+
+def test_dialectalize_takes_the_patterns_and_a_bundled_model(talks):
+    (talks / "dialect-norm.toml").write_text("model = 'gsw'\nkeep = 'haben$'\nencoding = 'cp1252'", "utf-8")
+    (talks / "s.txt").write_text("haben für haben\n", "cp1252")
+    first, _, last = run("dialectalize", talks / "s.txt").stdout.split()
+    assert first != last == "haben"
+
+
+def test_prepare_takes_the_encoding(talks):
+    (talks / "dialect-norm.toml").write_text("encoding = 'cp1252'", "utf-8")
+    (talks / "d.txt").write_text("Mä oon täällä talos.\nSä oot siellä kyläs.\n", "cp1252")
+    (talks / "s.txt").write_text("Minä olen täällä talossa.\nSinä olet siellä kylässä.\n", "cp1252")
+    run("prepare", talks / "d.txt", talks / "s.txt", "-o", "pairs.csv")
+    assert "täällä talos " in rows("pairs.csv")[0]["dialect"]
+
+
+def test_locate_reads_the_new_transcript_by_its_own_file(talks):
+    Path("known.csv").write_text("speaker,text\n" + "A,suas kalas talos\nB,tiä piäni nuari\n" * 3, "utf-8")
+    (talks / "new.csv").write_text("text,said\ntiä piäni nuari,suas [tiä piäni nuari]\n", "utf-8")
+    run("locate", "known.csv", talks / "new.csv", "--save", "known.json", "-o", "corpus.csv")
+    run("locate", "known.json", talks / "new.csv", "-o", "summary.csv")
+    for name in ("corpus.csv", "summary.csv"):
+        assert "A" in rows(name)[0].values() and "piäni" not in Path(name).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "found"), [("*", ["suas"]), ("M1", ["M1"]), ("M[0-9]", ["M1"]), ("suossa *", ["suas M1"])]
+)
+def test_an_anonymized_name_is_found_only_where_it_is_asked_for(talks, pattern, found):
+    (talks / "t.txt").write_text("A: suas M1\n", "utf-8")
+    run("search", pattern, talks / "t.txt", "-o", "hits.csv")
+    assert [row["dialect"] for row in rows("hits.csv")] == found

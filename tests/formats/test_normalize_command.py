@@ -115,7 +115,7 @@ def test_a_folder_takes_one_model_load_and_goes_on_after_a_bad_file(write, tmp_p
     annotator = Annotator(lambda: loads.append(1) or Normalizer.from_pretrained(lookup_folder))
     output = tmp_path / "in" / "out"
     assert annotator.annotate(tmp_path / "in", output) == [tmp_path / "in" / "bad.eaf"]
-    assert (len(loads), sorted(path.name for path in output.rglob("*.*"))) == (1, ["a.txt", "b.CSV"])
+    assert (len(loads), sorted(path.name for path in output.rglob("[!.]*.*"))) == (1, ["a.txt", "b.CSV"])
     messages = caplog.text
     assert "bad.eaf, line 1" in messages and "(.wav)" in messages and "Wrote 2 of 3 files" in messages
 

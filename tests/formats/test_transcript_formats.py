@@ -355,6 +355,67 @@ def test_word_reads_a_word_across_runs_and_keeps_tabs_and_breaks(both):
     assert [(run.text, run.bold) for run in paragraph.runs] == [("A:\tsu", None), ("ossa\ntie", True)]
 
 
+def test_words_notes_and_comments_are_named_as_left(write):
+    document = docx.Document()
+    run = document.add_paragraph().add_run("oon suas")
+    assert not open_document(write("a.docx", saved(document))).taken
+    for tag in ("footnoteReference", "commentReference"):
+        etree.SubElement(run._r, docx.oxml.ns.qn(f"w:{tag}"))
+    assert open_document(write("b.docx", saved(document))).taken == "left as they are: footnotes, comments"
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "3.5.2021 klo 12.3{n} - {who}: {text}",
+        "[03/05/2021, 12:30:1{n}] {who}: {text}",
+        "5/3/21, 12:3{n}\u202fPM - {who}: {text}",
+        "12:30:0{n} From {who} to Everyone:\n\t{text}",
+        "[12:3{n}] <{who}> {text}",
+        "[{who}] {text}",
+        "[00:0{a}.000 --> 00:0{b}.000]  [{who}]: {text}",
+        "0:0:{a}.0 --> 0:0:{b}.120\n{who}\n{text}",
+    ],
+)
+def test_chats_and_meetings_keep_their_senders(write, annotate, turn):
+    def log(texts):
+        return each(
+            turn + "\n", [(who, 1, 3, text) for who, text in zip(["Tiä", "Sua"] * 2, texts * 2, strict=True)]
+        )
+
+    path = write("a.txt", log([text for *_, text in TURNS]))
+    assert annotate(path).read_text("utf-8") == log(STANDARD)
+    corpus = read_speech(path)
+    assert [(u.speaker, u.dialect[0]) for u in corpus] == [("Tiä", "oon"), ("Sua", "piäni")] * 2
+    assert {u.start for u in corpus} == {1} or "-->" not in turn
+
+
+@pytest.mark.parametrize("turn", ["{who}\u00a0Ek:\u00a0{text}\n", " {who} Ek \t {text}\n"])
+def test_odd_spaces_do_not_hide_a_name(write, turn):
+    corpus = read_speech(write("a.txt", each(turn, TURNS * 2)))
+    assert [(u.speaker, u.dialect[0]) for u in corpus] == [("Anu Ek", "oon"), ("Eki Ek", "piäni")] * 2
+
+
+def test_zooms_user_names_are_speakers(write):
+    turns = [(who, 1, 2, "oon") for who in ["anu ek", "Eki’s iPhone"] * 2]
+    path = write("a.vtt", "WEBVTT\n" + each("\n00:0{a}.000 --> 00:0{b}.000\n{who}: {text}\n", turns))
+    assert [(u.speaker, u.dialect) for u in read_speech(path)] == [(who, ["oon"]) for who, *_ in turns]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "se sano: oon\nse sano: suas\n",
+        "se sano: oon\nse sano: suas\nmä sanoin: tiä\nkuari\n",
+        "[Joo] oon\n[Joo] suas\n[Nii] tiä\nkuari\n",
+        "0:0:1.0 --> 0:0:2.0\nJoo\n0:0:2.0 --> 0:0:3.0\nJoo\n0:0:3.0 --> 0:0:4.0\noon suas\n",
+    ],
+)
+def test_speech_that_looks_like_a_sender_is_speech(write, text):
+    corpus = read_speech(write("a.txt", text))
+    assert [word for u in corpus for word in u.dialect] == re.findall(r"[^\W\d]+", text)
+
+
 def test_a_word_file_past_the_limit_is_refused(write, monkeypatch):
     monkeypatch.setattr(word, "MAX_TEXT_BYTES", 1000)
     with pytest.raises(DialectNormError, match="the limit is"):

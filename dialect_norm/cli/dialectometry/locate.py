@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from dialect_norm.cli.command import WRITTEN
 from dialect_norm.cli.dialectometry.shared import Output, Run
+from dialect_norm.cli.project import own_reading
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import notice
 
@@ -42,18 +43,26 @@ def locate(
     from dialect_norm.dialectometry.reporting.output import MAPPED
     from dialect_norm.formats import ReadOptions
     from dialect_norm.formats.parsing.decoding import decode
+    from dialect_norm.text.markup import Markup
+    from dialect_norm.text.words import split_words
 
     outputs, paths = run.outputs, output or ()
     outputs.check(MAPPED, *paths)
     outputs.check((".json",), save)
     new: str | list[str] | None = text
+    # Beside a corpus, the options that pick a format, tiers and columns describe that.
+    reading = run.reading if summarized else ReadOptions(encoding=run.encoding, keep=run.reading.keep)
     if input:
-        # Beside a corpus, the reading options describe that.
-        new = read_words(input, run.reading if summarized else ReadOptions(encoding=run.encoding), speaker)
+        new = read_words(input, own_reading(input, reading), speaker)
     elif text is None and (paths or not save):
         if sys.stdin.isatty():
             raise DialectNormError("no text to locate. Give INPUT or --text, or pipe a text in.")
-        new = decode(sys.stdin.buffer.read(), Path("standard input"), run.encoding)[0]
+        reading = own_reading(None, reading)
+        new = decode(sys.stdin.buffer.read(), Path("standard input"), reading.encoding)[0]
+    elif text is not None:
+        reading = own_reading(None, reading)
+    if isinstance(new, str):
+        new = split_words(new, markup=Markup.of(new.splitlines(), reading.keep))
     if summarized:
         survey = load_summary(corpus)
     else:

@@ -4,17 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from dialect_norm.cli import options
-from dialect_norm.cli.command import IN_PLACE, output_option
+from dialect_norm.cli.command import IN_PLACE, PLAIN_TEXT, output_option
 from dialect_norm.core.errors import DialectNormError
 
 
 def dialectalize(
     reading: options.TextReading,
     model: Annotated[
-        str,
+        str | None,
         Option(
             "--model",
             "-m",
@@ -22,13 +22,14 @@ def dialectalize(
             metavar="MODEL",
             help="fin, nor, gsw, slv, a rule file, or a model from `train --reverse`.",
         ),
-    ],
+    ] = None,
     text: Annotated[
         str | None,
         Argument(
             metavar="[TEXT|FILE]", help="Standard text, a text file or CoNLL-U. By default, standard input."
         ),
         IN_PLACE,
+        PLAIN_TEXT,
     ] = None,
     location: Annotated[
         str | None, Option("--location", metavar="NAME", help="A place of the corpus, or any town near one.")
@@ -65,6 +66,10 @@ def dialectalize(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Turn standard text into the dialect of a place, or map how a word is said."""
+    if not model:
+        raise BadParameter(
+            "name a model here, or a bundled one in a dialect-norm.toml.", param_hint="--model"
+        )
     places = [name for name in (location, coordinates, speaker and f"speaker:{speaker}") if name is not None]
     if len(places) > 1:
         raise DialectNormError("--location, --coordinates and --speaker each name the place. Give one.")

@@ -2,11 +2,13 @@
 
 import os
 import re
+from itertools import chain
 from pathlib import Path
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats.document import Document, Segment
 from dialect_norm.formats.parsing.decoding import read_text, split_end, split_lines
+from dialect_norm.formats.twin_folders import model_of, twin_folder
 
 _STANDARD_SUFFIXES = (".norm", ".standard", ".std", ".tgt", ".trg", ".target")
 _COUNTERPARTS = {"dialect": "standard", "source": "target", "src": "tgt", "raw": "norm"}
@@ -26,11 +28,13 @@ def standard_file(path: Path, named: str | None = None) -> Path | None:
         candidate = path.parent / name
         if name.casefold() != path.name.casefold() and candidate.is_file() and not _has_pairs(candidate):
             return candidate
-    # `normalize talks/ -o talks.standard/` gives a folder with the same layout.
+    # `normalize` gives a folder with the same layout.
     whole = path.absolute()
-    for folder in whole.parents[:-1]:
-        candidate = Path(f"{folder}.standard", whole.relative_to(folder))
-        if os.path.isfile(candidate):  # noqa: PTH113  Path.is_file raises for a name that is too long.
+    by_name = ((folder, Path(f"{folder}.standard")) for folder in whole.parents[:-1])
+    recorded = ((folder, twin_folder(folder, "standard")) for folder in whole.parents)
+    for folder, twin in chain(by_name, recorded):
+        # Path.is_file raises for a name that is too long.
+        if twin and os.path.isfile(candidate := twin / whole.relative_to(folder)):  # noqa: PTH113
             return candidate if path.is_absolute() else Path(os.path.relpath(candidate))
     return None
 
@@ -68,6 +72,7 @@ class PlainText(Document):
                 "line-aligned. Give each dialect line one standard line."
             )
         self._lines, self.layer_path, self.taken = lines, other, f"standard text from {other}"
+        self.model = None if self.options.standard else model_of(other)
         # Many files that answer one standard text are a questionnaire, with a file for each informant.
         informant = self.path.stem if other.stem.casefold() == "standard" else None
         informant = None if informant in _COUNTERPARTS else informant

@@ -12,6 +12,7 @@ from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats.document import Document, Segment
 from dialect_norm.formats.documents.plain import standard_file
 from dialect_norm.formats.parsing.decoding import read_bytes
+from dialect_norm.formats.twin_folders import model_of
 from dialect_norm.text.marks import counterparts
 
 
@@ -68,6 +69,7 @@ class RewrittenDocument(Document):
                 )
             segment.slots, segment.standard = (stretch,), [stretch.text]
         self.layer_path, self.taken = other, f"standard text from {other}"
+        self.model = None if self.options.standard else model_of(other)
 
     def _add_layer(self, model: str) -> None:
         pass

@@ -19,6 +19,12 @@ MAX_TEXT_BYTES = 50_000_000  # of the XML, whose tree takes over ten times as mu
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _SIGNS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-", "sym": " "}
 _NOT_BODY_TEXT = {"pPr", "rPr", "del", "moveFrom", "drawing", "pict", "object", "AlternateContent", "rt"}
+_ASIDES = {
+    "txbxContent": "text boxes",
+    "footnoteReference": "footnotes",
+    "endnoteReference": "endnotes",
+    "commentReference": "comments",
+}
 _HEADING = re.compile(r"(?i)heading \d|title|subtitle|caption|toc .*")
 
 
@@ -46,7 +52,7 @@ class WordFile(RewrittenDocument):
         self._headings = {
             _value(style, "styleId") for style in styles if _HEADING.fullmatch(_value(style.find("{*}name")))
         }
-        self._notes = ["text boxes"] * (body.find(".//{*}txbxContent") is not None)
+        self._notes = [name for tag, name in _ASIDES.items() if body.find(f".//{{*}}{tag}") is not None]
         self._unclear: list[DialectNormError] = []
         stretches = list(self._body(body, path))
         if len(self._unclear) == self._table_count > 0 and (self.options.column or not stretches):
