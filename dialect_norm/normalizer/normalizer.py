@@ -6,28 +6,23 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import partial
 from importlib import import_module
-from itertools import islice, repeat, starmap
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar, overload
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import atomic_folder
 from dialect_norm.core.folding import fold
-from dialect_norm.core.result import Alternative, Result, Results, Token
-from dialect_norm.models.base import Readings, WordModel
+from dialect_norm.core.result import Result, Results, Token
+from dialect_norm.models.base import WordModel
 from dialect_norm.models.folder import INFO_FILE, ModelInfo, model_path
 from dialect_norm.models.windows import predict_in_windows
-from dialect_norm.normalizer.caution import Caution
 from dialect_norm.normalizer.fit import Misfit, find_misfit
+from dialect_norm.normalizer.tokens import Line, TokenMaker
 from dialect_norm.normalizer.workers import Workers
 from dialect_norm.text.assembly import regroup, replace_words
-from dialect_norm.text.casing import Capital, capitals_of, with_capitals
-from dialect_norm.text.marks import parted_first, with_marks
 from dialect_norm.text.markup import NO_SPEAKERS, Markup, with_markup
-from dialect_norm.text.names import Names
-from dialect_norm.text.nouns import Nouns
-from dialect_norm.text.reading import Reader, Reading, passing
-from dialect_norm.text.word_list import WordList
+from dialect_norm.text.reading import passing
 
 # Each method's module has `load(folder, info, device)`.
 METHODS = {"tagger": "tagger.model", "seq2seq": "seq2seq.model", "csmt": "csmt.model", "lookup": "baselines"}
@@ -37,12 +32,9 @@ SHARED = (
 )  # the methods that gain from processes; seq2seq gains as much from torch's threads
 BATCH_WORDS = 50_000  # a word is looked up once per batch, so large batches are faster
 WORD_LENGTH = 6  # about so many characters, with the space
-ALTERNATIVES = 4
 SAMPLED_WORDS = 20_000  # distinct ones, to judge the text's fit by
-SENTENCE_BREAKS = frozenset('.!?…:"«»„“”')
 
 Dialects = str | Iterable[str | None] | None
-Line = list[tuple[int, Reading]]  # each word with the start of its chunk
 Item = TypeVar("Item")
 
 
@@ -78,12 +70,8 @@ class Normalizer:
         self.model, self.name = model, name
         self.unknown_characters: Counter[str] = Counter()  # met so far, and in need of a character table
         self._sample: Counter[str] = Counter()  # of the words met so far
-        self._caution = Caution(model) if model.info.cautious else None
-        usual = self._caution.letters.respell if self._caution else None
-        self._reader = Reader(model.info.characters, model.known_words, character_table or {}, usual)
-        self._nouns = Nouns(model.info.nouns) if model.info.nouns else None
-        self._names = Names(model.info.casing, model.known_words)
-        self._word_list = WordList(word_list or {}, self._reader)
+        self._tokens = TokenMaker(model, character_table or {}, word_list or {})
+        self._reader = self._tokens.reader
         copy = partial(Normalizer, model, character_table=character_table, word_list=word_list, workers=1)
         self._workers = Workers(workers if model.info.method in SHARED else 1, copy)
 
@@ -102,7 +90,7 @@ class Normalizer:
         workers: int | None = None,
         allow_reverse: bool = False,
     ) -> "Normalizer":
-        """Load `fin`, `nor`, `gsw`, `slv`, a folder or a Hub id. No code of the checkpoint's is run."""
+        """Load `fin`, `nor`, `nno`, `gsw`, `slv`, a folder or a Hub id. No code of the checkpoint's is run."""
         from safetensors import SafetensorError
 
         folder = model_path(model)
@@ -141,6 +129,9 @@ class Normalizer:
             (scratch / "README.md").write_text(
                 model_card(self.info, Path(folder).resolve().name), encoding="utf-8"
             )
+            uncompressed = [path.stem for path in scratch.glob("*.json.gz")]
+        for name in uncompressed:  # They would keep the words of the model that is replaced.
+            Path(folder, name).unlink(missing_ok=True)
 
     @overload
     def __call__(self, text: str, dialect: str | None = None) -> Result: ...  # type: ignore[overload-overlap]
@@ -261,88 +252,23 @@ class Normalizer:
             dialect for (_, dialect, _), (_, its_lines) in zip(batch, texts, strict=True) for _ in its_lines
         ]
         capitals = (
-            [self._capitals(text, line, kind.running) for text, its in texts for line in its]
-            if self._caution
+            [self._tokens.capitals(text, line, kind.running) for text, its in texts for line in its]
+            if self.info.cautious
             else None
         )
         answers = predict_in_windows(self.model, utterances, dialects, BATCH_WORDS, capitals)
         results = Results(
             kind.finish(
-                item, [t for line in its_lines for t in self._tokens(text, line, answers, kind.running)]
+                item, [t for line in its_lines for t in self._tokens.make(text, line, answers, kind.running)]
             )
             for (item, _, _), (text, its_lines) in zip(batch, texts, strict=True)
         )
         return results, "".join([reading.unknown for line in lines for _, reading in line])
 
-    def _tokens(self, text: str, line: Line, answers: Iterator[Readings], running: bool) -> list[Token]:
-        casing = self.info.casing
-        case = casing.as_text if running else casing.as_corpus
-        tokens: list[Token] = []
-        # Where a sentence opens, a capital that stands for a sound is the sentence's too.
-        opening = casing.opening if running else ""
-        for offset, reading in line:
-            start, end, letters, marks, cut_off, _ = reading.word
-            start, end = offset + start, offset + end
-            source = text[start:end]
-            if not reading.model_input:
-                tokens.append(Token(source, source, 0.0 if reading.unread else 1.0, (), start, end))
-                continue
-            readings = next(answers)
-            if self._caution:
-                readings = self._caution.checked(reading, readings, running)
-            if marks:
-                readings = parted_first(readings[: ALTERNATIVES + 1], marks)
-            forms: dict[str, float] = {}
-            inside = (
-                opening
-                and letters[0] in opening
-                and tokens
-                and line[len(tokens) - 1][1].model_input
-                and SENTENCE_BREAKS.isdisjoint(text[tokens[-1].end : start])
-            )
-            for form, probability in readings[: ALTERNATIVES + 1]:
-                spelling = letters.lower() if inside and casing.opens_with_sound(letters, form) else letters
-                form = case(spelling, form.rstrip("-|") if cut_off else form)
-                form = with_marks(letters, form, marks) if marks else form
-                forms[form] = forms.get(form, 0.0) + probability
-            (form, probability), *others = forms.items()
-            alternatives = tuple(starmap(Alternative, others)) if others else ()
-            tokens.append(Token(source, form, probability, alternatives, start, end))
-        if running:
-            self._names.keep(text, line, tokens)
-            if self._nouns:
-                read = [
-                    token for token, (_, reading) in zip(tokens, line, strict=True) if reading.model_input
-                ]
-                self._nouns.capitalize(read, Capital.INSIDE in self._capitals(text, line, running))
-        if self._word_list:
-            for position, form in self._word_list.matches([reading.listed for _, reading in line]):
-                word, token = line[position][1].word, tokens[position]
-                form = form.removesuffix("-") if word.cut_off else form
-                token.standard = with_marks(word.letters, with_capitals(form, word.letters), word.marks)
-                token.confidence, token.alternatives = 1.0, ()
-        return tokens
-
-    def _capitals(self, text: str, line: Line, running: bool) -> list[Capital]:
-        """Of the words that the model reads. In running text, stress and sounds do not count."""
-        read = [entry for entry in line if entry[1].model_input]
-
-        def opens(n: int) -> bool:
-            gap = text[read[n - 1][0] + read[n - 1][1].word.end : read[n][0] + read[n][1].word.start]
-            return not n or not SENTENCE_BREAKS.isdisjoint(gap)
-
-        capitals = capitals_of([reading.word.letters for _, reading in read], opens)
-        if running and any(capitals):
-            for n, capital in enumerate(capitals):
-                if capital > Capital.FIRST and self._names.is_transcribed(read[n][1]):
-                    capitals[n] = Capital.NONE
-        return capitals
-
 
 def _words(results: Iterable[Result]) -> Iterator[str]:
-    """The folded words of speech. What passes through by design, such as a comment, is certain."""
     tokens = (token for result in results for token in result.tokens)
-    return (fold(token.dialect) for token in tokens if token.confidence < 1 and token.dialect.isalpha())
+    return (fold(token.dialect) for token in tokens if token.dialect.isalpha())
 
 
 def _as_text(text: str, tokens: list[Token]) -> Result:

@@ -31,7 +31,7 @@ def capitals_of(words: Sequence[str], opens: Callable[[int], bool] = (0).__eq__)
     """
     capitals = [Capital.NONE] * len(words)
     marked = [n for n, word in enumerate(words) if word[:1].isupper() and 0 not in stressed(word)]
-    if len(words) < 2 or not all(word.isupper() for word in words):
+    if marked and (len(words) < 2 or not all(word.isupper() for word in words)):
         for n in marked:
             whole = _is_all_capitals(words[n])
             capitals[n] = Capital.ALL if whole else Capital.FIRST if opens(n) else Capital.INSIDE

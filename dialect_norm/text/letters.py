@@ -39,11 +39,12 @@ class UsualLetters:
     def restore(self, word: str, form: str, name: bool) -> str:
         """The form with the word's own letters where the model has only copied their respelling.
 
-        A standard word that is spelled without them is left so, unless the word is a name or as standard itself.
+        A standard word is left without them, unless it is only the respelling of a name or of a standard word.
         """
         spellings = list(map(self._spelling, word))
         read = "".join(spellings)
-        respelled = form in self._vocabulary and not name and word.casefold() not in self._vocabulary
+        own = form == read and (name or word.casefold() in self._vocabulary)
+        respelled = form in self._vocabulary and not own
         pieces: list[str] = []
         places, at, done = counterparts(read, form), 0, 0
         for letter, spelling in zip(word, spellings, strict=True):

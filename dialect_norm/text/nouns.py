@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from math import inf
 
 from dialect_norm.core.result import Alternative, Token
 from dialect_norm.text.casing import capitalize
 
+LIKELY = 1.0  # log odds from which a word that is otherwise unchanged gets a capital
 SURE = 6.0  # log odds from the word alone that no context overturns
 
 
@@ -35,29 +37,39 @@ class Nouns:
     def _sum(self, features: list[str]) -> float:
         return sum(self._weights.get(feature, 0.0) for feature in features)
 
-    def find(self, words: Sequence[str]) -> Iterator[bool]:
-        """Whether each lower-case word of a clause is a noun or a name."""
+    def _scores(self, words: Sequence[str]) -> Iterator[float]:
+        """The log odds that each case-folded word of a line is a noun or a name."""
         own = [*map(self._own, words), -SURE]
         padded = ["", *words, ""]
         for n, score in enumerate(own[:-1]):
             if abs(score) < SURE:
                 score += self._sum(context_features(padded[n], words[n], padded[n + 2], own[n + 1] > 0))
-            yield score > 0
+            yield score
 
     def capitalize(self, tokens: Sequence[Token], writer_marks_nouns: bool) -> None:
-        """Give a line's nouns their capitals. Where the writer uses them, a word that stays is left as it was typed."""
+        """Give a line's nouns their capitals.
+
+        A word that stays is left as it was typed where the writer marks nouns, and in a standard sentence.
+        """
+        if all(token.standard == token.dialect for token in tokens) and any(
+            t.dialect[0].isupper() for t in tokens
+        ):
+            return
         forms = [token.standard.split() for token in tokens]
-        found = self.find([word.lower() for words in forms for word in words])
+        scores = self._scores([word.casefold() for words in forms for word in words])
         for token, words in zip(tokens, forms, strict=True):
-            nouns = [next(found) for _ in words]
-            if any(nouns) and not (writer_marks_nouns and token.standard == token.dialect):
+            least = 0 if token.standard != token.dialect else inf if writer_marks_nouns else LIKELY
+            nouns = [next(scores) > least for _ in words]
+            if any(nouns):
                 token.standard = " ".join(
                     capitalize(w) if noun else w for w, noun in zip(words, nouns, strict=True)
                 )
-            if token.alternatives and token.dialect[0].islower():
+            if token.alternatives:
                 token.alternatives = tuple(
-                    Alternative(capitalize(form), share)
-                    if " " not in form and self._own(form) > 0
-                    else Alternative(form, share)
+                    Alternative(
+                        capitalize(form) if " " not in form and self._own(form.casefold()) > 0 else form,
+                        share,
+                    )
                     for form, share in token.alternatives
+                    if capitalize(form) != token.standard
                 )

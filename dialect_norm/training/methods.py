@@ -16,7 +16,7 @@ from dialect_norm.models.folder import ModelInfo, model_path
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.training.preparation.holdout import hold_out
 from dialect_norm.training.preparation.language import guess_language
-from dialect_norm.training.preparation.mixture import Source
+from dialect_norm.training.preparation.mixture import TrainingSource
 from dialect_norm.training.recipe import Recipe
 from dialect_norm.training.settings.loop import RunSettings
 
@@ -31,7 +31,7 @@ class Job:
     devs: Sequence[Corpus]
     held_out: bool  # whether dev was cut from the user's one corpus
     run: RunSettings
-    sources: Sequence[Source] = ()
+    sources: Sequence[TrainingSource] = ()
 
     @property
     def language(self) -> str | None:

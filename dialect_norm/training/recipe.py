@@ -84,7 +84,7 @@ class Recipe:
         _check_names(keys, cls, f"{place}a recipe")
         for name, option in (("corpus", "CORPUS"), ("out", "`out=`")):
             if name not in keys:
-                raise DialectNormError(f"{place}{option} is missing. See dialect-norm train --help.")
+                raise DialectNormError(f"{place}{option} is missing.")
         if keys.get("language") is False:  # YAML reads Norwegian's code as a truth value.
             keys["language"] = "no"
         keys |= {

@@ -59,7 +59,13 @@ def run_recipe(
     if recipe.reverse:
         trains, devs = turned_round(trains), turned_round(devs)
     job = Job(
-        recipe, settings, Corpus.joined(trains), devs, not any(devs), run, read_sources(recipe, options)
+        recipe,
+        settings,
+        Corpus.joined(trains),
+        devs,
+        not any(devs),
+        run,
+        read_sources(recipe, options, sum(c.token_count for c in trains)),
     )
     for source, dev in product(job.sources, filter(None, devs)):
         check_held_out(dev, "the new model", [source.corpus.origin], [fingerprint(source.corpus)])

@@ -1,6 +1,7 @@
 """Reading a recipe's further sources."""
 
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -11,16 +12,18 @@ from dialect_norm.formats import ReadOptions, read_corpus
 from dialect_norm.formats.dataset import is_dataset, read_manifest
 from dialect_norm.formats.parsing.decoding import read_text, split_lines
 from dialect_norm.text.words import split_words
-from dialect_norm.training.preparation.mixture import Source
+from dialect_norm.training.preparation.mixture import TrainingSource
 from dialect_norm.training.recipe import Recipe, SourceEntry
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s")
 
 
-def read_sources(recipe: Recipe, options: ReadOptions) -> list[Source]:
-    """The recipe's `sources`, and then its `standard_text`."""
+def read_sources(recipe: Recipe, options: ReadOptions, words: int) -> list[TrainingSource]:
+    """The recipe's `sources`, and then its `standard_text`, of which an epoch shows up to so many words."""
     sources = [_read(entry, recipe, options) for entry in recipe.source_entries()]
-    sources += [Source(read_standard_text(Path(name), options.encoding)) for name in recipe.standard_text]
+    texts = [read_standard_text(Path(name), options.encoding) for name in recipe.standard_text]
+    weight = min(1.0, words / max(1, sum(text.token_count for text in texts)))
+    sources += [TrainingSource(text, weight) for text in texts]
     for source in sources:
         if not any(source.corpus.pairs()):
             raise DialectNormError(f"{source.corpus.origin.name}: no words with a standard form to train on.")
@@ -33,13 +36,13 @@ def read_standard_text(path: Path, encoding: str | None) -> Corpus:
     def utterances() -> Iterator[Utterance]:
         for line in split_lines(read_text(path, encoding)[0]):
             for sentence in _SENTENCE_END.split(line):
-                if words := split_words(sentence, speaker=False):
+                if words := list(map(sys.intern, split_words(sentence, speaker=False))):
                     yield Utterance(words, words, verbatim=False)
 
     return Corpus(list(utterances()), Origin(path.name))
 
 
-def _read(entry: SourceEntry, recipe: Recipe, options: ReadOptions) -> Source:
+def _read(entry: SourceEntry, recipe: Recipe, options: ReadOptions) -> TrainingSource:
     if is_dataset(recipe.corpus) and entry.name in read_manifest(recipe.corpus):
         corpus = read_corpus(recipe.corpus, config=entry.name, split="train")
     else:
@@ -54,4 +57,4 @@ def _read(entry: SourceEntry, recipe: Recipe, options: ReadOptions) -> Source:
                 setattr(
                     utterance, layer, [word.translate(respell) for word in getattr(utterance, layer) or ()]
                 )
-    return Source(corpus, entry.weight, entry.foreign)
+    return TrainingSource(corpus, entry.weight, entry.foreign)

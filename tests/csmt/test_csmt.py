@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 from dataclasses import replace
@@ -128,7 +129,7 @@ def test_no_language_is_guessed_for_another_one():
 
 
 def test_a_small_tagger_keeps_its_speller_through_saving_and_adapting(tagger_folder):
-    assert json.loads((tagger_folder / "networks.json").read_bytes())["speller"]
+    assert json.loads(gzip.decompress((tagger_folder / "networks.json.gz").read_bytes()))["speller"]
     base = Normalizer.from_pretrained(tagger_folder).model
     adapted = train_tagger(Corpus([Utterance(["þalo", "þiä"], ["talo", "tie"])]), base=base).featurizer
     assert adapted.speller.weights.tolist() == base.featurizer.speller.weights.tolist()

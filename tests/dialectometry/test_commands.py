@@ -101,7 +101,7 @@ def test_the_model_is_told_no_place(tagger_folder, tmp_path):
     (tmp_path / "places.csv").write_text("speaker,location\nanna,Ylä\n", "utf-8")
     normalizer, told = Normalizer.from_pretrained(tagger_folder), []
     predict = normalizer.model.predict
-    normalizer.model.predict = lambda utterances, dialects: (
+    normalizer.model.predict = lambda utterances, dialects, capitals: (
         told.extend(dialects) or predict(utterances, dialects)
     )
     (utterance,) = read_speech(tmp_path, ReadOptions(speakers=tmp_path / "places.csv"), normalizer=normalizer)

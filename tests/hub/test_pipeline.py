@@ -46,7 +46,9 @@ def test_labels(tagger_folder, monkeypatch):
     ]
     model = normalize.normalizer.model
     predict = model.predict
-    monkeypatch.setattr(model, "predict", lambda words, labels: seen.extend(labels) or predict(words, labels))
+    monkeypatch.setattr(
+        model, "predict", lambda words, labels, capitals: seen.extend(labels) or predict(words, labels)
+    )
     normalize(["sua", {"text": "sua", "dialect": "s3"}])
     normalize(["sua", "sua"], dialect=["s1", None])
     assert seen == ["area:North", "speaker:s3", "speaker:s1", None]

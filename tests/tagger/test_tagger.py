@@ -107,7 +107,7 @@ def test_a_newer_format_is_refused(tagger_folder, tmp_path):
 
 
 def test_a_mistyped_model_names_the_bundled_ones():
-    with pytest.raises(DialectNormError, match="fin, nor, gsw, slv"):
+    with pytest.raises(DialectNormError, match="fin, nor, nno, gsw, slv"):
         Normalizer.from_pretrained("finn")
 
 

@@ -116,7 +116,7 @@ def test_a_listed_word_keeps_its_stress():
 def test_stress_is_no_evidence_of_a_name(normalizer):
     assert capitals_of(["sä", "KYläs", "Aune"]) == [Capital.NONE, Capital.NONE, Capital.INSIDE]
     text, (line,) = normalizer._read_text("kato KYLÄS KYLÄSSÄKIN EU Aune", Markup())
-    assert normalizer._capitals(text, line, True) == [*[Capital.NONE] * 3, Capital.ALL, Capital.INSIDE]
+    assert normalizer._tokens.capitals(text, line, True) == [*[Capital.NONE] * 3, Capital.ALL, Capital.INSIDE]
 
 
 def test_a_sign_of_the_character_table_is_a_letter():

@@ -68,16 +68,15 @@ def find_candidates(
     dialects: np.ndarray,
     lexicon: TrainingLexicon,
     tagger: Proposer,
-    familiar: int = FAMILIAR,
     may_stay: Container[str] = (),
 ) -> Candidates:
     """Candidates from training, from the tagger, from similar words, and the word itself.
 
-    A word that was seen `familiar` times has only its forms from training, and itself if it `may_stay`.
+    A familiar word has only its forms from training, and itself if it `may_stay`.
     """
     seen = [lexicon.pairs.get(word, {}) for word in words]
     totals = [sum(forms.values()) for forms in seen]
-    rare = [number for number, total in enumerate(totals) if total < familiar]
+    rare = [number for number, total in enumerate(totals) if total < FAMILIAR]
     proposals = dict(zip(rare, tagger.propose([words[n] for n in rare], dialects[rare]), strict=True))
     similar = lexicon.similar_words(words[number] for number in rare if not totals[number])
 
@@ -89,7 +88,7 @@ def find_candidates(
         counts, total, proposed = seen[number], totals[number], proposals.get(number, nothing)
         places = {form: n for n, form in enumerate(islice(counts, SEEN_FORMS)) if counts[form] * 2000 > total}
         votes = _votes(similar[word], lexicon) if word in similar else nothing
-        if total < familiar:
+        if total < FAMILIAR:
             voted = sorted(votes, key=votes.__getitem__, reverse=True)[:SIMILAR_FORMS]
             for form in (*_shortlist(word, proposed, lexicon), *voted, word):
                 places.setdefault(form, -1)
@@ -108,7 +107,7 @@ def find_candidates(
                 all_votes,
             )
     return _with_evidence(
-        words, np.array(sizes), all_forms, np.array(rows).reshape(len(all_forms), -1), lexicon, familiar
+        words, np.array(sizes), all_forms, np.array(rows).reshape(len(all_forms), -1), lexicon
     )
 
 
@@ -135,12 +134,7 @@ def _shortlist(word: str, proposals: dict[str, float], lexicon: TrainingLexicon)
 
 
 def _with_evidence(
-    words: Sequence[str],
-    sizes: np.ndarray,
-    forms: list[str],
-    rows: np.ndarray,
-    lexicon: TrainingLexicon,
-    familiar: int,
+    words: Sequence[str], sizes: np.ndarray, forms: list[str], rows: np.ndarray, lexicon: TrainingLexicon
 ) -> Candidates:
     place, count, total, probability, vote, all_votes = rows.T
     owners = np.repeat(np.array(words, object), sizes).tolist()
@@ -159,8 +153,8 @@ def _with_evidence(
     edits = cpdist(owners, forms, scorer=Levenshtein.normalized_distance)
     length, form_length = (np.fromiter(map(len, texts), np.int64) for texts in (owners, forms))
     columns = {
-        "tagger": np.log(probability + LEAST) * (total < familiar),
-        "tagged": total < familiar,
+        "tagger": np.log(probability + LEAST) * (total < FAMILIAR),
+        "tagged": total < FAMILIAR,
         "proposed": probability > 0,
         "pair_count": np.log1p(count),
         "pair_share": np.log((count + 0.1) / (total + 0.1)),

@@ -106,7 +106,10 @@ def vocabulary_language(code: str) -> str | None:
     if not langcodes.tag_is_valid(code):
         raise DialectNormError(f'"{code}" is not a language code. Give an ISO 639 code, such as de or deu.')
     language = langcodes.Language.get(code).language or code
-    language = {"gsw": "de", "no": "nb", "hr": "sh", "sr": "sh", "bs": "sh"}.get(language, language)
+    # wordfreq has no Nynorsk. Its Bokmål list has the names and most of the stems.
+    language = {"gsw": "de", "no": "nb", "nn": "nb", "hr": "sh", "sr": "sh", "bs": "sh"}.get(
+        language, language
+    )
     return language if language in wordfreq.available_languages() else None
 
 

@@ -10,6 +10,7 @@ from torch import nn
 from dialect_norm.models.base import Readings
 
 LEAST_SHOWN = 0.005  # a less likely candidate is no alternative
+WIDTH = 64
 BATCH_ROWS = 2048  # so few stay in the processor's cache
 
 
@@ -45,7 +46,7 @@ class Ranker(nn.Module):
     mean: torch.Tensor
     scale: torch.Tensor
 
-    def __init__(self, features: int, width: int = 64) -> None:
+    def __init__(self, features: int, width: int = WIDTH) -> None:
         super().__init__()
         self.width = width
         self.register_buffer("mean", torch.zeros(features))

@@ -56,7 +56,6 @@ class Featurizer:
     tagger: CharacterTagger
     context: ContextNetwork
     speller: "Speller | None" = None  # the statistical model's, which needs less data than the tagger
-    familiar: int = FAMILIAR
     mixed: bool = (
         False  # whether it was trained on several sources, and so weighs what kind of text a line is
     )
@@ -86,9 +85,7 @@ class Featurizer:
         # Only the tagger reads a word differently by dialect, so a familiar word has one set of candidates.
         kinds, kind_of = np.unique(speakers.members, axis=0, return_inverse=True)
         pairs = self.lexicon.pairs
-        familiar = {
-            word for word in set(spoken) if word in pairs and sum(pairs[word].values()) >= self.familiar
-        }
+        familiar = {word for word in set(spoken) if word in pairs and sum(pairs[word].values()) >= FAMILIAR}
         distinct: dict[tuple[str, int], int] = {}
         types = np.array([
             distinct.setdefault((word, 0 if word in familiar else kind), len(distinct))
@@ -98,7 +95,7 @@ class Featurizer:
         proposer: Proposer = ProposerEnsemble([self.tagger, self.speller]) if self.speller else self.tagger
         members = kinds[[kind for _, kind in distinct]]
         may_stay = familiar if self.mixed else ()
-        candidates = find_candidates(words, members, self.lexicon, proposer, self.familiar, may_stay)
+        candidates = find_candidates(words, members, self.lexicon, proposer, may_stay)
 
         sizes = candidates.sizes[types]
         rows, owners = spread(candidates.starts[types], sizes), np.repeat(owners, sizes)

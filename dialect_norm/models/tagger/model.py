@@ -109,7 +109,7 @@ def save(model: TaggerModel, folder: Path) -> None:
             "rewrites": tagger.rewrites,
         },
         "context": {"size": context.size, "width": context.width, "traits": context.features},
-        "candidates": {"familiar": model.featurizer.familiar, "mixed": model.featurizer.mixed},
+        "mixed": model.featurizer.mixed,
         "ranker": {"width": model.ranker.width},
     }
     if model.featurizer.speller:
@@ -129,7 +129,7 @@ def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
         tagger = CharacterTagger(labels=labels, **shapes["tagger"])
         stored = shapes["context"]
         context = ContextNetwork(stored["traits"], labels, stored["size"], stored["width"])
-        featurizer = Featurizer(lexicon, usage, tagger, context, **shapes.get("candidates", {}))
+        featurizer = Featurizer(lexicon, usage, tagger, context, mixed=shapes.get("mixed", False))
         model = TaggerModel(info, featurizer, Ranker(len(featurizer.prior), **shapes.get("ranker", {})))
     tagger.prefixes = prefixes
     if shapes.get("speller"):

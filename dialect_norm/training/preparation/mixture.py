@@ -19,7 +19,7 @@ GROUP_WORDS, FEW_GROUPS, MOST_GROUPS = 8_000, 10, 40
 
 
 @dataclass
-class Source:
+class TrainingSource:
     """An epoch shows each utterance `weight` times on average. Foreign text is to be left alone, like standard text."""
 
     corpus: Corpus
@@ -35,7 +35,7 @@ class Source:
 
 
 def mixed_examples(
-    corpus: Corpus, sources: Sequence[Source], info: ModelInfo, weight: float
+    corpus: Corpus, sources: Sequence[TrainingSource], info: ModelInfo, weight: float
 ) -> tuple[list[Example], DialectLabels]:
     """All their examples, and the labels with hidden ones for the sources of dialect. `weight` is the corpus's."""
     labels = info.labels
@@ -117,6 +117,13 @@ def _block_folds(
             [example for number, example in enumerate(examples) if number // block not in held],
             [example for number, example in enumerate(examples) if number // block in held],
         )
+
+
+def thinned(examples: list[Example], epochs: float, seed: int) -> list[Example]:
+    """No more examples of a light source than so many epochs show, each with the weight of those that are left out."""
+    random = Random(seed)
+    kept = [example for example in examples if random.random() < example.weight * epochs]
+    return [replace(example, weight=max(example.weight, 1 / epochs)) for example in kept]
 
 
 def weighted_words(examples: Sequence[Example]) -> int:

@@ -28,8 +28,7 @@ class TaggerSettings:
     speller: bool | None = None  # whether the statistical model proposes forms too
     seed: int = 0
 
-    # These serve a model of several sources.
-    familiar: int = 3  # a word seen this often has only the forms that it had in training, and itself
+    # It serves a model of several sources.
     imitation: float = 1.0  # the weight of standard text that is spelled as dialect, against that text's own
 
     def __post_init__(self) -> None:
@@ -71,7 +70,6 @@ class Hyperparameters:
     learning_rate: float = 0
     seed: int = 0
     speller: bool = field(default=False, repr=False)  # it has no bearing on the networks' checkpoints
-    familiar: int = field(default=3, repr=False)
     imitation: float = field(default=1.0, repr=False)  # a checkpoint's batches show it
 
     @property

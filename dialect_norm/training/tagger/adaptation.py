@@ -66,7 +66,7 @@ def adapt(trainer: Trainer, examples: list[Example], base: Featurizer) -> Featur
 
     tagger.prefixes = Prefixes.of([*lexicon.forms, *lexicon.vocabulary])
     usage = Usage.count(lexicon, profiles, base.usage.said() + said)
-    adapted = Featurizer(lexicon, usage, tagger, context, None, base.familiar, base.mixed)
+    adapted = Featurizer(lexicon, usage, tagger, context, mixed=base.mixed)
     if base.speller:
         counted = count_speller(lexicon, vocabulary_model(lexicon), CsmtSettings())
         adapted.speller = replace(counted, weights=base.speller.weights)

@@ -11,7 +11,7 @@ import torch
 
 from dialect_norm.core.arrays import spread
 from dialect_norm.models.ranking.lexicon import TrainingLexicon
-from dialect_norm.models.ranking.ranker import Evidence, Ranker
+from dialect_norm.models.ranking.ranker import WIDTH, Evidence, Ranker
 from dialect_norm.models.tagger.characters import COPY, IGNORED, MARKER, UNKNOWN, CharacterTagger
 from dialect_norm.models.tagger.context import ContextNetwork
 from dialect_norm.models.tagger.features import (
@@ -219,7 +219,7 @@ class RankerBatches:
             np.concatenate(right).astype(np.float32),
         )
 
-    def new_ranker(self, prior: Sequence[float], seed: int, width: int = 64) -> Ranker:
+    def new_ranker(self, prior: Sequence[float], seed: int, width: int = WIDTH) -> Ranker:
         """A ranker to train on this evidence, which starts out as the `prior` weights' sum of it."""
         torch.manual_seed(seed)
         ranker = Ranker(len(prior), width)

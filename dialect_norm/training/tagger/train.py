@@ -16,7 +16,7 @@ from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.models.folder import ModelInfo
 from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of, vocabulary_language
-from dialect_norm.models.ranking.ranker import Evidence, Ranker
+from dialect_norm.models.ranking.ranker import WIDTH, Evidence, Ranker
 from dialect_norm.models.tagger.featurizer import Featurizer
 from dialect_norm.models.tagger.layers import PROFILE_SIZE, likeness
 from dialect_norm.models.tagger.model import TaggerModel, pack, unpack
@@ -25,11 +25,12 @@ from dialect_norm.models.tagger.usage import Usage
 from dialect_norm.training.preparation.description import describe_sources
 from dialect_norm.training.preparation.examples import Example, Kind, Pair, folds_of
 from dialect_norm.training.preparation.mixture import (
-    Source,
+    TrainingSource,
     capital_shares,
     mixed_examples,
     mixed_folds,
     standard_counts,
+    thinned,
     weighted_words,
 )
 from dialect_norm.training.preparation.profiles import variant_profiles
@@ -50,7 +51,6 @@ from dialect_norm.training.tagger.batches import (
 from dialect_norm.training.tagger.stage import Trainer, count_said, said_by
 
 SMALL_FOLD = 10_000  # words
-MIXED = ("familiar", "imitation")  # the settings that only a model of several sources uses
 MIXED_RANKER_WIDTH = 96
 MANY_WORDS = 80_000  # the ranker's batches grow with so many held-out words
 COPIED_SHARE = 0.2  # standard words that the tagger learns to copy, for each word pair of dialect
@@ -64,7 +64,7 @@ def train_tagger(
     *,
     base: TaggerModel | None = None,
     language: str | None = None,
-    sources: Sequence[Source] = (),
+    sources: Sequence[TrainingSource] = (),
     weight: float = 1.0,
     run: RunSettings | None = None,
 ) -> TaggerModel:
@@ -93,7 +93,7 @@ def train_tagger(
     # The model in hand is the one that loading will give.
     model.networks.load_state_dict(unpack(pack(model.networks.state_dict())))
     info.training = {
-        "settings": {name: value for name, value in asdict(hparams).items() if mixed or name not in MIXED},
+        "settings": {name: value for name, value in asdict(hparams).items() if mixed or name != "imitation"},
         "parameters": sum(parameter.numel() for parameter in model.networks.parameters()),
         "cpu_minutes": (time.process_time() - started + trainer.earlier_seconds) / 60,
         "resources": [WORDFREQ] if lexicon.language or mixed else [],
@@ -117,7 +117,7 @@ def _from_scratch(
 
     batches = RankerBatches.of([part for featurizer, held in rounds for part in _extract(featurizer, held)])
     batches.size *= 1 + len(batches.sizes) // MANY_WORDS * trainer.mixed
-    ranker = batches.new_ranker(last.prior, hparams.seed, *[MIXED_RANKER_WIDTH] * trainer.mixed)
+    ranker = batches.new_ranker(last.prior, hparams.seed, MIXED_RANKER_WIDTH if trainer.mixed else WIDTH)
     trainer.fit(ranker, batches, "ranker", RANKER_EPOCHS, RANKER_RATE, RANKER_DECAY)
     return last, ranker
 
@@ -138,7 +138,9 @@ def _stage(
     said = count_said(dialect)
     profiles = start.usage.profiles if start else variant_profiles(dialect, trainer.labels, PROFILE_SIZE)
     usage = Usage.count(lexicon, profiles, said)
-    unchanged = _sounding_like([example for example in examples if example.kind is not Kind.DIALECT], usage)
+    shown = hparams.context_epochs * max(1.0, hparams.imitation)
+    text = thinned([example for example in examples if example.kind is not Kind.DIALECT], shown, hparams.seed)
+    unchanged = _sounding_like(text, usage)
 
     speakers = said_by(said)
     speakers |= _copied_words(unchanged, lexicon, int(COPIED_SHARE * len(speakers)), hparams.seed)
@@ -146,13 +148,13 @@ def _stage(
     pieces = dict(zip(pairs, CharacterAligner.fit(pairs).pieces(pairs), strict=True))
     tagger = trainer.grown_tagger(pieces, start.tagger if start else None)
     # The last stage of a mixture adds no features, so that `traits` bounds the model's size.
-    counted = [] if start and trainer.mixed else [*dialect, *_sample(unchanged, hparams.seed)]
+    counted = [] if start and trainer.mixed else [*dialect, *thinned(unchanged, 1, hparams.seed)]
     context = trainer.grown_context(counted, start.context if start else None)
     tagger.dialects.profiles, context.dialects.profiles = torch.tensor(profiles), torch.tensor(profiles)
 
     weights = {example.dialect: example.weight for example in dialect}
-    shown = [min(MOST_SHOWN, max(weights.get(row, 1.0) for row in speakers[pair])) for pair in pairs]
-    characters = CharacterBatches(tagger, pairs, pieces, speakers, hparams.batch, shown)
+    repeats = [min(MOST_SHOWN, max(weights.get(row, 1.0) for row in speakers[pair])) for pair in pairs]
+    characters = CharacterBatches(tagger, pairs, pieces, speakers, hparams.batch, repeats)
     trainer.fit(tagger, characters, f"{name}, tagger", hparams.tagger_epochs, hparams.learning_rate)
 
     lines = [*dialect, *unchanged]
@@ -163,7 +165,7 @@ def _stage(
     utterances = trainer.context_batches(context, lines, lexicon, tagger)
     trainer.fit(context, utterances, f"{name}, context", hparams.context_epochs, hparams.learning_rate)
     tagger.prefixes = Prefixes.of([*lexicon.forms, *lexicon.vocabulary])
-    return Featurizer(lexicon, usage, tagger, context, None, hparams.familiar, trainer.mixed)
+    return Featurizer(lexicon, usage, tagger, context, mixed=trainer.mixed)
 
 
 def _with_text(lexicon: TrainingLexicon, examples: list[Example], mixed: bool) -> TrainingLexicon:
@@ -190,11 +192,6 @@ def _copied_words(
     """Some words of the standard text that no dialect text has, for the tagger to copy."""
     rows = {word: e.dialect for e in unchanged for word in e.words if word not in lexicon.pairs}
     return {(word, word): [rows[word]] for word in Random(seed).sample(list(rows), min(most, len(rows)))}
-
-
-def _sample(examples: list[Example], seed: int) -> list[Example]:
-    random = Random(seed)
-    return [example for example in examples if random.random() < example.weight]
 
 
 def _add_spellers(rounds: list[tuple[Featurizer, list[Example]]], last: Featurizer) -> None:
