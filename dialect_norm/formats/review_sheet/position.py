@@ -8,7 +8,7 @@ from dialect_norm.core.folding import fold
 from dialect_norm.formats.document import Segment
 from dialect_norm.text.context import context
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 lacks the column model_language
 _ID = re.compile(r"v(\d{1,9})_(?:(\d{1,9})_(\d{1,9})_(\d{1,9})_(\d{1,9})_(\w{8})_(\w{8})_(.+))?", re.DOTALL)
 
 
@@ -25,10 +25,10 @@ class WordPosition(NamedTuple):
     setting: str  # a checksum of the word with its context and speaker, as the file has them
     address: str
 
-    def to_id(self, dialect: str, suggestion: str) -> str:
+    def to_id(self, dialect: str, suggestion: str, version: int = FORMAT_VERSION) -> str:
         """The id also vouches for two cells of its row, which a sort of some columns alone would part from it."""
         checksum = _checksum(fold(dialect), fold(suggestion), *map(str, self))
-        return "_".join(map(str, (f"v{FORMAT_VERSION}", *self[:5], checksum, self.address)))
+        return "_".join(map(str, (f"v{version}", *self[:5], checksum, self.address)))
 
     @classmethod
     def from_id(cls, text: str) -> "WordPosition | None":

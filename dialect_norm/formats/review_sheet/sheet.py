@@ -130,7 +130,7 @@ def _sheet_answers(path: Path, sheet: Sheet, needed: Sequence[str]) -> tuple[lis
 def _answer(row: str, cells: dict[str, str], typed: object) -> Answer | None:
     dialect, suggestion, correction = cells["dialect"], cells["suggestion"], cells["correction"]
     place = WordPosition.from_id(cells.get("id", ""))
-    if place and place.to_id(dialect, suggestion) != cells["id"]:
+    if place and place.to_id(dialect, suggestion, version_of(cells["id"])) != cells["id"]:
         raise DialectNormError(
             "its dialect word, suggestion or id is not as it was written. Put them back, and type the right "
             'form under "correction". If letters were lost, save the sheet as .xlsx or as CSV UTF-8.'
