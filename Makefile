@@ -6,6 +6,7 @@ BIN := .venv/bin
 demo: .venv/.installed
 	@$(call show,fin,mä oon syänys seittemän silakkaa)
 	@$(call show,nor,æ veit ikkje ka dæmm gjør på skoLn i dag)
+	@$(call show,nno,æ veit ikkje ka dæmm gjør på skoLn i dag)
 	@$(call show,gsw,mer händ geschter es chliises huus gchauft)
 	@$(call show,slv,jst sm biv včeri doma pa nism nč delov)
 

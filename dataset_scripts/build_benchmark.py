@@ -18,7 +18,13 @@ CARD = Path(__file__).parent.parent / "model_cards" / "benchmark.md"
 
 def main(folder: Path, allow_unofficial: bool = False, overwrite: bool = False) -> None:
     try:
-        print(summary(build_benchmark(folder, allow_unofficial=allow_unofficial, overwrite=overwrite)))
+        print(
+            summary(
+                build_benchmark(
+                    folder, outside_track=True, allow_unofficial=allow_unofficial, overwrite=overwrite
+                )
+            )
+        )
     except DialectNormError as error:
         sys.exit(str(error))
     shutil.copyfile(folder / "README.md", CARD)

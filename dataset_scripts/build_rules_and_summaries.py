@@ -1,12 +1,13 @@
 """Make the bundled rules and the demo's summaries again, from one text, so that both have the same places.
 
-dialect-norm benchmark build runs/benchmark
-python dataset_scripts/build_rules_and_summaries.py runs/benchmark
+dialect-norm benchmark build runs/benchmark --outside
+python dataset_scripts/build_rules_and_summaries.py runs/benchmark [MODEL ...]
 """
 
 import lzma
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated
 
 import typer
 
@@ -20,7 +21,7 @@ from dialect_norm.generation import learn_rules, rules_text
 from dialect_norm.generation.rule_reading import BUNDLED_RULES
 
 # All splits of each, because more places and words make better rules, and these are never scored.
-CONFIGS = {"fin": "skn1a", "nor": "ndc1a", "gsw": "archimob-full", "slv": "gos1a"}
+CONFIGS = {"fin": "skn1a", "nor": "ndc1a", "nno": "lia", "gsw": "archimob-full", "slv": "gos1a"}
 FACTS = ("dialect_group", "residence_region", "transcriber", "transcription_phase", "sex", "age_group")
 
 
@@ -39,9 +40,11 @@ def write_packed(path: Path, data: bytes) -> None:
         scratch.write_bytes(lzma.compress(data))
 
 
-def main(dataset: Path) -> None:
-    for name, config in CONFIGS.items():
-        corpus = read_corpus(dataset, config=config, split="all")
+def main(dataset: Path, models: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+    for name in models or CONFIGS:
+        corpus = read_corpus(dataset, config=CONFIGS[name], split="all")
+        if name == "nno":  # Most places of LIA have no coordinates, and so none on a map.
+            corpus = corpus.with_utterances([utterance for utterance in corpus if utterance.latitude])
         write_packed(BUNDLED_RULES / f"{name}.rules.xz", rules_text(learn_rules(corpus)).encode())
         bundle_summary(corpus, name, SUMMARIES)
 

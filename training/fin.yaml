@@ -10,10 +10,11 @@ sources:
 settings:
   folds: 5
   rounds: 1
-  tagger_epochs: 6
+  tagger_epochs: 5.5
   tagger_width: 96
   context_epochs: 4
   context_width: 128
-  traits: 33000
+  traits: 42000
   dropout: 0.15
   batch: 1024
+  imitation: 2

@@ -11,15 +11,15 @@ sources:
 settings:
   folds: 5
   rounds: 1
-  tagger_epochs: 5
+  tagger_epochs: 6
   tagger_width: 96
-  context_epochs: 3
+  context_epochs: 3.5
   context_width: 128
   traits: 45000
   dropout: 0.2
   agreement: 0
   batch: 1024
-  imitation: 2
+  imitation: 4
 # ArchiMob's standard layer spells many dialect words as if they were standard ones.
 text_forms:
   gan: gehen

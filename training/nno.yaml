@@ -1,8 +1,6 @@
 corpus: runs/benchmark
 config: lia
 out: runs/nno
-# wordfreq has no Nynorsk. Its Bokmål list has the names and most of the stems.
-language: nb
 label_by: location
 sources:
   - nno-tweets=4

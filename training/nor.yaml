@@ -2,11 +2,11 @@ corpus: runs/benchmark
 config: ndc1a
 out: runs/nor
 sources:
-  - cans
-  - nor-tweets=3
-  - nor-everyday=2
-  - nota=0.1
-  - bigbrother=0.1
+  - cans=1.3
+  - nor-tweets=4
+  - nor-everyday=3
+  - nota=0.05
+  - bigbrother=0.05
   - tatoeba-nob=0.5
   - ntrex-nob
   - {name: tatoeba-eng, weight: 0.03, foreign: true}
@@ -20,4 +20,4 @@ settings:
   traits: 33000
   dropout: 0.1
   batch: 1024
-  imitation: 2
+  imitation: 3

@@ -1,42 +1,60 @@
-"""Release what `dialect-norm benchmark run` has made: `python training/release.py runs/tagger [runs/csmt ...]`.
+"""Release what has been trained, and write the tables of the README and the results page.
 
-Keeps every result in benchmarks/results/, bundles the first run's models of split 1a with their cards, and writes the
-results page's tables.
+python training/release.py rows runs/tagger [runs/csmt ...]    keeps what `benchmark run` has measured
+python training/release.py models runs/benchmark runs/fin ...  scores and bundles models, each named by its folder
 """
 
 import re
 import shutil
-import sys
 from pathlib import Path
 
+import typer
+
 from dialect_norm import Normalizer, model_path
-from dialect_norm.benchmark.results import benchmark_table, models_table
-from dialect_norm.benchmark.running import RESULT_ENDING, read_result, read_results
+from dialect_norm.benchmark.outside.scoring import outside_scores
+from dialect_norm.benchmark.results import benchmark_table, bundled_table, headline_table
+from dialect_norm.benchmark.running import measure, read_results
+from dialect_norm.core.catalog import MODELS
+from dialect_norm.models.folder import ModelInfo
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "benchmarks" / "results"
-CONFIGS = {"fin": "skn1a", "nor": "ndc1a", "gsw": "archimob1a", "slv": "gos1a"}
+GENERATED = re.compile(r"(<!-- generated -->\n).*?(<!-- end -->)", re.DOTALL)
+
+app = typer.Typer()
 
 
-def main(*runs: Path) -> None:
+@app.command()
+def rows(runs: list[Path]) -> None:
     for run in runs:
         (RESULTS / run.name).mkdir(parents=True, exist_ok=True)
         for path in run.glob("*.json"):
             shutil.copyfile(path, RESULTS / run.name / path.name)
-    bundled = {name: read_result(runs[0] / f"{config}{RESULT_ENDING}") for name, config in CONFIGS.items()}
-    for name, result in bundled.items():
-        normalizer = Normalizer.from_pretrained(runs[0] / result["config"])
-        normalizer.info.scores = result["reports"]
+    write_tables()
+
+
+@app.command()
+def models(dataset: str, folders: list[Path]) -> None:
+    for folder in folders:
+        name, normalizer = folder.name, Normalizer.from_pretrained(folder)
+        normalizer.info.scores = measure(normalizer, dataset, name, MODELS[name].config)["reports"]
+        normalizer.info.outside_scores = outside_scores(normalizer, dataset, name)
         normalizer.save_pretrained(model_path(name), overwrite=True)
         shutil.copy(model_path(name) / "README.md", ROOT / "model_cards" / f"{name}.md")
+    write_tables()
+
+
+def write_tables() -> None:
+    infos = {name: ModelInfo.load(model_path(name)) for name in MODELS}
     results = read_results(sorted(RESULTS.iterdir(), reverse=True))
-    tables = iter([benchmark_table(results), models_table(bundled)])
-    page = ROOT / "docs" / "results.md"
-    generated = re.compile(r"(<!-- generated -->\n).*?(<!-- end -->)", re.DOTALL)
-    page.write_text(
-        generated.sub(lambda m: f"{m[1]}{next(tables)}\n{m[2]}", page.read_text("utf-8")), "utf-8"
-    )
+    fill(ROOT / "README.md", headline_table(infos))
+    fill(ROOT / "docs" / "results.md", bundled_table(infos), benchmark_table(results))
+
+
+def fill(page: Path, *tables: str) -> None:
+    each = iter(tables)
+    page.write_text(GENERATED.sub(lambda m: f"{m[1]}{next(each)}\n{m[2]}", page.read_text("utf-8")), "utf-8")
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    app()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from dialect_norm.core.catalog import ALL_CORPORA, ARCHIMOB_FULL, CITATION, URL, CorpusFacts
+from dialect_norm.core.catalog import ALL_CORPORA, ARCHIMOB_FULL, CITATION, OUTSIDE, URL, CorpusFacts
 from dialect_norm.formats.dataset import FORMAT_VERSION, ConfigInfo, split_path
 
 TEMPLATE = Path(__file__).with_name("card_template.md")
@@ -16,6 +16,13 @@ FULL_NOTE = f"""\
 interviews say, in order, as one split. It contains the benchmark's test utterances, and most of its standard
 layer comes from a model that had seen them (see `manual_normalization`). Use it for dialectometry, and never
 to train a model that is scored on the benchmark."""
+
+OUTSIDE_NOTE = """\
+The configs without a cut and a fold are the outside track, which is no part of the official benchmark. Speech is split
+by place or recording, and its coordinates are null unless NDC's speaker table or GeoNames decides them. The standard
+forms of written dialect are **model-labelled**, with no check by a speaker, and the `everyday` sentences are
+model-written too. In standard text, both layers are the same. Where a config has the columns `text` and `answers`, they
+hold the sentence as it was written and, as JSON, each word's start, end and right forms."""
 
 
 def dataset_card(configs: dict[str, ConfigInfo]) -> str:
@@ -31,6 +38,7 @@ def dataset_card(configs: dict[str, ConfigInfo]) -> str:
         corpora="\n".join(map(_corpus_row, corpora)),
         sizes=_size_rows(configs),
         full_note=FULL_NOTE if ARCHIMOB_FULL in configs else "",
+        outside_note=OUTSIDE_NOTE if configs.keys() & OUTSIDE.keys() else "",
         order_note=_order_note(configs),
         citation=CITATION,
     )
@@ -73,7 +81,7 @@ def _front_matter(configs: dict[str, ConfigInfo], corpora: list[CorpusFacts]) ->
 
 def _corpus_row(corpus: CorpusFacts) -> str:
     terms = corpus.license_name + (", **non-commercial**" if corpus.non_commercial else "")
-    return f"| {corpus.title} | {corpus.language_name} | {terms} | [{corpus.credit}]({corpus.url}) |"
+    return f"| {corpus.title} | {corpus.language_name} | {terms} | {corpus.link(corpus.credit)} |"
 
 
 def _size_rows(configs: dict[str, ConfigInfo]) -> str:

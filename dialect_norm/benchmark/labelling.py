@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dialect_norm.benchmark.sources.base import Files, Source, Speaker
+from dialect_norm.benchmark.sources.base import Files, Speaker, SpeakerSource
 from dialect_norm.benchmark.speakers import SEEDS, Recovery, recover_speakers, unshuffle
 from dialect_norm.core.corpus import Utterance
 
@@ -40,7 +40,7 @@ class SplitFile:
 class Labeller:
     """Knows who said what in one corpus."""
 
-    def __init__(self, source: Source, files: Files) -> None:
+    def __init__(self, source: SpeakerSource, files: Files) -> None:
         self.source = source
         self.speakers = source.speakers(files)
         self._said_by: dict[str, set[str]] = defaultdict(set)

@@ -1,9 +1,11 @@
-"""The results page's tables, from what `running.run_benchmark` has measured."""
+"""The results page's tables, from what `running.run_benchmark` has measured and the bundled models record."""
 
 from collections.abc import Mapping, Sequence
 
 from dialect_norm.benchmark.running import Result
-from dialect_norm.models.cards import BASELINES, markdown_table
+from dialect_norm.core.catalog import CONFIGS, LICENSE_NAMES, MODELS, UNSTATED
+from dialect_norm.models.cards import BASELINES, OUTSIDE_COLUMNS, markdown_table, model_license, outside_row
+from dialect_norm.models.folder import ModelInfo
 
 
 def benchmark_table(results: Sequence[Result]) -> str:
@@ -35,13 +37,6 @@ def benchmark_table(results: Sequence[Result]) -> str:
     return markdown_table([*header, "Training, CPU min", "Words per CPU s"], rows)
 
 
-def models_table(results: Mapping[str, Result]) -> str:
-    """A column for each named model, with all its figures."""
-    columns = [_column(result) for result in results.values()]
-    rows = [[title, *(column[title] for column in columns)] for title in columns[0]]
-    return markdown_table(["", *(f"`{name}`" for name in results)], rows)
-
-
 def _config(result: Result) -> str:
     return f"{result['config']}{'' if result['official_train'] else ' (rebuilt train)'}"
 
@@ -51,23 +46,24 @@ def _interval(report: Result) -> str:
     return "{:.2f} to {:.2f}".format(*interval) if interval else ""
 
 
-def _column(result: Result) -> dict[str, str]:
-    plain = result["reports"][0]
-    scores, words = plain["scores"], plain["breakdown"]["vocabulary"]
-    figures = {
-        "Accuracy on seen words": words["seen"]["accuracy"],
-        "Accuracy on unseen words": words["unseen"]["accuracy"],
-        "Share of unseen words": 100 * words["unseen"]["words"] / plain["words"],
-        "Error reduction over leave as is": scores["error_reduction"],
-        "chrF": scores["chrf"],
-        "Character BLEU": scores["char_bleu"],
-        "Case-folded accuracy, as tokens": result["case_folded"]["tokens"],
-        "Case-folded accuracy, as running text": result["case_folded"]["text"],
-        "Errors in the least confident 15%": plain["confidence"]["errors_in_least_confident"],
-    }
-    return {
-        "Config": result["config"],
-        "Test words": f"{plain['words']:,}",
-        **{title: f"{value:.2f}" for title, value in figures.items()},
-        "Expected calibration error (0 to 1)": f"{plain['confidence']['ece']:.3f}",
-    }
+def bundled_table(infos: Mapping[str, ModelInfo]) -> str:
+    """A row for each set of outside text of each named model."""
+    rows = [
+        [f"`{name}`", *outside_row(score)] for name, info in infos.items() for score in info.outside_scores
+    ]
+    return markdown_table(["Model", "Text", *OUTSIDE_COLUMNS], rows)
+
+
+def headline_table(infos: Mapping[str, ModelInfo]) -> str:
+    """A row for each bundled model: its errors on each kind of outside text, and then its benchmark's accuracy."""
+    rows = []
+    for name, info in infos.items():
+        standard, written, *speech = (f"{score['errors']:.1f}" for score in info.outside_scores)
+        on_benchmark = MODELS[name].config in CONFIGS
+        accuracy = f"{info.scores[0]['scores']['accuracy']:.2f}" if on_benchmark else ""
+        terms = LICENSE_NAMES[model_license(info) or UNSTATED]
+        rows.append(
+            [f"`{name}`", MODELS[name].title, standard, written, " and ".join(speech), accuracy, terms]
+        )
+    errors = ["Standard text changed", "Errors in written dialect", "Errors in new speech"]
+    return markdown_table(["Model", "Language", *errors, "Benchmark accuracy", "Licence"], rows)

@@ -76,10 +76,10 @@ def _defaults() -> Result:
     return {key: value for key, value in asdict(Recipe("", "")).items() if key not in _PLACES}
 
 
-def measure(normalizer: Normalizer, dataset: str, name: str) -> Result:
-    """A model's scores, cost and speed on the test split of the config that it was trained on."""
+def measure(normalizer: Normalizer, dataset: str, name: str, config: str | None = None) -> Result:
+    """A model's scores, cost and speed on the test split of a config, by default the last that it was trained on."""
     info = normalizer.info
-    config = info.trained_on[-1].config
+    config = config or info.trained_on[-1].config
     train, test = (read_corpus(dataset, config=config, split=split) for split in ("train", "test"))
     speed = words_per_cpu_second(normalizer.model, [" ".join(utterance.dialect) for utterance in test])
     ways = (False, True) if any(map(info.labels.closest, test)) else (False,)

@@ -39,7 +39,7 @@ def demo(
     ] = "127.0.0.1",
     device: options.Device = "cpu",
 ) -> None:
-    """Try everything in a browser, with the four bundled languages or your own."""
+    """Try everything in a browser, with the bundled languages or your own."""
     from dialect_norm.formats import ReadOptions
 
     if not corpus and (config or reading != ReadOptions(encoding=reading.encoding)):

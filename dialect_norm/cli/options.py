@@ -16,7 +16,12 @@ if TYPE_CHECKING:
 
 _CORPUS = "A file, a folder of files, or a dataset with --config."
 CorpusArgument = Annotated[str, Argument(metavar="CORPUS", help=_CORPUS)]
-_MODEL = Option("--model", "-m", metavar="MODEL", help="fin, nor, gsw, slv, a folder, or a Hub id.")
+_MODEL = Option(
+    "--model",
+    "-m",
+    metavar="MODEL",
+    help="fin, nor (to Bokmål), nno (to Nynorsk), gsw, slv, a folder, or a Hub id.",
+)
 Model = Annotated[str, _MODEL]
 OptionalModel = Annotated[str | None, _MODEL]
 OptionalCorpus = Annotated[str | None, Argument(metavar="[CORPUS]", help=_CORPUS)]
@@ -121,7 +126,9 @@ class ModelChoice:
         from dialect_norm.formats.side_tables import read_character_table, read_word_list
 
         if not self.model:
-            raise DialectNormError("this needs a model. Pass --model with fin, nor, gsw, slv or a folder.")
+            raise DialectNormError(
+                "this needs a model. Pass --model with fin, nor, nno, gsw, slv or a folder."
+            )
         return Normalizer.from_pretrained(
             self.model,
             device=self.device,

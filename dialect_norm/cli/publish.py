@@ -8,7 +8,9 @@ from typer import Argument, Option, echo
 def publish(
     source: Annotated[
         str,
-        Argument(metavar="SOURCE", help="A model's folder, fin, nor, gsw, slv, a built benchmark, or space."),
+        Argument(
+            metavar="SOURCE", help="A model's folder, fin, nor, nno, gsw, slv, a built benchmark, or space."
+        ),
     ],
     repo: Annotated[str, Argument(metavar="OWNER/NAME", help="The repository on the Hub.")],
     public: Annotated[

@@ -39,6 +39,10 @@ class CorpusFacts:
     def license_name(self) -> str:
         return LICENSE_NAMES[self.license]
 
+    def link(self, text: str) -> str:
+        """In Markdown."""
+        return f"[{text}]({self.url})" if self.url else text
+
     @property
     def non_commercial(self) -> bool:
         return "-nc" in self.license
@@ -99,8 +103,8 @@ _LANGUAGES = {
     "nor": "Norwegian",
     "slv": "Slovene",
     "deu": "German",
-    "nob": "Bokmål",
-    "nno": "Nynorsk",
+    "nob": "Norwegian Bokmål",
+    "nno": "Norwegian Nynorsk",
     "eng": "English",
 }
 _LABELLED = "; the standard forms are model-labelled"
@@ -143,7 +147,7 @@ OUTSIDE = {
             "Janes-Norm, from MultiLexNorm",
             "WeerayutBu/MultiLexNorm2",
         ),
-        _outside("lia", "LIA Norwegian, with a Nynorsk layer", "nno", *_TEXTLAB),
+        _outside("lia", "LIA", "nno", _TEXTLAB[0], f"LIA Norwegian, {_TEXTLAB[1]}", _TEXTLAB[2]),
         _outside("cans", "CANS, American Norwegian", "nor", *_TEXTLAB),
         _outside("nota", "NoTa-Oslo", "nob", *_TEXTLAB),
         _outside("bigbrother", "The BigBrother corpus", "nob", *_TEXTLAB),
@@ -193,3 +197,23 @@ OUTSIDE = {
     )
 }
 ALL_CORPORA = CORPORA | OUTSIDE
+
+
+@dataclass(frozen=True)
+class BundledModel:
+    title: str
+    standard: str  # the language that it writes
+    config: str  # of its main corpus
+
+    @property
+    def corpus(self) -> CorpusFacts:
+        return (CONFIGS | OUTSIDE)[self.config]
+
+
+MODELS = {
+    "fin": BundledModel("Finnish", "standard Finnish", "skn1a"),
+    "nor": BundledModel("Norwegian to Bokmål", "Bokmål", "ndc1a"),
+    "nno": BundledModel("Norwegian to Nynorsk", "Nynorsk", "lia"),
+    "gsw": BundledModel("Swiss German", "Standard German", "archimob1a"),
+    "slv": BundledModel("Slovene", "standard Slovene", "gos1a"),
+}

@@ -38,6 +38,18 @@ EXAMPLES = {
         features=("hv / #_", "rn", "nn", "ll", "k / V_V", "e / _#"),
         words=("jeg", "ikke", "vi", "de", "hva", "mye"),
     ),
+    "nno": Examples(
+        dialect=(
+            "Æ veit ikkje ka dæmm gjør på skoLn i dag.",
+            "Me hadde kjyr å saue, å dei jikk på støLn omm såmmarn.",
+            "Eg huksa kje kor lænnge han budde dær.",
+            "Je veit itte å dømm driv me.",
+        ),
+        standard=("Eg veit ikkje kva dei gjer på skulen.", "Vi har ikkje vore heime så mykje i sommar."),
+        places=("Ål", "Bergen", "Hammerfest", "Trysil", "Valle", "Oppdal"),
+        features=("kv / #_", "rn", "nn", "ll", "ei", "a / _#"),
+        words=("eg", "ikkje", "vi", "dei", "kva", "mykje"),
+    ),
     "gsw": Examples(
         dialect=(
             "Mer händ geschter es chliises huus gchauft.",

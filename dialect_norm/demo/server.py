@@ -128,7 +128,7 @@ def serve(
     host: str | None = LOOPBACK,
     port: int | None = None,
 ) -> None:
-    """Serve until interrupted. The user's `own` variety comes first, before the four bundled ones."""
+    """Serve until interrupted. The user's `own` variety comes first, before the bundled ones."""
     varieties = ({OWN: own} if own else {}) | bundled_varieties()
     # A Space is stopped by this signal, and the uploads must go then too.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

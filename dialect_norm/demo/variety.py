@@ -7,7 +7,7 @@ from itertools import islice
 from threading import Lock
 from typing import Any, TypeVar, cast
 
-from dialect_norm.core.catalog import CORPORA
+from dialect_norm.core.catalog import MODELS
 from dialect_norm.core.corpus import Corpus, Utterance
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.demo.counting import bundled_summary
@@ -21,7 +21,7 @@ from dialect_norm.generation.dialectalizer import RuleDialectalizer
 from dialect_norm.generation.learning import learn_rules
 from dialect_norm.normalizer import Normalizer
 
-OWN = "own"  # the name of the user's variety, beside fin, nor, gsw and slv
+OWN = "own"  # the name of the user's variety, beside the bundled ones
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -59,15 +59,15 @@ def kept(function: Function) -> Function:
 
 def bundled_varieties() -> dict[str, Variety]:
     return {
-        corpus.language: Variety(
-            corpus.language_name,
-            partial(Normalizer.from_pretrained, corpus.language),
-            partial(bundled_summary, corpus.language),
-            partial(Dialectalizer.from_pretrained, corpus.language),
-            EXAMPLES[corpus.language],
-            f"{corpus.credit} ({corpus.license_name}).",
+        name: Variety(
+            model.title,
+            partial(Normalizer.from_pretrained, name),
+            partial(bundled_summary, name),
+            partial(Dialectalizer.from_pretrained, name),
+            EXAMPLES[name],
+            f"{model.corpus.credit} ({model.corpus.license_name}).",
         )
-        for corpus in CORPORA.values()
+        for name, model in MODELS.items()
     }
 
 

@@ -43,7 +43,7 @@ class Dialectalizer(ABC):
 
     @staticmethod
     def from_pretrained(model: str | Path, encoding: str | None = None) -> "Dialectalizer":
-        """The rules of `fin`, `nor`, `gsw` or `slv`, a rule file, or a reverse model's folder or Hub id."""
+        """The rules of `fin`, `nor`, `nno`, `gsw` or `slv`, a rule file, or a reverse model's folder or Hub id."""
         if is_rule_source(model):
             return RuleDialectalizer(read_rules(model, encoding))
         return TrainedDialectalizer.load(model)

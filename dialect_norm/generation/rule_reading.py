@@ -49,7 +49,7 @@ def bundled_text(name: str) -> str:
 
 
 def read_rules(source: str | Path, encoding: str | None = None) -> RuleSet:
-    """The bundled rules of `fin`, `nor`, `gsw` or `slv`, or a rule file."""
+    """The bundled rules of `fin`, `nor`, `nno`, `gsw` or `slv`, or a rule file."""
     if isinstance(source, str) and source in BUNDLED:
         return parse_rules(bundled_text(source), source)
     path = Path(source).expanduser()

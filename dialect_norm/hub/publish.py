@@ -12,9 +12,10 @@ from huggingface_hub import CommitOperationAdd, HfApi, get_token
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import httpx, validate_repo_id
 
-from dialect_norm.core.catalog import LICENSE_NAMES
+from dialect_norm.benchmark.card import dataset_card
+from dialect_norm.core.catalog import LICENSE_NAMES, UNSTATED
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.formats.dataset import MANIFEST, is_dataset, read_manifest, split_path
+from dialect_norm.formats.dataset import MANIFEST, is_dataset, read_manifest, split_path, write_manifest
 from dialect_norm.hub.space import SDK, SPACE, WARNING, is_space, stage_space
 from dialect_norm.models.cards import HOLDS_WORDS, model_card, model_license
 from dialect_norm.models.folder import BUNDLED, INFO_FILE, model_path
@@ -106,7 +107,8 @@ def prepare_upload(source: str | Path, repo_id: str, public: bool = False) -> It
         raise DialectNormError(f'"{repo_id}" is no repository name. Write it as OWNER/NAME.') from error
     folder = model_path(source) if source in BUNDLED else Path(source).expanduser()
     if is_dataset(folder):
-        yield Upload(repo_id, "dataset", public, *_dataset_files(folder))
+        with TemporaryDirectory() as scratch:
+            yield Upload(repo_id, "dataset", public, *_dataset_files(folder, Path(scratch)))
     elif (folder / INFO_FILE).is_file():
         with TemporaryDirectory() as scratch:
             yield Upload(repo_id, "model", public, *_model_files(folder, Path(scratch, "model"), repo_id))
@@ -120,8 +122,14 @@ def prepare_upload(source: str | Path, repo_id: str, public: bool = False) -> It
         )
 
 
-def _dataset_files(folder: Path) -> tuple[dict[str, Path], list[str]]:
-    configs = read_manifest(folder)
+def _dataset_files(folder: Path, scratch: Path) -> tuple[dict[str, Path], list[str]]:
+    """Text whose licence is not stated stays behind, and the card and the manifest are then written without it."""
+    built = read_manifest(folder)
+    configs = {name: info for name, info in built.items() if info.license != UNSTATED}
+    if not configs:
+        raise DialectNormError(
+            f"{folder}: has only text whose licence is not stated, which is not published."
+        )
     names = [
         CARD,
         MANIFEST,
@@ -132,11 +140,17 @@ def _dataset_files(folder: Path) -> tuple[dict[str, Path], list[str]]:
             raise DialectNormError(f"{folder / name}: missing. Build the benchmark again.")
     licenses = sorted({LICENSE_NAMES.get(info.license, info.license) for info in configs.values()})
     warnings = [
-        f"The dataset holds the corpora's text and facts on their speakers, under {' and '.join(licenses)}."
+        f"The dataset holds the corpora's text and facts on their speakers, under {', '.join(licenses)}."
     ]
     if any(info.unofficial_files for info in configs.values()):
         warnings.append("Some of it comes from files that are not the official ones, as its card says.")
-    return {name: folder / name for name in names}, warnings
+    files = {name: folder / name for name in names}
+    if left_out := [name for name in built if name not in configs]:
+        warnings.append(f"Left out, as their licence is not stated: {', '.join(left_out)}.")
+        write_manifest(scratch, configs)
+        (scratch / CARD).write_text(dataset_card(configs), encoding="utf-8")
+        files |= {name: scratch / name for name in (CARD, MANIFEST)}
+    return files, warnings
 
 
 def _model_files(folder: Path, copy: Path, repo_id: str) -> tuple[dict[str, Path], list[str]]:

@@ -13,7 +13,7 @@ APP, CARD, REQUIREMENTS = "app.py", "README.md", "requirements.txt"
 WHEEL = "dialect_norm.whl"
 WARNING = (
     "The wheel holds the bundled models and their corpora's words. "
-    "Those of nor, gsw and slv are for non-commercial use only."
+    "Those of nor, nno, gsw and slv are for non-commercial use only."
 )
 
 

@@ -5,7 +5,16 @@ from typing import Any
 
 import yaml
 
-from dialect_norm.core.catalog import ALL_CORPORA, CITATION, LICENSE_NAMES, URL, CorpusFacts
+from dialect_norm.core.catalog import (
+    ALL_CORPORA,
+    CITATION,
+    CORPORA,
+    LICENSE_NAMES,
+    MODELS,
+    UNSTATED,
+    URL,
+    CorpusFacts,
+)
 from dialect_norm.core.corpus import Origin
 from dialect_norm.models.folder import BUNDLED, ModelInfo
 from dialect_norm.models.labels import KINDS
@@ -25,15 +34,20 @@ SCORES = {
     "chrf": "chrF",
     "char_bleu": "Character BLEU",
 }
+OUTSIDE_COLUMNS = ("Set", "Words", "Errors", "Confidence of 0.9 or more", "Right among those")
 BASELINES = {"leave_as_is": "Leave as is", "most_frequent": "Most frequent replacement"}
+# Licences that give way to any other, the most lenient first. Text without one is only ever used non-commercially.
+YIELDING = ("cc-by-2.0", "cc-by-4.0", "cc-by-sa-4.0", "cc-by-nc-4.0", UNSTATED)
 HOLDS_WORDS = "The model holds words from its training text, names included, and can give them back."
 
 
 def model_card(info: ModelInfo, name: str) -> str:
     """README.md for the model that users load as `name`."""
     corpora = list(dict.fromkeys(ALL_CORPORA[o.corpus] for o in info.trained_on if o.corpus in ALL_CORPORA))
-    languages = " and ".join(corpus.language_name for corpus in corpora)
-    about = f"Turns {languages + ' ' if languages else ''}dialect transcripts into the standard language."
+    main = [corpus for corpus in corpora if corpus.name in CORPORA] or corpora[:1]
+    languages = " and ".join(corpus.language_name.removesuffix(" Nynorsk") for corpus in main)
+    standard = " and ".join(model.standard for model in MODELS.values() if model.corpus in main)
+    about = f"Turns {languages + ' ' if languages else ''}dialect into {standard or 'the standard language'}."
     method = METHODS.get(info.method, "")
     if info.reverse:
         about = f"Turns the standard language into {languages + ' ' if languages else ''}dialect."
@@ -41,13 +55,13 @@ def model_card(info: ModelInfo, name: str) -> str:
         method += " Run it with `dialect-norm dialectalize`, which picks the label for a place."
     sections = {
         "Use": _use(info, name),
-        "Scores": _scores(info),
+        "Scores": [*_outside_scores(info), *_scores(info)],
         "Training": _training(info),
         "Limits": [_bullets(_limits(info))],
         "Licence and credit": _credit(info, corpora),
     }
     blocks = [
-        f"---\n{_front_matter(info, name, corpora)}---",
+        f"---\n{_front_matter(info, name, main)}---",
         f"# {name}",
         f"{about} {method}",
     ]
@@ -59,9 +73,10 @@ def model_card(info: ModelInfo, name: str) -> str:
 def model_license(info: ModelInfo) -> str | None:
     """The Hub id of the strictest licence among the training corpora; None unless all are known."""
     licenses = {origin.license for origin in info.trained_on}
-    if len(licenses) > 1:
-        licenses.discard("cc-by-4.0")  # It asks only for credit, and so yields to any other.
-    return licenses.pop() if len(licenses) == 1 else None
+    for lenient in YIELDING:
+        if len(licenses) > 1 and (lenient != UNSTATED or "cc-by-nc-sa-4.0" in licenses):
+            licenses.discard(lenient)
+    return licenses.pop() if len(licenses) == 1 and UNSTATED not in licenses else None
 
 
 def _front_matter(info: ModelInfo, name: str, corpora: Sequence[CorpusFacts]) -> str:
@@ -112,6 +127,23 @@ def _use(info: ModelInfo, name: str) -> Iterator[str]:
     if rows:
         yield "Both take an optional `dialect=` label."
         yield markdown_table(["Kind of label", "Labels", "Such as"], rows)
+
+
+def _outside_scores(info: ModelInfo) -> Iterator[str]:
+    if info.outside_scores:
+        yield (
+            "On running text from outside the benchmark, in percent of words, with case folded and no label. "
+            "For standard text, an error is a word that is changed."
+        )
+        yield markdown_table(["Text", *OUTSIDE_COLUMNS], map(outside_row, info.outside_scores))
+
+
+def outside_row(score: dict[str, Any]) -> list[str]:
+    figures = (
+        f"{score[key]:.{places}f}"
+        for key, places in (("errors", 2), ("confident", 0), ("confident_right", 1))
+    )
+    return [score["kind"], score["name"], f"{score['words']:,}", *figures]
 
 
 def _scores(info: ModelInfo) -> Iterator[str]:
@@ -165,9 +197,12 @@ def _training(info: ModelInfo) -> Iterator[str]:
 
 def _limits(info: ModelInfo) -> Iterator[str]:
     yield "It rewrites word by word and keeps the word order. It does not translate, or correct grammar."
-    yield "It knows the transcription conventions of its training data, and does worse on others."
+    yield "It knows the spellings and transcription conventions of its training data, and does worse on others."
     if any(origin.corpus == "archimob" for origin in info.trained_on):
-        yield "ArchiMob's standard layer is close to Standard German, but not the same."
+        rest = " Running text gets the usual words for its commonest own forms, and scoring keeps them."
+        yield "ArchiMob's standard layer is close to Standard German, but not the same." + rest * bool(
+            info.text_forms
+        )
     if any(origin.config for origin in info.trained_on):
         yield "The configs of a benchmark corpus overlap, so score this model on its own config only."
     yield HOLDS_WORDS
@@ -180,12 +215,12 @@ def _credit(info: ModelInfo, corpora: Sequence[CorpusFacts]) -> Iterator[str]:
         use = " It is for non-commercial use only." if "-nc" in license_id else ""
         title = LICENSE_NAMES.get(license_id, license_id)
         yield f"The model carries the licence of its training data, {title}.{use}"
+        if len({corpus.license for corpus in corpora}) > 1:
+            yield "That is the strictest of its sources' licences. It holds counts of their words, and no running text."
     else:
         yield "No single licence is recorded for the training data. Its terms apply to this model too."
-    credits = [
-        f"[{corpus.title}]({corpus.url}), {corpus.license_name}: {corpus.credit}." for corpus in corpora
-    ]
-    if corpora:
+    credits = [f"{corpus.link(corpus.title)}, {corpus.license_name}: {corpus.credit}." for corpus in corpora]
+    if any(corpus.name in CORPORA for corpus in corpora):
         credits.append(f"[The benchmark]({URL}): {CITATION}")
     for resource in info.training.get("resources", ()):
         credits.append(

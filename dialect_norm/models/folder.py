@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dialect_norm.core.bundled import DATA
+from dialect_norm.core.catalog import MODELS
 from dialect_norm.core.corpus import Corpus, Origin
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import note_inputs
@@ -21,7 +22,7 @@ FORMAT_VERSION = (
     2  # 1 lacks the fields from `cautious` on, whose defaults make such a model answer as it always has
 )
 INFO_FILE = "dialect_norm.json"
-BUNDLED = ("fin", "nor", "gsw", "slv")
+BUNDLED = tuple(MODELS)
 
 
 @dataclass
@@ -45,6 +46,7 @@ class ModelInfo:
         default_factory=dict
     )  # the weights of `text.nouns`, if nouns have capitals
     text_forms: dict[str, str] = field(default_factory=dict)  # the table of `text.text_forms`
+    outside_scores: list[dict[str, Any]] = field(default_factory=list)  # on running text of other corpora
 
     def after(self, corpus: Corpus) -> "ModelInfo":
         """The description of this model once it has also been trained on `corpus`."""
@@ -60,6 +62,7 @@ class ModelInfo:
             casing=self.casing.extended(cased),
             training={},
             scores=[],
+            outside_scores=[],
         )
 
     def save(self, folder: Path) -> None:
@@ -84,7 +87,7 @@ def bundled_path(model: str) -> Path:
 
 
 def model_path(model: str | Path) -> Path:
-    """The folder of a bundled model (`fin`, `nor`, `gsw`, `slv`), a local one, or a Hub id, which is downloaded."""
+    """The folder of a bundled model such as `fin`, a local one, or a Hub id, which is downloaded."""
     if isinstance(model, str) and model in BUNDLED:
         if Path(model, INFO_FILE).exists():
             notice(f"{model}: this is the bundled model. For your own folder of that name, write ./{model}.")

@@ -1,4 +1,5 @@
 # The size of the benchmark paper's window Transformer, from scratch, for a GPU. For gos1a, pass --config.
+# This recipe has not been run, so its settings are a starting point.
 corpus: runs/benchmark
 config: archimob1a
 method: seq2seq
@@ -11,6 +12,7 @@ settings:
   decoder_layers: 6
   heads: 8
   downsample: 0.25
-  epochs: 40
-  batch_tokens: 16384
-  check_every: 8
+  epochs: 60
+  batch_tokens: 4096
+  check_every: 2
+  patience: 10

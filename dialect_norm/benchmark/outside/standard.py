@@ -19,13 +19,21 @@ TREEBANKS = {
     "nob": "UD_Norwegian-Bokmaal/no_bokmaal",
     "slv": "UD_Slovenian-SSJ/sl_ssj",
 }
+# Some of Tatoeba's Finnish is colloquial, and would teach a model to leave these words alone.
+COLLOQUIAL_FINNISH = """
+mä mää mun mua mut mul mulla mulle sä sun sua sut sul sulla sulle susta oon oot oo o ootko tää tän ton onks
+eiks miks haluun haluu oikeesti ny ku ni nii kyl viel yks kaks ois olis vois
+pitäis tehä tiiä tiiän iha mis jotai ite meen tuu emmä
+"""
 _SENTENCE = re.compile(r"^# sent_id = (.*)\n(?:#.*\n)*?# text = (.*)$", re.MULTILINE)
 
 
-def read_tatoeba(files: Files) -> Splits:
+def read_tatoeba(files: Files, language: str) -> Splits:
     """Each sentence once: the files are test sets for many language pairs, and repeat each other."""
     lines = (line for _, path in sorted(files.items()) for line in path.read_text("utf-8").split("\n"))
-    return {"train": _unchanged(dict.fromkeys(lines))}
+    colloquial = set(COLLOQUIAL_FINNISH.split() if language == "fin" else ())
+    sentences = _unchanged(dict.fromkeys(lines))
+    return {"train": [u for u in sentences if colloquial.isdisjoint(map(str.lower, u.dialect))]}
 
 
 def read_ntrex(files: Files) -> Splits:
@@ -58,7 +66,10 @@ def _running(lines: Iterable[str]) -> list[Utterance]:
 
 LANGUAGES = ("deu", "fin", "nob", "nno", "slv")
 BUILDERS = {
-    **{f"tatoeba-{code}": Builder((f"{TATOEBA}*.{code}",), read_tatoeba) for code in (*LANGUAGES, "eng")},
+    **{
+        f"tatoeba-{code}": Builder((f"{TATOEBA}*.{code}",), partial(read_tatoeba, language=code))
+        for code in (*LANGUAGES, "eng")
+    },
     **{f"ntrex-{code}": Builder((f"{NTREX}ref.{code}.txt",), read_ntrex, TEXT_FACTS) for code in LANGUAGES},
     **{
         f"ud-{code}": Builder(

@@ -8,8 +8,8 @@ from dialect_norm.benchmark.sources.base import (
     PLACES,
     TEI,
     Files,
-    Source,
     Speaker,
+    SpeakerSource,
     files_under,
     read_rows,
     read_tei,
@@ -74,7 +74,7 @@ def _pair(dialect: str, standard: str) -> tuple[str, str]:
     return dialect, standard
 
 
-SOURCE = Source(
+SOURCE = SpeakerSource(
     prefixes=(METADATA, COORDINATES, *(INTERVIEWS + number for number in BENCHMARK_INTERVIEWS)),
     fact_types={
         "sex": str,

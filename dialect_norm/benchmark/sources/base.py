@@ -26,7 +26,7 @@ class Speaker:
 
 
 @dataclass(frozen=True)
-class Source:
+class SpeakerSource:
     prefixes: tuple[str, ...]  # how the names of its pinned files start
     fact_types: dict[str, type]
     speakers: Callable[[Files], dict[str, Speaker]]

@@ -6,8 +6,8 @@ from dialect_norm.benchmark.sources.base import (
     TABLES,
     TEI,
     Files,
-    Source,
     Speaker,
+    SpeakerSource,
     files_under,
     read_rows,
     read_tei,
@@ -55,7 +55,7 @@ def labelled(files: Files) -> Iterator[tuple[str, str]]:
                 yield turn.get("who").removeprefix("#"), " ".join(filter(None, words))
 
 
-SOURCE = Source(
+SOURCE = SpeakerSource(
     prefixes=(FOLDER,),
     fact_types={
         "coordinates_source": str,

@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from dialect_norm.benchmark.sources.base import PLACES, TABLES, Files, Source, Speaker, files_under, read_rows
+from dialect_norm.benchmark.sources.base import (
+    PLACES,
+    TABLES,
+    Files,
+    Speaker,
+    SpeakerSource,
+    files_under,
+    read_rows,
+)
 
 # Only this table has every speaker, and place names that are not garbled.
 SPEAKERS = PLACES + "nor-data-speakers.csv"
@@ -61,7 +69,7 @@ def _token(line: str) -> str:
     return "X" if NAME.search(standard) else " ".join(dialect.replace("_", " ").split())
 
 
-SOURCE = Source(
+SOURCE = SpeakerSource(
     prefixes=(SPEAKERS, AREAS, UTTERANCES),
     fact_types={"dialect_group": str, "area_source": str, "county": str, "sex": str, "age_group": str},
     speakers=speakers,

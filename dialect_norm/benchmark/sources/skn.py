@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
-from dialect_norm.benchmark.sources.base import PLACES, Files, Source, Speaker, files_under, read_rows
+from dialect_norm.benchmark.sources.base import PLACES, Files, Speaker, SpeakerSource, files_under, read_rows
 
 SPEAKERS = PLACES + "paikat_ja_murteet.csv"
 UTTERANCES = "okuparinen/DialectSpeakerBias/SKN/"
@@ -58,7 +58,7 @@ def _letter(character: str) -> str:
     return small_capital[1].lower() if small_capital else character
 
 
-SOURCE = Source(
+SOURCE = SpeakerSource(
     prefixes=(SPEAKERS, UTTERANCES),
     fact_types={"dialect_group": str, "sex": str, "birth_year": int, "recording_year": int},
     speakers=speakers,

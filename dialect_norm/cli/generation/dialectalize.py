@@ -20,7 +20,7 @@ def dialectalize(
             "-m",
             "--rules",
             metavar="MODEL",
-            help="fin, nor, gsw, slv, a rule file, or a model from `train --reverse`.",
+            help="fin, nor, nno, gsw, slv, a rule file, or a model from `train --reverse`.",
         ),
     ] = None,
     text: Annotated[

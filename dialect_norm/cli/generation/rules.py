@@ -22,7 +22,7 @@ def rules(
             "--model",
             "-m",
             metavar="MODEL",
-            help="The model that normalizes raw speech. With no CORPUS, copy the rules of fin, nor, gsw or slv.",
+            help="The model that normalizes raw speech. With no CORPUS, copy the rules of fin, nor, nno, gsw or slv.",
         ),
     ] = None,
     min_count: Annotated[

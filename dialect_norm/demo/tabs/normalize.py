@@ -19,13 +19,17 @@ def normalize(variety: Variety, text: str, place: str | None = None) -> Answer:
     normalizer = normalizer_of(variety)
     result = normalizer(typed(text, "some dialect", MAX_CHARACTERS), typed(place) or None)
     words = [Word(t.dialect, [(t.standard, t.confidence), *t.alternatives]) for t in result.tokens]
-    unknown = listing(normalizer.unknown_characters)
-    doubt = f"The model has never seen these characters, and may misread their words: {unknown}" * bool(
-        unknown
-    )
+    misfit = normalizer.misfit()
+    doubt = str(misfit or "")
+    if not (misfit and misfit.better) and (unknown := listing(normalizer.unknown_characters)):
+        doubt += f" The model has never seen these characters, and may misread their words: {unknown}"
     return Answer(
-        {"text": result.text, "words": [word.record("dialect", "standard") for word in words]},
-        lambda: [views.words_html(result.text, words, "Confidence") + views.note(doubt)],
+        {
+            "text": result.text,
+            "words": [word.record("dialect", "standard") for word in words],
+            "misfit": misfit and str(misfit),
+        },
+        lambda: [views.words_html(result.text, words, "Confidence") + views.note(doubt.strip())],
     )
 
 

@@ -38,7 +38,11 @@ def label_embeddings(
     labels = normalizer.info.labels
     trained = labels.visible
     values = _values(normalizer, part)[[label in trained for label in labels.trained]]
-    known = {own[0]: utterance for utterance in corpus or () if (own := labels_of(utterance))}
+    known = {}
+    for utterance in corpus or ():
+        if own := labels_of(utterance):
+            label = next((label for label in own if label in trained), own[0])
+            known[label] = utterance if label == own[0] else replace(utterance, speaker=None, facts=None)
     if corpus and not known.keys() & trained.keys():
         raise DialectNormError(
             f"{normalizer.name}: was trained on nobody in {corpus.origin.name}, and so has no vectors for them. "
@@ -73,7 +77,7 @@ def _described(labels: Sequence[str]) -> Utterance:
 def _values(normalizer: Normalizer, part: str) -> np.ndarray:
     """[trained labels, dimensions]"""
     model: Any = normalizer.model
-    method, trained = normalizer.info.method, normalizer.info.labels.trained
+    method, trained = normalizer.info.method, normalizer.info.labels.visible
     if part not in PARTS:
         raise DialectNormError(f'no part "{part}". The choices are: {", ".join(PARTS)}.')
     if method not in ("tagger", "seq2seq"):
