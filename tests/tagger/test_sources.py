@@ -115,3 +115,10 @@ def test_saving_over_a_folder_of_format_1_leaves_none_of_its_words(model, tmp_pa
     shutil.copytree(Path(__file__).parents[1] / "compatibility/0.1.0/tagger", tmp_path / "m")
     model.save_pretrained(tmp_path / "m", overwrite=True)
     assert [path.name for path in (tmp_path / "m").glob("lexicon*")] == ["lexicon.json.gz"]
+
+
+def test_a_lexicon_that_unpacks_past_the_limit_is_refused(model, tmp_path, monkeypatch):
+    model.save_pretrained(tmp_path / "m")
+    monkeypatch.setattr("dialect_norm.models.tagger.model.MOST_BYTES", 100)
+    with pytest.raises(DialectNormError, match="unpacks to more than 100 bytes"):
+        Normalizer.from_pretrained(tmp_path / "m")

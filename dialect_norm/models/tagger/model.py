@@ -68,6 +68,7 @@ class TaggerModel:
 
 
 LARGE = 16_000  # a matrix with more values is stored as int8, with a scale for each row
+MOST_BYTES = 500_000_000  # of an unpacked JSON file; the largest bundled one has about 6 million
 USAGE = ("sizes", "labels", "counts")
 
 Tensors = dict[str, torch.Tensor]
@@ -155,7 +156,13 @@ def _write(path: Path, content: Any) -> None:
 def _read(path: Path) -> Any:
     """Format 1 has the plain file, and later ones compress it."""
     packed = path.with_suffix(".json.gz")
+    if not packed.exists():
+        return json.loads(path.read_bytes())
     try:
-        return json.loads(gzip.decompress(packed.read_bytes()) if packed.exists() else path.read_bytes())
+        with gzip.open(packed) as file:
+            content = file.read(MOST_BYTES + 1)
     except (EOFError, zlib.error) as error:
         raise ValueError(f"{packed.name}: {error}") from error
+    if len(content) > MOST_BYTES:
+        raise ValueError(f"{packed.name} unpacks to more than {MOST_BYTES:,} bytes")
+    return json.loads(content)
