@@ -68,7 +68,7 @@ class TaggerModel:
 
 
 LARGE = 16_000  # a matrix with more values is stored as int8, with a scale for each row
-MOST_BYTES = 500_000_000  # of an unpacked JSON file; the largest bundled one has about 6 million
+MOST_BYTES = 500_000_000  # of an unpacked JSON file; the largest bundled one has about 5 million
 USAGE = ("sizes", "labels", "counts")
 
 Tensors = dict[str, torch.Tensor]
