@@ -3,23 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
-from threading import Lock
 from typing import Any, NamedTuple
 
-from dialect_norm.core.errors import DialectNormError
-from dialect_norm.demo.messages import sentence
 from dialect_norm.dialectometry import Table
-from dialect_norm.dialectometry.reporting.charts import Chart
 from dialect_norm.dialectometry.reporting.pages import blocks_html
-from dialect_norm.maps import Map, to_iframe
 from dialect_norm.review.questions import BELOW
 
 NOTHING = "∅"
 SHOWN_ALTERNATIVES, LEAST_SHOWN = 3, 0.02
 # The least probability of each band, and its class in style.css. The first is where review starts to ask.
 BANDS = ((BELOW, "sure"), (0.6, "likely"), (0.0, "doubtful"))
-
-_drawing = Lock()  # matplotlib's style is global
 
 
 @dataclass(frozen=True)
@@ -77,19 +70,6 @@ def _word(word: Word) -> str:
 def table_html(table: Table, title: str = "") -> str:
     """A long table is not folded, as in a report, and scrolls instead."""
     return heading(title) + "".join(blocks_html([table])).replace("<details>", "<details open>", 1)
-
-
-def map_html(make: Callable[[], Map]) -> str:
-    """Without coordinates, a sentence stands in the map's place, and the rest of the answer is still shown."""
-    try:
-        return to_iframe(make())
-    except DialectNormError as error:
-        return note(sentence(str(error)))
-
-
-def chart_html(chart: Chart) -> str:
-    with _drawing:
-        return f'<div class="dn-chart" tabindex="0">{"".join(blocks_html([chart]))}</div>'
 
 
 def heading(title: str) -> str:

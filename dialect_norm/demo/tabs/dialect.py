@@ -6,6 +6,7 @@ import gradio as gr
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.demo import views
+from dialect_norm.demo.figures import figure_html
 from dialect_norm.demo.messages import MAX_CHARACTERS, typed
 from dialect_norm.demo.page import Page, first_example, offered, open_list, pane
 from dialect_norm.demo.variety import Variety, dialectalizer_of
@@ -40,7 +41,7 @@ def dialectalize(variety: Variety, text: str, place: str | None = None) -> Answe
 def word_map(variety: Variety, word: str) -> Answer:
     """The generated forms of a standard word or short phrase at every place."""
     drawn = dialectalizer_of(variety).word_map(typed(word, "a word"))
-    return Answer(Table.of(*to_table(drawn)).records(), lambda: [views.map_html(lambda: drawn)])
+    return Answer(Table.of(*to_table(drawn)).records(), lambda: [figure_html(lambda: drawn)])
 
 
 def _examples(variety: Variety) -> list[str]:

@@ -8,6 +8,7 @@ import gradio as gr
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold
 from dialect_norm.demo import views
+from dialect_norm.demo.figures import figure_html
 from dialect_norm.demo.messages import typed
 from dialect_norm.demo.page import Page, first_example, pane
 from dialect_norm.demo.tabs import translation
@@ -38,7 +39,7 @@ def dictionary(variety: Variety, word: str) -> Answer:
         {"standard": standard, "places": places, "other_meanings": others},
         lambda: [
             views.heading(standard) + views.note(about + also) + views.table_html(table),
-            views.map_html(lambda: word_variants(by_place(variety), standard).map()),
+            figure_html(lambda: word_variants(by_place(variety), standard).map()),
         ],
     )
 

@@ -8,6 +8,7 @@ import gradio as gr
 from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.demo import views
+from dialect_norm.demo.figures import figure_html
 from dialect_norm.demo.messages import typed
 from dialect_norm.demo.page import Page, offered, open_list, pane
 from dialect_norm.demo.variety import Variety, by_speaker, kept, normalizer_of, stand_in
@@ -60,7 +61,7 @@ def embeddings(
     return Answer(
         [row | {fact: site.facts.get(fact) for fact in ("cluster", colour_by)} for row, site in rows],
         lambda: [
-            views.chart_html(replace(scatter(coloured, colour_by), size=POINTS_SIZE))
+            figure_html(lambda: replace(scatter(coloured, colour_by), size=POINTS_SIZE))
             + views.note(f"{len(sites)} speakers. {projection}"),
             _map(variety, vectors, method),
             _tree(variety, vectors, k) + views.note(*findings),
@@ -91,7 +92,7 @@ def _clusters(variety: Variety, source: str, k: int) -> Clusters:
 
 @kept
 def _map(variety: Variety, source: str, method: str) -> str:
-    return views.map_html(_projection(variety, source, method).map)
+    return figure_html(_projection(variety, source, method).map)
 
 
 @kept
@@ -112,7 +113,7 @@ def _tree(variety: Variety, source: str, k: int) -> str:
         room = 0.2 + is_named * LETTER * max((len(name.get_text()) for name in names), default=0)
         figure.subplots_adjust(0.2 / width, 0.5 / height, 1 - room / width, 0.98 - 0.25 / height)
 
-    return views.chart_html(Chart(tree.title, (width, height), draw))
+    return figure_html(lambda: Chart(tree.title, (width, height), draw))
 
 
 def _facts(variety: Variety, source: str) -> list[str]:

@@ -4,6 +4,7 @@ import gradio as gr
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.demo import views
+from dialect_norm.demo.figures import figure_html
 from dialect_norm.demo.messages import typed
 from dialect_norm.demo.page import Page, first_example, offered, pane
 from dialect_norm.demo.variety import Variety, by_place, kept
@@ -39,7 +40,7 @@ def variants(variety: Variety, feature: str) -> Answer:
     else:
         letters, _, context = map(str.strip, feature.partition("/"))
         found = letter_variants(by_place(variety), letters, context)
-    return Answer(found.table().records(), lambda: [_overall(found), views.map_html(found.map)])
+    return Answer(found.table().records(), lambda: [_overall(found), figure_html(found.map)])
 
 
 def discovered(variety: Variety, rank: int = 1) -> Answer:
@@ -55,7 +56,7 @@ def discovered(variety: Variety, rank: int = 1) -> Answer:
     )
     return Answer(
         {"features": discovery.table().records(), "variants": found.table().records()},
-        lambda: [views.note(strength) + _overall(found), views.map_html(found.map)],
+        lambda: [views.note(strength) + _overall(found), figure_html(found.map)],
     )
 
 
@@ -67,7 +68,7 @@ def topics(variety: Variety, count: int = USUAL_COMPONENTS, items: str = "words"
     overview = Table(["topic", "places", "most typical"], found.overview(8).rows)
     return Answer(
         {"topics": found.item_table().records(), "places": found.table().records()},
-        lambda: [views.table_html(overview), views.map_html(found.map)],
+        lambda: [views.table_html(overview), figure_html(found.map)],
     )
 
 

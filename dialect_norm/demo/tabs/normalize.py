@@ -4,6 +4,7 @@ import gradio as gr
 
 from dialect_norm.core.errors import listing
 from dialect_norm.demo import views
+from dialect_norm.demo.figures import figure_html
 from dialect_norm.demo.messages import MAX_CHARACTERS, typed
 from dialect_norm.demo.page import Page, first_example, offered, open_list, pane
 from dialect_norm.demo.tabs import transcript
@@ -41,7 +42,7 @@ def locate(variety: Variety, text: str) -> Answer:
     best = best.only(*(name for name in (likeness.by, "area", "words", "score") if name in best.names))
     return Answer(
         likeness.table().records(),
-        lambda: [views.map_html(likeness.map), views.table_html(best, "The places that it is most like")],
+        lambda: [figure_html(likeness.map), views.table_html(best, "The places that it is most like")],
     )
 
 
