@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from dialect_norm import DialectNormError, Normalizer
@@ -67,3 +68,22 @@ def test_a_worker_that_is_killed_is_an_error_and_then_replaced(tagger_folder):
     with pytest.raises(DialectNormError, match="workers=1"):
         normalizer(TEXTS)
     assert len(normalizer(TEXTS)) == len(TEXTS)
+
+
+def test_workers_end_with_a_killed_parent_where_its_id_stays_as_on_windows(tagger_folder):
+    script = f"""import os, dialect_norm
+os.getppid = lambda: 4
+normalizer = dialect_norm.Normalizer.from_pretrained({str(tagger_folder)!r}, workers=2)
+print(len(normalizer(["mä oon talos " * 10] * 600)), flush=True)
+input()"""
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as parent:
+        assert parent.stdout.readline().strip() == b"600"
+        (worker,) = psutil.Process(parent.pid).children()
+        parent.kill()
+        try:  # The worker has the parent's output, which ends only when the worker does.
+            assert parent.communicate(timeout=60)[0] == b""
+        except subprocess.TimeoutExpired:
+            worker.kill()
+            raise

@@ -9,6 +9,7 @@ import threading
 import weakref
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import suppress
 from typing import Any
 
 from dialect_norm.core.collector import collector_paused
@@ -81,13 +82,12 @@ class Workers:
             torch.set_num_threads(threads)
 
     def _start(self) -> Executor:
+        given = (self._make, self._process)
         if FORKS:
-            return ProcessPoolExecutor(
-                self.count - 1, multiprocessing.get_context("fork"), _set_up, (self._make,)
-            )
+            return ProcessPoolExecutor(self.count - 1, multiprocessing.get_context("fork"), _set_up, given)
         import loky  # Unlike the standard library's, its processes do not run the caller's script again.
 
-        return loky.ProcessPoolExecutor(self.count - 1, initializer=_set_up, initargs=(self._make,))
+        return loky.ProcessPoolExecutor(self.count - 1, initializer=_set_up, initargs=given)
 
 
 def _stop(pool: Executor, owner: int) -> None:
@@ -95,7 +95,7 @@ def _stop(pool: Executor, owner: int) -> None:
         pool.shutdown(wait=False)
 
 
-def _set_up(make: Callable[[], Any]) -> None:
+def _set_up(make: Callable[[], Any], parent: int) -> None:
     import torch
 
     global _own
@@ -106,14 +106,18 @@ def _set_up(make: Callable[[], Any]) -> None:
     signal.signal(
         signal.SIGTERM, signal.SIG_DFL
     )  # The pool would take the parent's handler for a failed task.
-    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=(parent,), daemon=True).start()
     _own = make()
 
 
 def _end_with_parent(parent: int) -> None:
-    """A parent that is killed tells nobody."""
-    while os.getppid() == parent:
-        threading.Event().wait(1)
+    """A parent that is killed tells nobody, and on Windows `os.getppid` goes on naming it."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            threading.Event().wait(1)
     os._exit(1)
 
 
