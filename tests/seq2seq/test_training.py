@@ -3,8 +3,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-import torch
-from safetensors.torch import load_file
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from dialect_norm import Corpus, DialectNormError, Normalizer, Utterance
@@ -138,7 +136,7 @@ def test_batches_keep_to_their_size_drop_labels_and_thin_frequent_words(trained,
     assert sum(map(len, thinned.plan(0))) < len(rows) / 4
 
 
-def test_bad_bases(train, bases, lookup_folder, tmp_path):
+def test_bad_bases(train, lookup_folder, tmp_path):
     (tmp_path / "config.json").write_text(json.dumps({"model_type": "bert"}))
     for base, message in [
         (tmp_path, "its type is bert"),
@@ -149,11 +147,6 @@ def test_bad_bases(train, bases, lookup_folder, tmp_path):
             train(base)
     with pytest.raises(DialectNormError, match="`base=`"):
         train(None, lora=True)
-    for path in Path(bases["byt5"]).glob("*.json"):
-        (tmp_path / path.name).write_bytes(path.read_bytes())
-    torch.save(load_file(Path(bases["byt5"], "model.safetensors")), tmp_path / "pytorch_model.bin")
-    with pytest.raises(DialectNormError, match="with safetensors weights"):
-        train(tmp_path)
 
 
 @pytest.mark.parametrize("setting", [{"context": "page"}, {"epochs": 0}, {"heads": 5}, {"merge": False}])

@@ -15,7 +15,7 @@ from dialect_norm.lexicon.dictionary import Dictionary
 from dialect_norm.lexicon.evaluation.scoring import curve
 from dialect_norm.lexicon.neural.copying import start_by_copying
 from dialect_norm.lexicon.neural.model import INFO_FILE, MultiWayInfo, MultiWayModel, label_tokens
-from dialect_norm.models.seq2seq.network import add_labels, load_checkpoint, new_byte_model
+from dialect_norm.models.seq2seq.network import add_labels, load_pretrained, new_byte_model
 from dialect_norm.training.loop.fitting import fit
 from dialect_norm.training.seq2seq.batches import batches_by_length, padded_batch
 from dialect_norm.training.seq2seq.train import Loss
@@ -111,7 +111,7 @@ def _starting_model(
         earlier = MultiWayModel.from_pretrained(base, settings.dropout)
         network, tokenizer, info = earlier.network, earlier.prompts.tokenizer, earlier.info
     else:
-        network, tokenizer = load_checkpoint(base, settings.dropout)
+        network, tokenizer = load_pretrained(base, settings.dropout)
     languages = sorted({*info.languages, *(code for d in texts for code in (d.source, d.target))})
     add_labels(network, tokenizer, [token for code in languages for token in label_tokens(code, code)])
     return MultiWayModel(network, tokenizer, replace(info, languages=languages)), ours

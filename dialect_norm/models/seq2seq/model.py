@@ -21,6 +21,7 @@ from dialect_norm.models.folder import INFO_FILE, ModelInfo, model_path
 from dialect_norm.models.seq2seq.network import (
     grow_vocabulary,
     load_checkpoint,
+    load_pretrained,
     load_tokenizer,
     quietly,
     weights_digest,
@@ -129,7 +130,7 @@ def load_base(name: str, dropout: float | None = None) -> tuple[Any, Any, Seq2Se
     """A plain network and its tokenizer, and the whole model too if it is one of ours."""
     folder = _own_folder(name)
     if folder is None:
-        return *load_checkpoint(name, dropout), None
+        return *load_pretrained(name, dropout), None
     info = ModelInfo.load(folder)
     if info.method != "seq2seq":
         raise DialectNormError(

@@ -1,16 +1,19 @@
 """Loading, building and growing T5-family networks without losing their output head."""
 
 import hashlib
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import torch
+from accelerate.utils import patch_environment
 from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, ByT5Tokenizer, T5Config
 from transformers.activations import NewGELUActivation
-from transformers.utils import logging
+from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, logging
 
 from dialect_norm.core.errors import DialectNormError
 
@@ -31,35 +34,71 @@ def quietly() -> Iterator[None]:
             logging.enable_progress_bar()
 
 
-def load_checkpoint(source: str | Path, dropout: float | None = None) -> tuple[Any, Any]:
-    """The network and tokenizer of a folder or Hub id. None of its code runs, and no pickle is read."""
-    try:
-        config = AutoConfig.from_pretrained(source, trust_remote_code=False)
-        if config.model_type not in FAMILY:
-            raise ValueError(f"its type is {config.model_type}")
-        if dropout is not None:
-            config.dropout_rate = dropout
+def load_checkpoint(folder: str | Path, dropout: float | None = None) -> tuple[Any, Any]:
+    """The network and tokenizer that this package has saved. None of its code runs, and no pickle is read."""
+    with _explained(folder, "Copy or train the model again."):
+        config = _config(folder, dropout)
+        # Each of these can lead transformers to a pickle, even when it is asked for safetensors.
+        if hasattr(config, "transformers_weights") or Path(folder, "adapter_config.json").exists():
+            raise ValueError("it names weights in another file")
+        index = Path(folder, SAFE_WEIGHTS_INDEX_NAME)
+        shards = json.loads(index.read_bytes())["weight_map"].values() if index.exists() else ()
+        if not all(shard.endswith(".safetensors") for shard in shards):
+            raise ValueError("its weights are not safetensors")
+        return _network(folder, config, use_safetensors=True), load_tokenizer(folder)
+
+
+def load_pretrained(source: str, dropout: float | None = None) -> tuple[Any, Any]:
+    """The network and tokenizer of someone else's folder or Hub id, to train from. None of its code runs.
+
+    ByT5 and mT5 have only `pytorch_model.bin`, of which torch's `weights_only` reads nothing but tensors.
+    """
+    with _explained(source, "Give the folder or Hub id of a T5, ByT5 or mT5 model."):
+        config = _config(source, dropout)
         tokenizer = load_tokenizer(source)
-        with quietly():
-            network, report = AutoModelForSeq2SeqLM.from_pretrained(
-                source,
-                config=config,
-                dtype=torch.float32,
-                use_safetensors=True,
-                trust_remote_code=False,
-                output_loading_info=True,
-            )
-        if report["missing_keys"]:
-            raise ValueError(f"it lacks weights such as {min(report['missing_keys'])}")
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        cause = str(error).strip().splitlines()[0].rstrip(".")
+        # transformers would ask the Hub to convert the repository, and download the weights a second time.
+        with patch_environment(disable_safetensors_conversion="1"):
+            return _network(source, config, use_safetensors=None), tokenizer
+
+
+@contextmanager
+def _explained(source: str | Path, way_out: str) -> Iterator[None]:
+    try:
+        yield
+    except (UnpicklingError, EOFError) as error:  # torch's own message advises turning `weights_only` off.
         raise DialectNormError(
-            f"{source}: cannot be loaded ({cause}). Give the folder or Hub id of a T5, ByT5 or mT5 model "
-            "with safetensors weights."
+            f"{source}: its weights file is damaged, or holds more than tensors. {way_out}"
         ) from error
+    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise DialectNormError(f"{source}: cannot be loaded ({cause}). {way_out}") from error
+
+
+def _config(source: str | Path, dropout: float | None) -> Any:
+    config = AutoConfig.from_pretrained(source, trust_remote_code=False)
+    if config.model_type not in FAMILY:
+        raise ValueError(f"its type is {config.model_type}")
+    if dropout is not None:
+        config.dropout_rate = dropout
+    return config
+
+
+def _network(source: str | Path, config: Any, use_safetensors: bool | None) -> Any:
+    with quietly():
+        network, report = AutoModelForSeq2SeqLM.from_pretrained(
+            source,
+            config=config,
+            dtype=torch.float32,
+            use_safetensors=use_safetensors,
+            weights_only=True,
+            trust_remote_code=False,
+            output_loading_info=True,
+        )
+    if report["missing_keys"]:
+        raise ValueError(f"it lacks weights such as {min(report['missing_keys'])}")
     # The configs force tying on load, and a resize would then overwrite ByT5's own output head.
     network.config.tie_word_embeddings = network.lm_head.weight is network.shared.weight
-    return _with_fused_gelu(network), tokenizer
+    return _with_fused_gelu(network)
 
 
 def load_tokenizer(source: str | Path) -> Any:
