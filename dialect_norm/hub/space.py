@@ -5,6 +5,8 @@ import tomllib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from hatchling.builders.wheel import WheelBuilder
+
 from dialect_norm.core.errors import DialectNormError
 
 SPACE, SDK = "space", "gradio"
@@ -33,13 +35,6 @@ def stage_space(folder: Path, staged: Path) -> dict[str, Path]:
             f"{folder}: is not the Space's folder in the project's source, from which its wheel is built. "
             "Run this in the project's folder."
         )
-    try:
-        from hatchling.builders.wheel import WheelBuilder
-    except ImportError as error:
-        raise DialectNormError(
-            'Building the Space needs the demo extra. Run: pip install ".[demo]"'
-        ) from error
-
     with TemporaryDirectory() as scratch:
         [wheel] = WheelBuilder(str(project)).build(directory=scratch, versions=["standard"])
         shutil.copyfile(wheel, staged / WHEEL)

@@ -64,7 +64,7 @@ def test_phrase_tables(align, tmp_path):
         (["-o", "links.png"], r"should end in \.txt"),
         (["--by", "speaker"], "Add --phrases"),
         (["--train-by", "age"], 'no "age" to group by. The choices are: speaker'),
-        (["--method", "eflomal"], r"pip install 'dialect-norm\[eflomal\]'"),
+        (["--method", "eflomal"], "pip install eflomal"),
     ],
 )
 def test_refusals(align, monkeypatch, arguments, message):

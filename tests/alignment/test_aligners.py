@@ -158,7 +158,7 @@ def test_an_unknown_method_lists_the_known_ones():
 
 
 def test_eflomal_links_equal_letters():
-    pytest.importorskip("eflomal", reason="needs the extra: pip install 'dialect-norm[eflomal]'")
+    pytest.importorskip("eflomal", reason="needs the extra: pip install eflomal")
     words = made_up_words(20)
     links = align_pairs([(word, word) for word in words], [3] * len(words), AlignSettings("eflomal"))
     assert sum(i == j for n in range(len(words)) for i, j in links[n]) > 0.8 * sum(map(len, words))

@@ -16,7 +16,7 @@ def eflomal_links(encoded: Encoded, weights: np.ndarray) -> tuple[Links, Links]:
         from eflomal import Aligner
     except ImportError:
         raise DialectNormError(
-            "the method eflomal needs an extra, which takes a C compiler: pip install 'dialect-norm[eflomal]'."
+            "the method eflomal needs its library, which takes a C compiler: pip install eflomal"
         ) from None
     # eflomal takes no weights, so it gets each pair as often as it occurs.
     repeats = np.maximum(1, np.rint(weights)).astype(np.int64)

@@ -18,7 +18,7 @@ class Translator:
             import ctranslate2
             from ctranslate2.converters.transformers import MT5Loader, T5Loader
         except ImportError as error:
-            raise DialectNormError('CTranslate2 is missing. Install "dialect-norm[ctranslate2]".') from error
+            raise DialectNormError("CTranslate2 is missing. Run: pip install ctranslate2") from error
         loader = {"t5": T5Loader, "mt5": MT5Loader}.get(network.config.model_type)
         if loader is None:
             raise DialectNormError(f"CTranslate2 cannot run {network.config.model_type} models. Use cpu.")
