@@ -1,4 +1,4 @@
-"""Make the bundled rules and the demo's summaries again, from one text, so that both have the same places.
+"""Make the bundled rules and the demo's summaries again, from one text.
 
 dialect-norm benchmark build runs/benchmark --outside
 python dataset_scripts/build_rules_and_summaries.py runs/benchmark [MODEL ...]
@@ -28,7 +28,7 @@ FACTS = ("dialect_group", "residence_region", "transcriber", "transcription_phas
 def bundle_summary(corpus: Corpus, name: str, folder: Path) -> None:
     survey = Survey.of(corpus)
     with TemporaryDirectory() as scratch:
-        save_summary(survey, plain := Path(scratch, "summary.json"))
+        save_summary(survey, plain := Path(scratch, "summary.json"), aligned=True)
         write_packed(folder / f"{name}.json.xz", plain.read_bytes())
     facts = [fact for fact in FACTS if any(fact in site.facts for site in survey.sites)]
     rows = [[site.name, *map(site.facts.get, facts)] for site in survey.sites]
@@ -37,16 +37,16 @@ def bundle_summary(corpus: Corpus, name: str, folder: Path) -> None:
 
 def write_packed(path: Path, data: bytes) -> None:
     with atomic_file(path, overwrite=True) as scratch:
-        scratch.write_bytes(lzma.compress(data))
+        scratch.write_bytes(lzma.compress(data, preset=9 | lzma.PRESET_EXTREME))
 
 
 def main(dataset: Path, models: Annotated[list[str] | None, typer.Argument()] = None) -> None:
     for name in models or CONFIGS:
         corpus = read_corpus(dataset, config=CONFIGS[name], split="all")
-        if name == "nno":  # Most places of LIA have no coordinates, and so none on a map.
+        bundle_summary(corpus, name, SUMMARIES)
+        if name == "nno":  # Most places of LIA have no coordinates, and so no rules of their own.
             corpus = corpus.with_utterances([utterance for utterance in corpus if utterance.latitude])
         write_packed(BUNDLED_RULES / f"{name}.rules.xz", rules_text(learn_rules(corpus)).encode())
-        bundle_summary(corpus, name, SUMMARIES)
 
 
 if __name__ == "__main__":

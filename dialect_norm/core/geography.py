@@ -1,7 +1,9 @@
 """Places, distances and the projection. A point is a row of latitude and longitude, in degrees."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +12,13 @@ from numpy.typing import ArrayLike
 from dialect_norm.core.errors import DialectNormError
 
 EARTH_KM = 6371.0088
+# Points of one name are one place up to the first distance. Up to the second, which a large parish spans, they are
+# one unless another place lies between them.
+VILLAGE_KM, PARISH_KM = 10, 50
+_POINT = re.compile(r" \(\d+\.\d\d[NS] \d+\.\d\d[EW]\)$")
+
+Point = tuple[float, float]
+NamedPoint = tuple[str | None, float | None, float | None]
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,47 @@ def unit_vectors(points: ArrayLike) -> np.ndarray:
     latitude, longitude = np.radians(np.asarray(points, dtype=float).reshape(-1, 2)).T
     ring = np.cos(latitude)
     return np.column_stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)])
+
+
+def place_names(points: Sequence[NamedPoint]) -> list[str | None]:
+    """Each point's name. Where places apart share one, each gets its point too, as in `Nes (60.56N 9.99E)`."""
+    homes: dict[str, list[Point]] = defaultdict(list)
+    for name, latitude, longitude in set(points):
+        if name and latitude is not None and longitude is not None and math.isfinite(latitude + longitude):
+            homes[name].append((latitude, longitude))
+    renamed: dict[NamedPoint, str] = {}
+    for name, own in homes.items():
+        others = (point for other in homes if other != name for point in homes[other])
+        if len(own) > 1 and len(places := _close_groups(sorted(own), list(others))) > 1:
+            for place in places:
+                north, east = _degrees(unit_vectors(place).mean(axis=0, keepdims=True))[0].tolist()
+                told = f"{name} ({abs(north):.2f}{'NS'[north < 0]} {abs(east):.2f}{'EW'[east < 0]})"
+                renamed |= {(name, *point): told for point in place}
+    return [renamed.get(point, point[0]) for point in points] if renamed else [point[0] for point in points]
+
+
+def bare_name(name: str) -> str:
+    """Without the point that `place_names` may have added."""
+    return _POINT.sub("", name)
+
+
+def _close_groups(points: list[Point], others: list[Point]) -> list[list[Point]]:
+    """Cut the points' minimum spanning tree where it is too long, or passes one of the others."""
+    from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
+
+    # Rounding to a kilometre or so keeps the table of distances small where every speaker has a point.
+    cells, cell = np.unique(np.round(points, 2), axis=0, return_inverse=True)
+    tree = minimum_spanning_tree(distances(cells)).tocoo()
+    for edge in np.flatnonzero(tree.data > VILLAGE_KM):
+        length, ends = tree.data[edge], cells[[tree.row[edge], tree.col[edge]]]
+        middle = _degrees(unit_vectors(ends).mean(axis=0, keepdims=True))
+        if length > PARISH_KM or (distances(middle, others) < length / 2 - 1).any():
+            tree.data[edge] = 0
+    tree.eliminate_zeros()
+    groups = defaultdict(list)
+    for point, label in zip(points, connected_components(tree)[1][cell.ravel()].tolist(), strict=True):
+        groups[label].append(point)
+    return list(groups.values())
 
 
 def lv03_to_wgs84(east: float, north: float) -> tuple[float, float]:

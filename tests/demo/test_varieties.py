@@ -35,6 +35,7 @@ def test_the_examples_name_what_the_corpus_has(varieties, language):
     assert set(examples.places) <= set(survey.names)
     assert set(examples.words) <= {standard for _, standard in survey.pairs}
     assert survey.counts.sum() == by_speaker(varieties[language]).counts.sum()
+    assert (survey.counts.sum(axis=0) == 1).mean() > 0.5  # Most pairs of any corpus are said once.
 
 
 def test_a_summary_keeps_counts_and_chosen_facts(toy_corpus, tmp_path, monkeypatch):

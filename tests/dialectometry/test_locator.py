@@ -1,6 +1,9 @@
 import json
+from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dialect_norm import Corpus, Utterance
 from dialect_norm.core.errors import DialectNormError
@@ -23,21 +26,42 @@ def test_a_text_is_placed_even_by_unseen_words(places, text, area):
     assert found.area == area and found.scores == sorted(found.scores, reverse=True)
 
 
-def test_a_summary_gives_the_same_answers_and_holds_only_repeated_words(places, tmp_path):
+def test_a_summary_gives_the_same_answers_and_keeps_what_is_said_once(places, tmp_path):
     path = tmp_path / "summary.json"
     save_summary(places, path)
     assert Locator.load(path)("sare sua").table() == Locator(places)("sare sua").table()
     assert letter_variants(load_summary(path), "d").table() == letter_variants(places, "d").table()
-    assert "virtanen" not in path.read_text("utf-8") and "/home" not in path.read_text("utf-8")
+    assert letter_variants(load_summary(path), "rt").totals.sum() == 1
+    assert "/home" not in path.read_text("utf-8")
+
+
+@given(st.lists(st.tuples(*[st.text("abe\u0301 ", max_size=12)] * 2, st.integers(1, 99)), max_size=6))
+def test_a_summary_gives_back_its_counts_and_links(tmp_path_factory, said):
+    path = tmp_path_factory.mktemp("summary") / "summary.json"
+    rows = [*said, ("aaaaaaaaaaaa", "a", 1)]
+    speech = [Utterance([a] * n, [b] * n, speaker=str(n % 3)) for a, b, n in rows]
+    survey = Survey.of(Corpus(speech), everyone=True)
+    save_summary(survey, path, aligned=True)
+    loaded = load_summary(path)
+    assert loaded.pairs == survey.pairs and not (loaded.counts != survey.counts).nnz
+    for side in ("pair", "first", "last"):
+        assert getattr(loaded.links, side).tolist() == getattr(survey.aligned, side).tolist()
+
+
+def test_a_summary_of_the_first_format_says_what_it_lacks(caplog):
+    survey = load_summary(Path(__file__).parents[1] / "compatibility/0.1.0/summary.json")
+    assert "lacks what was said once" in caplog.text and survey.left_out[0].reason == "a summary of format 1"
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "format 2 is newer"),
+        ({"format_version": 3}, "format 3 is newer"),
         ({"format": "other"}, "its format is other"),
-        ({"pairs": [["a", "a", [99], [1]]]}, "damaged"),
-        ({"pairs": [["a", "a", [0], [-1]]]}, "damaged"),
+        ({"pairs": ["a", "a"], "cells": [{"small": n, "others": []} for n in "1y1"]}, "damaged"),
+        ({"pairs": ["a", "a"], "cells": [{"small": n, "others": []} for n in "100"]}, "damaged"),
+        ({"pairs": ["a", "a"], "cells": [{"small": n, "others": []} for n in "901"]}, "damaged"),
+        ({"links": {"small": "111", "others": []}}, "damaged"),
         ({"sites": [[]]}, "damaged"),
     ],
 )

@@ -8,6 +8,7 @@ import pytest
 from dialect_norm import Normalizer
 from dialect_norm import dialectometry as dm
 from dialect_norm.benchmark.build import build_benchmark
+from dialect_norm.demo.counting import bundled_summary
 from dialect_norm.maps import read_atlas
 
 
@@ -21,6 +22,12 @@ def dataset(sources, tmp_path_factory):
 @pytest.fixture(scope="module")
 def whole(dataset):
     return cache(lambda config: dm.Survey.of(dm.read_speech(dataset, config=config)))
+
+
+def test_the_bundled_summary_has_the_corpus_s_own_counts(whole):
+    surveys = bundled_summary("gsw"), whole("archimob-full")
+    assert surveys[0].pairs == surveys[1].pairs
+    assert dm.letter_variants(surveys[0], "d").table() == dm.letter_variants(surveys[1], "d").table()
 
 
 def test_ck_is_as_scherrer_found(whole):

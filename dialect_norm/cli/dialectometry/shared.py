@@ -46,6 +46,9 @@ class Analysis(options.ModelChoice):
             help="Keep the speakers with sex=f, area!=East or birth_year<1900. Can be repeated.",
         ),
     ] = None
+    everyone: Annotated[
+        bool, Option("--everyone", help="Count interviewers and speakers with very few words too.")
+    ] = False
     config: options.Config = None
     split: Annotated[
         str | None, Option(metavar="NAME", help="A dataset's split. By default, all of them.")
@@ -78,7 +81,7 @@ class Analysis(options.ModelChoice):
     def survey(self, corpus: "Corpus", by: str = "speaker") -> "Survey":
         from dialect_norm.dialectometry import Survey
 
-        return Survey.of(corpus, self.by or by, self.where or ())
+        return Survey.of(corpus, self.by or by, self.where or (), everyone=self.everyone)
 
     def embeddings(self, corpus: "Corpus | None", part: str = "whole") -> "Vectors":
         from dialect_norm.dialectometry import label_embeddings

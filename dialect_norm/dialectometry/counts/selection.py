@@ -10,6 +10,7 @@ from dialect_norm.core.corpus import Corpus, Utterance
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.facts import fact_values
 from dialect_norm.core.folding import fold
+from dialect_norm.core.geography import bare_name
 from dialect_norm.core.progress import notice
 from dialect_norm.formats.parsing.numbers import to_number
 
@@ -54,12 +55,12 @@ def _test(name: str, sign: str, typed: str, distinct: list[str]) -> Callable[[st
         if odd := [text for text, number in numbers.items() if number is None]:
             raise DialectNormError(f'`where={name}{sign}{typed}`: "{odd[0]}" is not a number. Use = or !=.')
         return lambda value: _ORDERS[sign](numbers[value], numbers[typed])
-    known = set(map(fold, distinct))
+    known = {fold(name) for value in distinct for name in (value, bare_name(value))}
     wanted = [typed] if fold(typed) in known else [part.strip() for part in typed.split(",")]
     if missing := [value for value in wanted if fold(value) not in known]:
         raise DialectNormError(f'`where=`: no {name} is "{missing[0]}". The values are: {listing(distinct)}.')
     folded = set(map(fold, wanted))
-    return lambda value: (fold(value) in folded) != (sign == "!=")
+    return lambda value: folded.isdisjoint(map(fold, (value, bare_name(value)))) == (sign == "!=")
 
 
 def sample(utterances: Sequence[Utterance], words: int) -> list[Utterance]:

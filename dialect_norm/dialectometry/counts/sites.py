@@ -10,7 +10,7 @@ import numpy as np
 
 from dialect_norm.core.corpus import Utterance
 from dialect_norm.core.errors import DialectNormError, listing
-from dialect_norm.core.facts import FIELDS, fact_values
+from dialect_norm.core.facts import FIELDS, fact_values, locations
 from dialect_norm.core.folding import fold
 from dialect_norm.core.progress import notice
 from dialect_norm.maps import Place
@@ -60,10 +60,10 @@ def group_sites(utterances: Sequence[Utterance], by: str) -> tuple[str, list[Sit
     `by` is a fact, or several with commas between them, such as `location,age_group`.
     """
     names, columns = zip(*(_column(utterances, typed.strip()) for typed in by.split(",")), strict=True)
-    groups: dict[tuple[Any, ...], list[Utterance]] = defaultdict(list)
-    for values, utterance in zip(zip(*columns, strict=True), utterances, strict=True):
-        groups[values].append(utterance)
-    named: dict[str, list[Utterance]] = defaultdict(list)
+    groups: dict[tuple[Any, ...], list[int]] = defaultdict(list)
+    for number, values in enumerate(zip(*columns, strict=True)):
+        groups[values].append(number)
+    named: dict[str, list[int]] = defaultdict(list)
     lacking = 0
     for values, members in groups.items():
         if None in values:
@@ -79,8 +79,10 @@ def group_sites(utterances: Sequence[Utterance], by: str) -> tuple[str, list[Sit
         )
     if lacking:
         notice(f"Utterances with no {' or '.join(names)} were left out: {lacking:,}.")
-    order = sorted(named, key=natural_key)
-    return ", ".join(names), [_site(name, named[name]) for name in order], [named[name] for name in order]
+    order, places = sorted(named, key=natural_key), locations(utterances)
+    spoken = {name: [utterances[n] for n in named[name]] for name in order}
+    sites = [_site(name, spoken[name], {places[n] for n in named[name]}) for name in order]
+    return ", ".join(names), sites, list(spoken.values())
 
 
 def site_values(sites: Sequence[Site], typed: str) -> list[Any]:
@@ -118,7 +120,8 @@ def _column(utterances: Sequence[Utterance], typed: str) -> tuple[str, list[Any]
 
 def _speakers(utterances: Sequence[Utterance]) -> list[str | None]:
     """A file that names no speaker stands for one. One code at two places, such as A, is two speakers."""
-    voices = [(u.speaker, u.file, u.location or u.latitude) for u in utterances]
+    placed = zip(utterances, locations(utterances), strict=True)
+    voices = [(u.speaker, u.file, location or u.latitude) for u, location in placed]
     distinct = dict.fromkeys(voices)
     naming = {file for speaker, file, _ in distinct if speaker}
     places, files = defaultdict(set), defaultdict(set)
@@ -143,7 +146,7 @@ def _speakers(utterances: Sequence[Utterance]) -> list[str | None]:
     return [names[voice] for voice in voices]
 
 
-def _site(name: str, members: list[Utterance]) -> Site:
+def _site(name: str, members: list[Utterance], places: set[str | None]) -> Site:
     # Readers give a speaker's utterances equal facts, so one of each kind is enough.
     kinds = {
         (u.speaker, u.location, u.dialect_area, u.file, u.latitude, u.longitude, id(u.facts)): u
@@ -152,6 +155,10 @@ def _site(name: str, members: list[Utterance]) -> Site:
     told = [(u.facts or {}) | {fact: getattr(u, field) for fact, field in FIELDS.items()} for u in kinds]
     first = {fact: value for fact, value in told[0].items() if value is not None}
     facts = {fact: value for fact, value in first.items() if all(other.get(fact) == value for other in told)}
+    if "location" in facts and len(places) > 1:
+        del facts["location"]
+    elif "location" in facts:
+        (facts["location"],) = places
     points = {(u.speaker, u.latitude, u.longitude) for u in kinds if None not in (u.latitude, u.longitude)}
     middle = (
         np.mean(sorted(point[1:] for point in points), axis=0).round(6).tolist() if points else (None, None)

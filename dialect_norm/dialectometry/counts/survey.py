@@ -1,11 +1,11 @@
 """A corpus as counts: how often each site says each word for each standard word."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
-from typing import TYPE_CHECKING, TypeVar
+from itertools import chain, count
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -13,12 +13,11 @@ from scipy import sparse
 from dialect_norm.core.corpus import Corpus, Origin, Utterance
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
+from dialect_norm.corpora.informants import Exclusion, informants
+from dialect_norm.dialectometry.counts.correspondences import Aligned
 from dialect_norm.dialectometry.counts.selection import select
 from dialect_norm.dialectometry.counts.sites import Site, group_sites
 from dialect_norm.text.variants import variant_spelling
-
-if TYPE_CHECKING:
-    from dialect_norm.dialectometry.counts.correspondences import Aligned
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -33,17 +32,28 @@ class Survey:
     pairs: list[tuple[str, str]]  # dialect and standard form; the latter is "" where there is none
     counts: sparse.csr_array  # [sites, pairs]
     utterances: list[list[Utterance]] | None = None  # of each site; a saved summary has none
+    left_out: Sequence[Exclusion] = field(default=(), kw_only=True)
+    links: Aligned | None = field(default=None, kw_only=True)  # if a summary has stored them
 
     @classmethod
-    def of(cls, corpus: Corpus, by: str = "speaker", where: str | Sequence[str] = ()) -> "Survey":
-        """Count the words of each speaker, or of each value of the fact `by`, that `where` lets through."""
-        spoken = [utterance for utterance in select(corpus, where) if utterance.dialect]
+    def of(
+        cls, corpus: Corpus, by: str = "speaker", where: str | Sequence[str] = (), *, everyone: bool = False
+    ) -> "Survey":
+        """Count the words of each speaker, or of each value of the fact `by`, that `where` lets through.
+
+        Interviewers and speakers with very few words count only with `everyone`.
+        """
+        spoken, left_out = [utterance for utterance in select(corpus, where) if utterance.dialect], []
         if not spoken:
             raise DialectNormError(f"{corpus.origin.name}: holds no words.")
+        if not everyone:
+            spoken, left_out = informants(corpus.utterances, spoken)
         by, sites, groups = group_sites(spoken, by)
+        if ungrouped := sum(len(u.dialect) for u in spoken) - sum(site.words for site in sites):
+            left_out.append(Exclusion(f"speech with no {by.replace(', ', ' or ')}", ungrouped, "in no group"))
         written, counts = count_matrix(chain.from_iterable(map(word_pairs, group)) for group in groups)
         pairs, spelled = count_matrix([spelled_pair(*pair)] for pair in written)
-        return cls(corpus.origin, by, sites, pairs, counts @ spelled, groups)
+        return cls(corpus.origin, by, sites, pairs, counts @ spelled, groups, left_out=left_out)
 
     @property
     def names(self) -> list[str]:
@@ -60,11 +70,9 @@ class Survey:
         return words, self.counts @ of_pair
 
     @cached_property
-    def aligned(self) -> "Aligned":
-        from dialect_norm.dialectometry.counts.correspondences import Aligned
-
+    def aligned(self) -> Aligned:
         self.require_standard()
-        return Aligned.of(self.pairs, self.counts.sum(axis=0))
+        return self.links or Aligned.of(self.pairs, self.counts.sum(axis=0))
 
     def require_standard(self) -> None:
         if not self.has_standard:
@@ -99,20 +107,19 @@ def spelled_pair(word: str, form: str) -> tuple[str, str]:
 
 def count_matrix(rows: Iterable[Iterable[Key]]) -> tuple[list[Key], sparse.csr_array]:
     """The distinct items in sorted order, and how often each row has each."""
-    numbers: dict[Key, int] = {}
+    numbers: dict[Key, int] = defaultdict(count().__next__)
     columns: list[int] = []
-    counts: list[int] = []
-    ends = [0]
+    ends, number = [0], numbers.__getitem__
     for row in rows:
-        for item, count in Counter(row).items():
-            columns.append(numbers.setdefault(item, len(numbers)))
-            counts.append(count)
+        columns += map(number, row)
         ends.append(len(columns))
     # Sorted, so that no result depends on the order of the files.
     items = sorted(numbers)  # type: ignore[type-var]
-    rank = np.argsort([numbers[item] for item in items]).astype(np.int32)
-    parts = np.array(counts, np.int64), rank[columns], np.array(ends, np.int32)
-    return items, sparse.csr_array(parts, shape=(len(ends) - 1, len(items)))
+    rank = np.argsort(list(map(number, items))).astype(np.int32)
+    parts = np.ones(len(columns), np.int64), rank[columns], np.array(ends, np.int32)
+    counts = sparse.csr_array(parts, shape=(len(ends) - 1, len(items)))
+    counts.sum_duplicates()
+    return items, counts
 
 
 def commonest(counts: sparse.csr_array, most: int, allowed: np.ndarray | None = None) -> np.ndarray:

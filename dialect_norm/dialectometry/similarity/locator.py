@@ -10,7 +10,7 @@ from scipy import sparse
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.dialectometry.counts.items import ngrams
 from dialect_norm.dialectometry.counts.sites import Site, places_of
-from dialect_norm.dialectometry.counts.summary import FEWEST, load_summary
+from dialect_norm.dialectometry.counts.summary import load_summary
 from dialect_norm.dialectometry.counts.survey import Survey, commonest, count_matrix
 from dialect_norm.dialectometry.counts.tables import Table
 from dialect_norm.maps import Map, Values
@@ -19,6 +19,7 @@ from dialect_norm.text.variants import variant_spelling
 from dialect_norm.text.words import split_words
 
 MOST_WORDS, MOST_TRIGRAMS = 20_000, 4000
+FEWEST = 2  # occurrences of a pair; one that is said once tells of a subject as often as of a place
 SMOOTHING = 0.5  # the weight of the average place in each place's frequencies
 TRIGRAM_WEIGHT = 0.3
 # A small corpus lacks most words even of its own language, but has most of their trigrams.
@@ -67,7 +68,6 @@ class Locator:
     def __init__(self, survey: Survey) -> None:
         survey.require_sites(2, "locating a text")
         self.by, self.sites = survey.by, survey.sites
-        # What a summary leaves out is left out here too, so that both give the same answers.
         repeated = np.flatnonzero(survey.counts.sum(axis=0) >= FEWEST)
         words, of_pair = count_matrix(survey.pairs[n][0].split() for n in repeated)
         if not words:

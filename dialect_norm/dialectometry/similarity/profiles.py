@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-import regex
 from scipy import sparse
 
 from dialect_norm.core.errors import DialectNormError, listing
@@ -70,15 +69,16 @@ def profiles(survey: Survey, on: str | None = None) -> Profiles:
 def _correspondences(survey: Survey) -> list[Kind]:
     """A sound is a whole run of vowels or of consonants, told apart by the word edges that it touches."""
     aligned = survey.aligned
-    text = aligned.standard
-    runs = regex.finditer(rf"[{aligned.vowels}][{aligned.vowels}\p{{M}}]*|[^{aligned.vowels}\s]+", text)
-    bounds = [run.span() for run in runs]
-    kinds = [
-        (EDGE * text[start - 1].isspace() + text[start:end] + EDGE * text[end].isspace(),)
-        for start, end in bounds
+    is_vowel, is_mark, is_space = map(aligned.matches, (f"[{aligned.vowels}]", r"\p{M}", r"\s"))
+    is_vowel = is_vowel[np.maximum.accumulate(np.where(is_mark, 0, np.arange(len(is_mark))))]  # as its letter
+    classes = np.where(is_space, 0, 1 + is_vowel)
+    cuts = np.flatnonzero(np.diff(classes, prepend=-1))
+    spans = np.column_stack([cuts[:-1], cuts[1:]])[~is_space[cuts[:-1]]]
+    found, columns = aligned.tally(spans, 2 * is_space[spans[:, 0] - 1] + is_space[spans[:, 1]])
+    keys: list[tuple[str, ...]] = [
+        (EDGE * before.isspace() + letters + EDGE * after.isspace(), variant)
+        for before, letters, after, variant in found
     ]
-    spans = np.array(bounds, np.int64).reshape(-1, 2)
-    keys, columns = aligned.tally(spans, kinds)
     sounds = survey.counts @ aligned.by_pair(spans, columns, len(keys))
     paired = np.flatnonzero([all(pair) for pair in survey.pairs])
     words: list[tuple[str, ...]] = [survey.pairs[n][::-1] for n in paired]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import regex
 from scipy import sparse
 
 from dialect_norm.alignment.characters.sounds import VOWEL, sound_class
+from dialect_norm.core.arrays import code_points
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.dialectometry.counts.correspondences import EDGE, NOTHING, Aligned, variable_totals
 from dialect_norm.dialectometry.counts.survey import Survey, count_matrix
@@ -149,9 +149,11 @@ class _Letters:
 
     def __init__(self, survey: Survey) -> None:
         self._aligned = aligned = survey.aligned
-        self._spans, windows = _windows(aligned)
+        self._spans, codes = _windows(aligned), code_points(aligned.standard).astype(np.int64)
         self._weights = survey.counts.sum(axis=0)[aligned.pair]
-        kinds, self._kind = aligned.tally(self._spans, windows)
+        kinds, self._kind = aligned.tally(
+            self._spans, codes[self._spans[:, 0] - 1] << 21 | codes[self._spans[:, 1]]
+        )
         self.keys: list[tuple[str, ...]]
         self.keys, of_kind = count_matrix(
             [(letters, context, variant) for context in _contexts(before, letters, after, aligned.vowels)]
@@ -182,21 +184,19 @@ class _Letters:
                 yield n
 
 
-def _windows(aligned: Aligned) -> tuple[np.ndarray, list[tuple[str, ...]]]:
-    """The spans that `Aligned.find` would find, each with its letters and the character on either side."""
-    text, vowels = aligned.standard, aligned.vowels
-    spans: list[int] = []
-    windows: list[tuple[str, ...]] = []
-    for length in range(1, LONGEST + 1):
-        pattern = rf"(?V1)(?:[{vowels}]{{{length}}}|[\p{{L}}--[{vowels}]]{{{length}}})(?!\p{{M}})"
-        for match in regex.finditer(pattern, text, overlapped=True):
-            start, letters = match.start(), match[0]
-            before, after = text[start - 1], text[start + length]
-            if letters.strip(letters[0]) or letters[0] not in (before, after):
-                spans.append(start)
-                spans.append(start + length)
-                windows.append((before, letters, after))
-    return np.array(spans, np.int64).reshape(-1, 2), windows
+def _windows(aligned: Aligned) -> np.ndarray:
+    """The spans that `Aligned.find` would find."""
+    codes, is_mark, spans = code_points(aligned.standard), aligned.matches(r"\p{M}"), []
+    for kind in (f"[{aligned.vowels}]", rf"[\p{{L}}--[{aligned.vowels}]]"):
+        is_kind = aligned.matches(kind)
+        starts = np.flatnonzero(is_kind)
+        is_doubled = np.ones(len(starts), bool)
+        for length in range(1, LONGEST + 1):
+            goes_on = codes[starts + length] == codes[starts]
+            is_part = is_doubled & (goes_on | (codes[starts - 1] == codes[starts]))
+            spans.append(starts[~is_part & ~is_mark[starts + length], None] + [0, length])
+            starts, is_doubled = (a[is_kind[starts + length]] for a in (starts, is_doubled & goes_on))
+    return np.concatenate(spans)
 
 
 def _contexts(before: str, letters: str, after: str, vowels: str) -> Iterator[str]:

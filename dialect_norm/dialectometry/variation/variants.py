@@ -1,6 +1,5 @@
 """p(variant | standard) at each site, for letters in a context or for whole words."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -120,9 +119,11 @@ def letter_variants(survey: Survey, standard: str, context: str = "") -> Variant
             f'{survey.origin.name}: no standard word has "{standard}"{f" in {context}" * bool(context)}. '
             "Give letters, with their neighbours as `context=` (V_V, #_, _#), or whole words as `word=`."
         )
-    keys, columns = survey.aligned.tally(spans, [()] * len(spans))
+    keys, columns = survey.aligned.tally(spans)
     of_pair = survey.aligned.by_pair(spans, columns, len(keys))
-    return _counted(survey, letters, context, [key[0] for key in keys], survey.pairs, survey.counts, of_pair)
+    return _counted(
+        survey, letters, context, [key.variant for key in keys], survey.pairs, survey.counts, of_pair
+    )
 
 
 def word_variants(survey: Survey, word: str | Sequence[str]) -> Variants:
@@ -137,9 +138,9 @@ def word_variants(survey: Survey, word: str | Sequence[str]) -> Variants:
         pairs, counts = count_matrix(
             (pair for phrase in wanted for pair in _phrases(group, phrase)) for group in survey.utterances
         )
-    variants, of_pair = count_matrix(
-        [spoken] * bool(spoken and form and form in wanted) for spoken, form in pairs
-    )
+    own = [n for n, (spoken, form) in enumerate(pairs) if form in wanted and form and spoken]
+    pairs, counts = [pairs[n] for n in own], counts[:, own]
+    variants, of_pair = count_matrix([spoken] for spoken, _ in pairs)
     if not variants:
         raise DialectNormError(f'{survey.origin.name}: nobody says the standard word "{name}".')
     return _counted(survey, name, "", variants, pairs, counts, of_pair)
@@ -171,16 +172,13 @@ def _counted(
     """`said` is [sites, pairs], and `of_pair` is [pairs, variants]."""
     counts = (said @ of_pair).toarray()
     order = sorted(range(len(variants)), key=lambda v: (-counts[:, v].sum(), variants[v]))
-    by_pair, by_variant = said.tocsc(), of_pair.tocsc()
+    pair, variant = of_pair.nonzero()
+    cells = said[:, pair].tocoo()
+    groups = cells.row.astype(np.int64) * len(variants) + np.argsort(order)[variant[cells.col]]
+    ranked = np.lexsort((cells.col, -cells.data, groups))
+    shown = ranked[np.arange(len(ranked)) - np.searchsorted(groups[ranked], groups[ranked]) < EXAMPLES]
     examples: dict[tuple[int, int], list[str]] = {}
-    for column, v in enumerate(order):
-        own = by_variant.indices[by_variant.indptr[v] : by_variant.indptr[v + 1]]
-        cells = by_pair[:, own].tocoo()
-        taken: Counter[int] = Counter()
-        for n in np.argsort(-cells.data, kind="stable").tolist():
-            taken[site := int(cells.row[n])] += 1
-            if taken[site] <= EXAMPLES:
-                spoken, form = pairs[own[cells.col[n]]]
-                examples.setdefault((site, column), []).append(f"{form} → {spoken}")
+    for group, n in zip(groups[shown].tolist(), pair[cells.col[shown]].tolist(), strict=True):
+        examples.setdefault(divmod(group, len(variants)), []).append(f"{pairs[n][1]} → {pairs[n][0]}")
     names = [variants[v] or NOTHING for v in order]
     return Variants(standard, context, survey.by, survey.sites, names, counts[:, order], examples)
