@@ -13,7 +13,8 @@ from dialect_norm.core.corpus import Corpus, Utterance
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats import read_corpus
 from dialect_norm.generation import Dialectalizer, RuleDialectalizer, learn_rules
-from dialect_norm.generation.places import Gazetteer, SurveyPoints
+from dialect_norm.generation.gazetteer import Gazetteer
+from dialect_norm.generation.places import SurveyPoints
 from dialect_norm.maps import Place
 from dialect_norm.metrics import CER, Score
 

@@ -12,9 +12,10 @@ from dialect_norm.alignment.characters.sounds import VOWEL, sound_class
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
 from dialect_norm.generation.dialect import BEAM, Dialect, Form
+from dialect_norm.generation.gazetteer import Gazetteer
 from dialect_norm.generation.generated import Generated, GeneratedWord
 from dialect_norm.generation.matching import Matcher, Tags
-from dialect_norm.generation.places import UNKNOWN, Gazetteer, Location, SurveyPoints
+from dialect_norm.generation.places import UNKNOWN, Location, SurveyPoints
 from dialect_norm.generation.rule_reading import is_rule_source, read_rules
 from dialect_norm.generation.rules import RuleSet
 from dialect_norm.generation.tokens import StandardToken, tokens, untagged
