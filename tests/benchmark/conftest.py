@@ -1,12 +1,8 @@
-"""A made-up mirror with the layout of the real one, and a file server on the loopback interface."""
+"""A made-up mirror with the layout of the real one."""
 
-import gzip
 import json
 import random
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
-from urllib.parse import unquote
 
 import pytest
 
@@ -120,52 +116,3 @@ def mirror(tmp_path, monkeypatch):
     monkeypatch.setattr(build, "PINS", tmp_path / "pins.json")
     monkeypatch.setenv("DIALECT_NORM_SOURCES", str(folder))
     return SimpleNamespace(folder=folder, rows=rows, norm=folder / "Helsinki-NLP/dialect-to-standard/data")
-
-
-class Handler(BaseHTTPRequestHandler):
-    """Serves `server.files`. Each entry of `server.faults` spoils one answer."""
-
-    def do_GET(self):
-        server = self.server
-        wanted = self.headers.get("Range")
-        server.requests.append((self.path, wanted))
-        fault = server.faults.pop(0) if server.faults else None
-        body = server.files.get(unquote(self.path))
-        if body is None or isinstance(fault, int):
-            return self.send_error(fault or 404)
-        start = int(wanted.removeprefix("bytes=").rstrip("-")) if wanted and fault != "no ranges" else 0
-        if start and start >= len(body):
-            return self.send_error(416)
-        self.send_response(206 if start else 200)
-        if "gzip" in self.headers.get("Accept-Encoding", ""):
-            body = gzip.compress(body)
-            self.send_header("Content-Encoding", "gzip")
-        body = body[start:]
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("ETag", f'"{abs(hash(body)):x}"')
-        self.send_header("X-Repo-Commit", "c" * 40)
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)
-
-    def do_HEAD(self):
-        self.do_GET()
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def server(tmp_path, monkeypatch):
-    """Stands in for GitHub, with an empty cache and no mirror."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files, server.requests, server.faults = {}, [], []
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        monkeypatch.setenv("DIALECT_NORM_DOWNLOAD_URL", server.url)
-        monkeypatch.setenv("DIALECT_NORM_CACHE", str(tmp_path / "cache"))
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.delenv("DIALECT_NORM_SOURCES", raising=False)
-        monkeypatch.setattr(downloads, "RETRY_SECONDS", (0,))
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from dialect_norm.core.downloads import fetch, read_pins
+from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.files import atomic_folder
 
 PINS = Path(__file__).with_name("pins.json")
@@ -17,7 +18,13 @@ UNLINKED = (("eng", "fra"), ("eng", "por"), ("fra", "por"))  # The graph has no 
 
 def apertium_files() -> list[Path]:
     """The graph's files in the cache or the mirror, downloaded if need be."""
-    return list(fetch([pin for pin in read_pins(PINS) if pin.repository == REPOSITORY]).paths.values())
+    fetched = fetch([pin for pin in read_pins(PINS) if pin.repository == REPOSITORY], allow_unofficial=True)
+    if fetched.unofficial:  # The refusal of `fetch` advises an option that only the benchmark has.
+        raise DialectNormError(
+            f"{listing(fetched.unofficial)}: differs from the pinned checksum. "
+            "Run the command again, or mend the mirror if you use one."
+        )
+    return list(fetched.paths.values())
 
 
 def download_graph(folder: Path, overwrite: bool = False) -> list[Path]:
