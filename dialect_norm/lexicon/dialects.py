@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import chain, product
 from pathlib import Path
 
 from dialect_norm.alignment.corpus_links import BOUNDARY, merged_pairs
@@ -16,6 +17,7 @@ from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.facts import fact_names, fact_values
 from dialect_norm.core.files import write_file
 from dialect_norm.core.folding import fold, tidy
+from dialect_norm.core.progress import notice
 from dialect_norm.core.versions import stored_fields
 from dialect_norm.formats import ReadOptions, read_corpus
 from dialect_norm.formats.dataset import ALL_SPLITS
@@ -30,6 +32,9 @@ SUFFIX = ".json.gz"
 STANDARD = "standard"  # stands where a place's name does
 NO_PLACE = "(unknown)"
 THRESHOLD = 0.1
+# A standard layer has slips, where a dialect form was left as it is. Such a "word" is heard this many times
+# more often as the form of another, and is rare itself.
+STRAY_RATIO, STRAY_COUNT = 20, 200
 
 Counts = dict[str, dict[str, int]]
 
@@ -83,15 +88,31 @@ class DialectDictionary:
 
     def variants(self, word: str) -> Counts:
         """For each place that has a standard word, its variants with their counts, commonest first."""
-        word = fold(tidy(word))
+        word = self._word(word)
         return {place: words[word] for place, words in self.counts.items() if word in words}
 
     def standards(self, form: str) -> dict[str, int]:
         """The standard words that a dialect form stands for anywhere, commonest first."""
         totals: Counter[str] = Counter()
-        for place in self.counts:
-            totals.update(self._meanings[place].get(variant_spelling(tidy(form)), {}))
+        for place, spelling in product(self.counts, self._forms(form)):
+            totals.update(self._meanings[place].get(spelling, {}))
         return dict(_by_count(totals))
+
+    def headword(self, typed: str) -> str:
+        """The standard word that a user means: this one, or the one that it mostly stands for as a dialect form.
+
+        `standard:WORD` is always the word itself.
+        """
+        word = self._word(typed.removeprefix(f"{STANDARD}:"))
+        meant, count = next(iter(self.standards(typed).items()), (word, 0))
+        if self.words[word] < min(count / STRAY_RATIO, STRAY_COUNT):
+            return meant
+        if word not in self.words:
+            near = ", ".join(difflib.get_close_matches(word, self.words, 5))
+            raise DialectNormError(
+                f'the corpus has no word "{typed}".' + f" The nearest are: {near}." * bool(near)
+            )
+        return word
 
     def translate(
         self, source: str, target: str, words: Iterable[str] | None = None, threshold: float | None = None
@@ -99,16 +120,21 @@ class DialectDictionary:
         """Candidates from one place to another, or to or from "standard".
 
         A confidence is P(standard | form, source) P(variant | standard, target), summed over standard words.
+        Each share is discounted by how seldom it was heard.
         """
         source, target = self.place(source), self.place(target)
         same = {word: {word: 1} for word in self.words} if STANDARD in (source, target) else {}
         meanings, spoken = self._meanings.get(source, same), self.counts.get(target, same)
         entries, least = [], THRESHOLD if threshold is None else threshold
-        for form in meanings if words is None else {variant_spelling(tidy(word)) for word in words}:
+        unheard_meanings = 0 if source == STANDARD else self._unheard_meanings
+        unheard_variants = 0 if target == STANDARD else self._unheard_variants
+        if words is not None:
+            words = {f for w in words for f in ([self._word(w)] if source == STANDARD else self._forms(w))}
+        for form in meanings if words is None else words:
             chances: dict[str, float] = defaultdict(float)
             pivots = defaultdict(list)
-            for word, share in _shares(meanings.get(form, {})):
-                for variant, chance in _shares(spoken.get(word, {})):
+            for word, share in _shares(meanings.get(form, {}), unheard_meanings):
+                for variant, chance in _shares(spoken.get(word, {}), unheard_variants):
                     chances[variant] += share * chance
                     pivots[variant].append(f"{STANDARD}:{word}")
             found = (Entry(form, v, "", round(chance, 4), tuple(pivots[v])) for v, chance in chances.items())
@@ -134,12 +160,15 @@ class DialectDictionary:
 
     def table(self, words: Iterable[str] | None = None, wide: bool = False) -> tuple[list[str], list[Row]]:
         """A row for each variant at each place, or if `wide` a row for each word and a column for each place."""
-        entries = [(word, self.variants(word)) for word in (sorted(self.words) if words is None else words)]
-        for word, found in entries:
-            if not found:
-                standards = ", ".join(self.standards(word))
-                meant = f" It is a dialect form of: {standards}." if standards else ""
-                raise DialectNormError(f'the corpus has no standard word "{word}".{meant}')
+        headwords = {word: self.headword(word) for word in words or ()}
+        for typed, word in headwords.items():
+            if word != (own := self._word(typed.removeprefix(f"{STANDARD}:"))):
+                notice(
+                    f'"{typed}" is mostly a dialect form of "{word}", so that word is listed.'
+                    + f" For the word itself, ask for {STANDARD}:{own}." * (own in self.words)
+                )
+        listed = sorted(self.words) if words is None else dict.fromkeys(headwords.values())
+        entries = [(word, self.variants(word)) for word in listed]
         if wide:
             cells = (
                 (word, [_listed(found.get(place, {})) for place in self.counts]) for word, found in entries
@@ -167,6 +196,37 @@ class DialectDictionary:
             raise DialectNormError(f"{path}: is damaged. {way_out}") from error
         with stored_fields(path, FORMAT_VERSION, way_out, data) as fields:
             return cls(dict(fields["counts"]), fields["by"])
+
+    def _word(self, typed: str) -> str:
+        """As the corpus spells it, which may be weiss for weiß."""
+        word = fold(tidy(typed))
+        return word if word in self.words else self._words_by_key.get(word.casefold(), word)
+
+    def _forms(self, typed: str) -> list[str]:
+        """As it is typed, or else all that differ from it only in capitals and ß."""
+        form = variant_spelling(tidy(typed))
+        if any(form in meanings for meanings in self._meanings.values()):
+            return [form]
+        return sorted(self._forms_by_key.get(form.casefold(), ()))
+
+    @cached_property
+    def _words_by_key(self) -> dict[str, str]:
+        return {word.casefold(): word for word, _ in reversed(self.words.most_common())}
+
+    @cached_property
+    def _forms_by_key(self) -> dict[str, set[str]]:
+        forms = defaultdict(set)
+        for form in chain.from_iterable(self._meanings.values()):
+            forms[form.casefold()].add(form)
+        return forms
+
+    @cached_property
+    def _unheard_meanings(self) -> float:
+        return _unheard(self._meanings)
+
+    @cached_property
+    def _unheard_variants(self) -> float:
+        return _unheard(self.counts)
 
     @cached_property
     def _meanings(self) -> dict[str, Counts]:
@@ -201,8 +261,19 @@ def _by_count(counts: dict[str, int]) -> list[tuple[str, int]]:
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
-def _shares(counts: dict[str, int]) -> list[tuple[str, float]]:
-    total = sum(counts.values())
+def _unheard(places: dict[str, Counts]) -> float:
+    """The count to set aside for what was not heard.
+
+    With it, what was heard once has the chance that the two cases agree where something was heard twice.
+    """
+    twice = Counter(
+        len(said) for counts in places.values() for said in counts.values() if sum(said.values()) == 2
+    )
+    return (twice[2] + 1) / (twice[1] + 1)
+
+
+def _shares(counts: dict[str, int], unheard: float = 0) -> list[tuple[str, float]]:
+    total = sum(counts.values()) + unheard
     return [(name, count / total) for name, count in _by_count(counts)]
 
 

@@ -33,15 +33,52 @@ def test_variants_by_place(dictionary):
 
 
 def test_dialect_to_dialect_through_the_standard(dictionary):
-    found = {e.target: (e.confidence, *e.evidence) for e in dictionary.translate("ylä", "ALA").entries}
+    found = {
+        e.target: (e.confidence, *e.evidence) for e in dictionary.translate("ylä", "ALA", threshold=0).entries
+    }
     assert found == {
-        "mie": (0.375, "standard:minä"),
-        "miä": (0.375, "standard:minä"),
-        "mäne": (0.25, "standard:mene"),
+        "mie": (3 / 5 * 1 / 4, "standard:minä"),
+        "miä": (3 / 5 * 1 / 4, "standard:minä"),
+        "mäne": (round(1 / 5 * 1 / 3, 4), "standard:mene"),
     }
     pivoted = Inducer(Graph.of(dictionary.dictionaries())).induce("Ylä", "Ala", Search("pivot")).entries
     assert {entry.target for entry in pivoted} == set(found)
     assert [entry.target for entry in dictionary.translate("standard", "Ylä", ["minä"]).entries] == ["mää"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "headword"),
+    [
+        ("Mie", "minä"),
+        ("standard:mie", "mie"),
+        ("tie", "tie"),
+        ("weiß", "weiss"),
+        ("gross", "groß"),
+        ("wäiß", "weiss"),
+        ("skoln", "skolen"),
+    ],
+)
+def test_a_headword_is_what_the_word_mostly_stands_for(typed, headword):
+    words = {
+        "minä": {"mie": 90},
+        "mie": {"mie": 2},
+        "tiedä": {"tie": 50},
+        "tie": {"tiä": 10},
+        "weiss": {"wäiss": 1},
+        "groß": {"grooss": 1},
+        "skolen": {"skoLn": 1},
+    }
+    assert DialectDictionary({"A": words}).headword(typed) == headword
+
+
+def test_confidence_grows_with_the_count_and_with_how_steady_the_corpus_is():
+    def confidences(twice):
+        words = {f"w{n}": twice for n in range(20)} | {"once": {"a": 1}, "often": {"b": 50}}
+        found = DialectDictionary({"A": words}).translate("standard", "A", ["once", "often"], 0).entries
+        return [entry.confidence for entry in sorted(found, key=lambda entry: entry.target)]
+
+    (once, often), (unsteady, _) = confidences({"x": 2}), confidences({"x": 1, "y": 1})
+    assert unsteady < 0.5 < once < often < 1
 
 
 def test_merged_tokens_are_one_variant():
@@ -71,7 +108,9 @@ def test_the_command(run, tmp_path):
         "mene\tYlä\tmää\t1\t1",
     ]
     assert "mie\tmää" in run("dialects saved.json.gz -s Ala -t Ylä").stdout
-    with pytest.raises(DialectNormError, match="dialect form of: minä, mene"):
-        run("dialects saved.json.gz --word mää")
+    form = run("dialects saved.json.gz --word mää")
+    assert "minä\tAla\tmie" in form.stdout and 'a dialect form of "minä"' in form.stderr
+    with pytest.raises(DialectNormError, match="The nearest are: mene"):
+        run("dialects saved.json.gz --word menen")
     with pytest.raises(DialectNormError, match="The nearest are: Ala"):
         run("dialects saved.json.gz -s Alla")

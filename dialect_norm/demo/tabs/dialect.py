@@ -5,6 +5,7 @@ from contextlib import suppress
 import gradio as gr
 
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import collected_notices
 from dialect_norm.demo import views
 from dialect_norm.demo.figures import figure_html
 from dialect_norm.demo.messages import MAX_CHARACTERS, typed
@@ -21,7 +22,8 @@ def dialectalize(variety: Variety, text: str, place: str | None = None) -> Answe
     """Standard text in the dialect of a place: a town, or coordinates such as 46.95,7.45."""
     dialectalizer = dialectalizer_of(variety)
     text = typed(text, "some standard text", MAX_CHARACTERS)
-    said = dialectalizer(text, typed(place) or None)
+    with collected_notices() as notices:
+        said = dialectalizer(text, typed(place) or None)
     words = [Word(word.standard, [(f.text, f.probability) for f in word.forms]) for word in said.words]
     name = said.place.name if said.place else None
 
@@ -30,6 +32,7 @@ def dialectalize(variety: Variety, text: str, place: str | None = None) -> Answe
         table = Table(["place", "text"], [[other, dialectalizer(text, other).text] for other in others])
         return [
             views.heading(f"In {name}" if name else "Over all places")
+            + "".join(map(views.note, notices))
             + views.words_html(said.text, words, "Probability there")
             + views.table_html(table, "Elsewhere") * bool(others)
         ]

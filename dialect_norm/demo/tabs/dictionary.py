@@ -1,11 +1,10 @@
 """Dictionary: the variants of a word that were heard at each place."""
 
 from collections import defaultdict
-from difflib import get_close_matches
 
 import gradio as gr
 
-from dialect_norm.core.errors import DialectNormError, listing
+from dialect_norm.core.errors import listing
 from dialect_norm.core.folding import fold
 from dialect_norm.demo import views
 from dialect_norm.demo.figures import figure_html
@@ -22,12 +21,8 @@ def dictionary(variety: Variety, word: str) -> Answer:
     """A standard word's variants at each place, with their counts. A dialect form leads to its standard word."""
     word, entries = typed(word, "a word"), _entries(variety)
     meanings = list(entries.standards(word))
-    standard = fold(word) if entries.variants(word) or not meanings else meanings[0]
-    if not (places := entries.variants(standard)):
-        near = ", ".join(get_close_matches(standard, entries.words, 5))
-        raise DialectNormError(
-            f'The corpus has no word "{word}".' + f" The nearest are: {near}." * bool(near)
-        )
+    standard = entries.headword(word)
+    places = entries.variants(standard)
     others = [meaning for meaning in meanings if meaning != standard]
     table = Table(
         ["place", "variants"],
@@ -35,6 +30,7 @@ def dictionary(variety: Variety, word: str) -> Answer:
     )
     about = f"Heard {entries.words[standard]:,} times, at {len(places)} of {len(entries.places)} places."
     also = f" “{word}” also stands for: {listing(others)}." * bool(others)
+    also += f" For that word itself, look up standard:{word}." * (fold(word) in others)
     return Answer(
         {"standard": standard, "places": places, "other_meanings": others},
         lambda: [
