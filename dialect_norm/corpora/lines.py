@@ -43,7 +43,7 @@ class Line:
     ) -> "Line":
         """Running text, as a model has normalized it."""
         # A model may join what a plain reading keeps apart, or the other way round.
-        spoken = {place for start, end, _ in _located(text, markup) for place in range(start, end)}
+        spoken = {place for start, end, _ in word_spans(text, markup) for place in range(start, end)}
         kept = [
             with_cut_off(text, token) for token in tokens if token.start in spoken or token.confidence < 1
         ]
@@ -53,9 +53,9 @@ class Line:
 
 def aligned_lines(sentences: Sequence[tuple[Utterance, str, str]], markup: Markup = USUAL) -> list[Line]:
     """Lines for pairs of dialect and standard text. No pair has an effect on how another is aligned."""
-    located = [_located(text, markup) for _, text, _ in sentences]
+    located = [word_spans(text, markup) for _, text, _ in sentences]
     targets = [
-        " ".join(word for _, _, word in _located(standard, markup)) if words else ""
+        " ".join(word for _, _, word in word_spans(standard, markup)) if words else ""
         for words, (_, _, standard) in zip(located, sentences, strict=True)
     ]
     aligned = align_words([[word for _, _, word in words] for words in located], targets)
@@ -80,10 +80,10 @@ def with_cut_off(text: str, token: Token) -> Token:
 @lru_cache(maxsize=1 << 18)
 def words_of(token: str) -> tuple[str, ...]:
     """A token's words, without punctuation and transcription marks."""
-    return tuple(word for _, _, word in _located(token, NO_SPEAKERS))
+    return tuple(word for _, _, word in word_spans(token, NO_SPEAKERS))
 
 
-def _located(text: str, markup: Markup) -> list[tuple[int, int, str]]:
+def word_spans(text: str, markup: Markup) -> list[tuple[int, int, str]]:
     """As `locate_words`, with numbers too, and with the sign of a cut-off inside its word's span."""
     words = [
         (start, end + bool(_CUT_OFF.match(text, end)), word)

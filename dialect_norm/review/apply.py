@@ -13,12 +13,16 @@ from dialect_norm.core.progress import progress
 from dialect_norm.formats import Document, ReadOptions, Segment, open_document
 from dialect_norm.formats.extensions import TWO_FILES
 from dialect_norm.formats.opening import options_for
+from dialect_norm.formats.review_sheet.passage import Found
 from dialect_norm.formats.review_sheet.position import WordPosition, address_of, setting_of
 from dialect_norm.formats.review_sheet.sheet import Answer, open_sheet, read_answers
 from dialect_norm.formats.source import Source
 from dialect_norm.formats.transcripts import Transcript
 from dialect_norm.review.layers import Placed, SentenceLayer, WordLayer
-from dialect_norm.review.record import Entries, Entry, Record, correcting, key_of
+from dialect_norm.review.occurrences import Occurrence, find_occurrences
+from dialect_norm.review.record import Entries, Entry, Record, WordKey, correcting, key_of
+from dialect_norm.review.sampling import Estimate
+from dialect_norm.review.spreading import WordAnswers, own_form
 
 
 @dataclass
@@ -30,6 +34,9 @@ class Outcome:
     files: list[Path] = field(default_factory=list)  # those that changed
     faults: list[str] = field(default_factory=list)  # one line for each row or file that was left
     failed: dict[Path, int] = field(default_factory=dict)  # the files that were left, and their answered rows
+    depending: int = 0  # rows that were marked as depending on context
+    unmet: int = 0  # rows by word whose word and suggestion no file has
+    estimate: Estimate | None = None  # of the layer's accuracy, if the sheet is a random sample
 
     def summary(self) -> str:
         counts = {
@@ -37,7 +44,9 @@ class Outcome:
             "Files changed": len(self.files),
             "Marked as right": self.confirmed,
             "Already corrected": self.earlier,
+            "Words whose occurrences the next sheet asks about": self.depending,
             "Answers for other files": self.elsewhere,
+            "Answers for words that the files do not have with that suggestion": self.unmet,
             "Rows not applied, as named above": len(self.faults)
             - len(self.failed)
             + sum(self.failed.values()),
@@ -53,17 +62,20 @@ def apply_sheet(
 ) -> Outcome:
     """Correct the standard layer of a file, or of a folder's files, in place.
 
-    A row that no longer matches is left and named. `overwrite` lets this sheet overrule the answers of others.
+    A row by word serves every file. A row that no longer matches is left and named.
+    `overwrite` lets this sheet overrule the answers of others.
     """
     sheet, source, options = Path(sheet), Path(source), options or ReadOptions()
     source.stat()
     answers, faults = read_answers(sheet, open_sheet(sheet, options.encoding), ("file", "id"))
     if not answers and not faults:
         raise DialectNormError(f'{sheet}: has no answers. Fill in "correction" or "ok", and save it.')
-    applier = _Applier(sheet.name, overwrite, Outcome(faults=faults))
-    by_file = _by_file(answers, source, applier.outcome)
-    if options.tiers or options.column:
-        Source(source, options)  # It refuses a tier or a column that no file can have.
+    outcome, by_word = Outcome(faults=faults, estimate=Estimate.of(answers)), WordAnswers.of(answers, faults)
+    applier = _Applier(sheet.name, overwrite, outcome, by_word)
+    by_file = _by_file([answer for answer in answers if not answer.scope], source, outcome)
+    if by_word.rows or options.tiers or options.column:
+        files = Source.whole(source, options).files  # It refuses a tier or a column that no file can have.
+        by_file |= {path: by_file.get(path, []) for path in files if by_word.rows}
     with ExitStack() as locks:
         records = cache(lambda folder: locks.enter_context(correcting(folder)))
         # Every run locks the folders in one order, so no two wait for each other.
@@ -73,16 +85,21 @@ def apply_sheet(
                 path.stat()
                 record = records(path.parent.resolve())
                 own = options_for(path, source if source.is_dir() else source.parent, options)
-                document = Transcript.of(open_document(path, own)).document
-                if not document.has_layer:
-                    raise _no_layer(document, source, sheet, rows[0][1].file)
-                applier.apply(document, rows, record)
+                transcript = Transcript.of(open_document(path, own))
+                if not transcript.document.has_layer:
+                    asked = (rows[0][1] if rows else answers[0]).file or path.name
+                    raise _no_layer(transcript.document, source, sheet, asked)
+                applier.apply(transcript, rows, record)
             except (DialectNormError, OSError) as error:
                 if not source.is_dir():
                     raise
-                faults.append(f"{describe_error(error)} Its rows were not applied: {len(rows):,}.")
-                applier.outcome.failed[path] = len(rows)
-    return applier.outcome
+                left = f"Its rows were not applied: {len(rows):,}." if rows else "It stays as it is."
+                faults.append(f"{describe_error(error)} {left}")
+                outcome.failed[path] = len(rows)
+    outcome.depending = sum(by_word.rows[key].depends for key in by_word.met)
+    outcome.unmet = len(by_word.rows) - len(by_word.met)
+    faults += applier.overruled.values()
+    return outcome
 
 
 def _no_layer(document: Document, source: Path, sheet: Path, asked: str) -> DialectNormError:
@@ -133,26 +150,66 @@ class _Applier:
     sheet: str
     overwrite: bool
     outcome: Outcome
+    by_word: WordAnswers
+    overruled: dict[WordKey, str] = field(
+        default_factory=dict
+    )  # a fault for each row that another sheet contradicts
 
-    def apply(self, document: Document, rows: Sequence[Placed], record: Record) -> None:
+    def apply(self, transcript: Transcript, rows: Sequence[Placed], record: Record) -> None:
         """Nothing is counted or recorded until the file is safely written."""
+        document = transcript.document
         by_address: dict[str, list[Placed]] = defaultdict(list)
         for place, answer in sorted(rows, key=lambda row: row[0]):
             by_address[place.address].append((place, answer))
         segments = {address_of(segment): segment for segment in document.segments}
-        own, answered = Outcome(), {}
+        own, recorded = Outcome(), record.of_file(document.path.name)
+        answered = defaultdict(dict, {address: entries.copy() for address, entries in recorded.items()})
         for address, placed in by_address.items():
-            past = record.entries(document.path.name, address)
-            answered[address] = self._segment(document, segments.get(address), placed, past, own)
+            answered[address] |= self._segment(
+                document, segments.get(address), placed, answered[address], own
+            )
+        marks: dict[WordKey, bool] = {}
+        for words in filter(None, find_occurrences(transcript, answered) if self.by_word.rows else ()):
+            answered[address_of(words[0].segment)] |= self._spread(document, words, marks, own)
         if own.corrected:
             document.save(document.layer_path, overwrite=True)
             self.outcome.files.append(document.layer_path)
-        for address, entries in answered.items():
-            record.entries(document.path.name, address).update(entries)
+        recorded.update(answered)
+        record.depends = {key for key in (*record.depends, *marks) if marks.get(key, True)}
         self.outcome.corrected += own.corrected
         self.outcome.confirmed += own.confirmed
         self.outcome.earlier += own.earlier
         self.outcome.faults += own.faults
+
+    def _spread(
+        self, document: Document, words: Sequence[Occurrence], marks: dict[WordKey, bool], outcome: Outcome
+    ) -> Entries:
+        """Give one segment's words their answers by word. `marks` notes whether each depends on context."""
+        segment = words[0].segment
+        layer = WordLayer(segment) if segment.by_word else SentenceLayer(segment, [], {})
+        entries: Entries = {}
+        for word, row in self.by_word.answering(words):
+            marks[word.key] = row.depends
+            if row.depends:
+                continue
+            form, place, past = own_form(row, word), word.place, word.entry if word.is_answered else None
+            if form == word.form:
+                outcome.confirmed += row.form == row.suggestion
+                outcome.earlier += row.form != row.suggestion
+            elif past and past.sheet != self.sheet and not self.overwrite:
+                self.overruled[word.key] = (
+                    f'{row.row}: "{row.dialect}" has the answer "{past.form}" from {past.sheet}. '
+                    "Pass `overwrite=True` to replace it."
+                )
+                continue
+            else:
+                layer.replace(place, Found(word.form, word.offset, word.offset + word.size), form)
+                outcome.corrected += 1
+            entries[key_of(place)] = (
+                past if past and form == word.form else Entry(form, self.sheet, word.key[1])
+            )
+        document.set_standard(segment, layer.changes())
+        return entries
 
     def _segment(
         self, document: Document, segment: Segment | None, rows: list[Placed], past: Entries, outcome: Outcome
@@ -192,7 +249,7 @@ class _Applier:
         past: Entry | None,
         outcome: Outcome,
     ) -> Entry:
-        is_repeat = past is not None and past.form == answer.form
+        is_repeat = past is not None and past.form == answer.form and past.row is None
         found = layer.find(place, answer, [answer.form, *([past.form] if past else []), answer.suggestion])
         if found is None and not is_repeat:
             raise DialectNormError(
@@ -203,7 +260,13 @@ class _Applier:
         if found is None or found.form == answer.form:
             outcome.confirmed += answer.form == answer.suggestion
             outcome.earlier += answer.form != answer.suggestion
-        elif past and found.form == past.form and past.sheet != self.sheet and not self.overwrite:
+        elif (
+            past
+            and past.row is None
+            and found.form == past.form
+            and past.sheet != self.sheet
+            and not self.overwrite
+        ):
             raise DialectNormError(
                 f'has the answer "{past.form}" from {past.sheet}. Pass `overwrite=True` to replace it.'
             )

@@ -13,16 +13,19 @@ from dialect_norm.core.versions import stored_fields
 from dialect_norm.formats.review_sheet.position import WordPosition
 
 RECORD = ".dialect-norm-answers.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 has no answers by word, and no words that depend on context
 
 
 class Entry(NamedTuple):
     form: str
     sheet: str  # its file name
+    row: str | None = None  # for an answer by word, the suggestion of its row
 
 
 # By a word's start in its segment and its setting, as in "12 0a1b2c3d".
 Entries = dict[str, Entry]
+# A dialect word and its suggestion, without the capitals and marks of any one occurrence.
+WordKey = tuple[str, str]
 
 
 def key_of(place: WordPosition) -> str:
@@ -35,24 +38,38 @@ class Record:
     def __init__(self, folder: Path) -> None:
         self._path = folder / RECORD
         self._files: dict[str, dict[str, Entries]] = {}
+        self.depends: set[WordKey] = set()  # marked as depending on context
         if not self._path.exists():
             return
         with stored_fields(self._path, FORMAT_VERSION, "Delete it, and apply the sheets again.") as stored:
             for name, segments in stored["files"].items():
                 for address, entries in segments.items():
                     self.entries(name, address).update(
-                        (key, Entry(str(form), str(sheet))) for key, (form, sheet) in entries.items()
+                        (key, Entry(str(form), str(sheet), *map(str, row[:1])))
+                        for key, (form, sheet, *row) in entries.items()
                     )
+            self.depends.update((str(word), str(form)) for word, form in stored.get("depends", ()))
 
     def entries(self, name: str, address: str) -> Entries:
         """A segment's answers. What is put into them is saved."""
-        return self._files.setdefault(name, {}).setdefault(address, {})
+        return self.of_file(name).setdefault(address, {})
+
+    def of_file(self, name: str) -> dict[str, Entries]:
+        """A file's answers, by the addresses of its segments."""
+        return self._files.setdefault(name, {})
 
     def save(self) -> None:
-        files = {name: {a: e for a, e in segments.items() if e} for name, segments in self._files.items()}
-        if any(files.values()):
-            data = json.dumps({"format_version": FORMAT_VERSION, "files": files}) + "\n"
-            write_file(self._path, data, overwrite=True)
+        files = {
+            name: {
+                address: {key: entry[: 2 if entry.row is None else 3] for key, entry in entries.items()}
+                for address, entries in segments.items()
+                if entries
+            }
+            for name, segments in self._files.items()
+        }
+        if any(files.values()) or self.depends or self._path.exists():
+            fields = {"format_version": FORMAT_VERSION, "files": files, "depends": sorted(self.depends)}
+            write_file(self._path, json.dumps(fields) + "\n", overwrite=True)
 
 
 @contextmanager

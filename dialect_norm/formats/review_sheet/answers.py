@@ -59,6 +59,7 @@ def _answers(path: Path, sheets: Sequence[Sheet]) -> list[Answer]:
     answers, faults = read_answers(path, sheets)
     if faults:
         raise DialectNormError(faults[0] + (f" Rows with faults: {len(faults):,}." if faults[1:] else ""))
+    answers = [answer for answer in answers if not answer.depends]
     if not answers:
         raise NoAnswers(
             f'{path}: has no answers, and the suggestions are only guesses. Fill in "correction" or "ok".'

@@ -3,52 +3,73 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold
 from dialect_norm.core.versions import check_version
 from dialect_norm.formats.parsing.code_pages import LANGUAGE_COLUMN
+from dialect_norm.formats.review_sheet.cells import (
+    DASHES,
+    NOTHING,
+    check_correction,
+    is_tick,
+    is_yes,
+    says_depends,
+)
 from dialect_norm.formats.review_sheet.passage import Passage
-from dialect_norm.formats.review_sheet.position import FORMAT_VERSION, WordPosition, version_of
+from dialect_norm.formats.review_sheet.position import (
+    FORMAT_VERSION,
+    Draw,
+    Everywhere,
+    WordPosition,
+    version_of,
+)
 from dialect_norm.formats.review_sheet.recasing import recased
 from dialect_norm.formats.tables.files import open_sheets, pick_sheets, write_table
-from dialect_norm.formats.tables.sheet import Row, Sheet, cell_text
+from dialect_norm.formats.tables.sheet import Sheet, cell_text
 from dialect_norm.text.context import clock
 
-NOTHING = "-"  # stands for no form: the word is merged into the one before it, or has no counterpart
+DEPENDS = "depends_on_context"
 COLUMNS = (
     *("left", "dialect", "right", "suggestion", "correction", "ok", "alternatives", "confidence"),
     *("speaker", "time", "file", "suggested_context", "id", LANGUAGE_COLUMN),
 )
-_TICKS = ("ok", "x", "✓", "✔", "✔️", "√", "+")
-# Excel writes its TRUE and FALSE in the user's language.
-_YES = (*_TICKS, *"1 y v yes right correct true ja j da kyllä oui sí si wahr tosi sann vrai".split())  # noqa: SIM905
-_NO = ("", *"0 n ? - no wrong false nein nei ne ei non falsch epätosi usann faux".split())  # noqa: SIM905
-_SPREADSHEET_ERROR = re.compile(r"#[\w/]+[?!]|#N/A|Err:\d+")
+BY_WORD_COLUMNS = (
+    *("count", "left", "dialect", "right", "suggestion", "correction", "ok", DEPENDS, "alternatives"),
+    *("more_contexts", *COLUMNS[COLUMNS.index("confidence") :]),
+)
 
 
 @dataclass(slots=True)
 class Question:
-    """A doubtful word, with the words that the model merged into it."""
+    """A word in its utterance, with the words that the model merged into it, or all occurrences of such a word."""
 
     left: str
     dialect: str
     right: str
     suggestion: str
     alternatives: list[str]
-    confidence: float
+    confidence: float | None  # None without a model
     speaker: str | None
     start: float | None  # of the utterance, in seconds
     file: str  # from the folder that was reviewed
     suggested_context: str  # the standard text around the suggestion, by which it is found again
-    place: WordPosition
+    place: WordPosition | Everywhere
     language: str | None = None  # the model's, which tells the code page in which Excel saves the sheet
+    count: int | None = None  # the occurrences that the row stands for, in a review by word
+    more_contexts: Sequence[str] = ()
+    draw: Draw | None = None
+    # An answer that was given elsewhere than in a spreadsheet:
+    correction: str = ""
+    ok: bool = False
+    depends_on_context: bool = False
 
 
 @dataclass(slots=True)
 class Answer:
-    """A row that a person has corrected or marked as right."""
+    """A row that a person has corrected or marked."""
 
     row: str
     dialect: str
@@ -57,23 +78,46 @@ class Answer:
     speaker: str | None
     file: str
     suggested_context: str
-    place: WordPosition | None  # None if the sheet has lost its ids
+    place: WordPosition | None  # None for a row by word, and if the sheet has lost its ids
+    left: str = ""
+    right: str = ""
+    scope: Everywhere | None = None  # of a row by word
+    count: int = 1
+    typed: str | None = None  # the correction as it was typed, or None for a tick
+    depends: bool = False  # marked as depending on context, so `form` is no answer
+    draw: Draw | None = None
 
 
 def write_sheet(path: str | Path, questions: Sequence[Question], overwrite: bool = False) -> None:
-    write_table(Path(path), COLUMNS, list(map(_row, questions)), overwrite)
-
-
-def _row(question: Question) -> Row:
-    suggestion = question.suggestion or NOTHING
-    return (
-        *(question.left, question.dialect, question.right, suggestion, "", ""),
-        " | ".join(form or NOTHING for form in question.alternatives),
-        round(question.confidence, 3),
-        *(question.speaker, clock(question.start), question.file, question.suggested_context),
-        question.place.to_id(question.dialect, suggestion),
-        question.language,
+    names: Sequence[str] = BY_WORD_COLUMNS if any(question.count for question in questions) else COLUMNS
+    names = [*names, *["sample"] * any(question.draw for question in questions)]
+    write_table(
+        Path(path), names, [itemgetter(*names)(_cells(question)) for question in questions], overwrite
     )
+
+
+def _cells(question: Question) -> dict[str, object]:
+    suggestion = question.suggestion or NOTHING
+    return {
+        "count": question.count,
+        "left": question.left,
+        "dialect": question.dialect,
+        "right": question.right,
+        "suggestion": suggestion,
+        "correction": question.correction,
+        "ok": "x" * question.ok,
+        DEPENDS: "x" * question.depends_on_context,
+        "alternatives": " | ".join(form or NOTHING for form in question.alternatives),
+        "more_contexts": " | ".join(question.more_contexts),
+        "confidence": question.confidence and round(question.confidence, 3),
+        "speaker": question.speaker,
+        "time": clock(question.start),
+        "file": question.file,
+        "suggested_context": question.suggested_context,
+        "id": question.place.to_id(question.dialect, suggestion),
+        LANGUAGE_COLUMN: question.language,
+        "sample": str(question.draw),
+    }
 
 
 def is_review_sheet(sheet: Sheet) -> bool:
@@ -109,48 +153,51 @@ def _sheet_answers(path: Path, sheet: Sheet, needed: Sequence[str]) -> tuple[lis
                 f'{sheet.place(path)}: needs one column "{name}", as `dialect-norm review` writes it. '
                 f"Its columns are: {listing(filter(None, sheet.names)) or 'unnamed'}."
             )
-    columns = {name: names.index(name) for name in COLUMNS if name in names}
+    columns = {name: names.index(name) if name in names else None for name in (*BY_WORD_COLUMNS, "sample")}
+    typed = names.index("correction")
     answers, faults = [], []
     for position, row in sheet.body():
         cells = {name: " ".join(cell_text(row, column).split()) for name, column in columns.items()}
         # Blank rows, a repeated header and a note below the table are no questions.
         is_header = fold(cells["suggestion"]) == "suggestion" and fold(cells["correction"]) == "correction"
-        if is_header or not any(cells.get(name) for name in ("dialect", "suggestion", "correction", "id")):
+        if is_header or not any(cells[name] for name in ("dialect", "suggestion", "correction", "id")):
             continue
-        check_version(path, version_of(cells.get("id", "")), FORMAT_VERSION)
-        typed = row[columns["correction"]] if row[columns["correction"] :] else None
+        check_version(path, version_of(cells["id"]), FORMAT_VERSION)
         try:
-            if answer := _answer(f"{path}, {sheet.address(position)}", cells, typed):
+            if answer := _answer(
+                f"{path}, {sheet.address(position)}", cells, row[typed] if row[typed:] else None
+            ):
                 answers.append(answer)
         except DialectNormError as error:
             faults.append(f"{path}, {sheet.address(position)}: {error}")
     return answers, faults
 
 
-def _answer(row: str, cells: dict[str, str], typed: object) -> Answer | None:
-    dialect, suggestion, correction = cells["dialect"], cells["suggestion"], cells["correction"]
-    place = WordPosition.from_id(cells.get("id", ""))
-    if place and place.to_id(dialect, suggestion, version_of(cells["id"])) != cells["id"]:
+def _answer(row: str, cells: dict[str, str], cell: object) -> Answer | None:
+    dialect, suggestion, correction, tick = (
+        cells[name] for name in ("dialect", "suggestion", "correction", "ok")
+    )
+    place, scope = WordPosition.from_id(cells["id"]), Everywhere.from_id(cells["id"])
+    if (where := place or scope) and where.to_id(dialect, suggestion, version_of(cells["id"])) != cells["id"]:
         raise DialectNormError(
             "its dialect word, suggestion or id is not as it was written. Put them back, and type the right "
             'form under "correction". If letters were lost, save the sheet as .xlsx or as CSV UTF-8.'
         )
-    tick = fold(cells.get("ok", ""))
-    if not correction and tick in _NO:
+    correction, tick = ("" if says_depends(text) else text for text in (correction, tick))
+    depends = any(says_depends(cells[name]) for name in ("correction", "ok", DEPENDS))
+    depends = depends or is_yes(cells[DEPENDS], DEPENDS)
+    if depends and correction:
+        raise DialectNormError("has a correction, and is also marked as depending on context. Keep one.")
+    if not (scope if depends else correction or is_yes(tick, "ok")):
         return None
-    if not correction and tick not in _YES:
-        raise DialectNormError(f'"{tick}" under "ok" is neither yes nor no. Write x, or empty the cell.')
     if not dialect or not (suggestion or correction):
         raise DialectNormError("has lost its dialect word or its suggestion. Put it back.")
     suggestion = "" if suggestion == NOTHING else suggestion
-    offered = [dialect, suggestion, *cells.get("alternatives", "").split(" | ")]
-    # An "ok" in the wrong column is still a tick, unless the word itself is something like "okei".
-    is_tick = fold(correction) in _TICKS and not any(fold(o).startswith(fold(correction)) for o in offered)
-    form = suggestion
-    if correction and not is_tick:
-        _check_correction(correction, typed, dialect)
-        form = recased("" if correction in (NOTHING, "–", "—") else correction, dialect, suggestion)
-    speaker, file, context = (cells.get(name, "") for name in ("speaker", "file", "suggested_context"))
+    form, typed, context = suggestion, None, cells["suggested_context"]
+    if correction and not is_tick(correction, [dialect, suggestion, *cells["alternatives"].split(" | ")]):
+        check_correction(correction, cell, dialect)
+        typed = "" if correction in DASHES else correction
+        form = recased(typed, dialect, suggestion)
     if (
         place
         and context
@@ -158,18 +205,8 @@ def _answer(row: str, cells: dict[str, str], typed: object) -> Answer | None:
         and (passage := Passage.of(context, suggestion, place.offset))
     ):
         form = passage.fitted(form)
-    return Answer(row, dialect, suggestion, form, speaker or None, file, context, place)
-
-
-def _check_correction(correction: str, typed: object, dialect: str) -> None:
-    if type(typed) not in (str, int) or _SPREADSHEET_ERROR.fullmatch(correction):
-        raise DialectNormError(
-            f'the spreadsheet program has turned the correction into "{correction}". '
-            "Format the cell as text, and type it again."
-        )
-    if ("?" in correction and "?" not in dialect) or " | " in correction:
-        raise DialectNormError(
-            f'the correction "{correction}" is not sure. Give one form, or empty the cell.'
-        )
-    if correction not in (NOTHING, "–", "—") and not any(map(str.isalnum, correction)):
-        raise DialectNormError(f'the correction "{correction}" is no word. Give one, or {NOTHING} for none.')
+    count = int(cells["count"]) if scope and re.fullmatch(r"[1-9]\d{0,8}", cells["count"]) else 1
+    return Answer(
+        *(row, dialect, suggestion, form, cells["speaker"] or None, cells["file"], context, place),
+        *(cells["left"], cells["right"], scope, count, typed, depends, Draw.parse(cells["sample"])),
+    )

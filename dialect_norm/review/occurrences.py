@@ -1,0 +1,197 @@
+"""The words of a file with the forms that its layer has for them, and with what a person has said of each.
+
+No model is needed, so a sheet by word is applied to just the words that it counted.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import accumulate
+
+from dialect_norm.alignment.words import align_words, split_pieces
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.result import Token
+from dialect_norm.corpora.lines import word_spans
+from dialect_norm.formats import Document, Segment, Source
+from dialect_norm.formats.document import has_letters
+from dialect_norm.formats.documents.table import TableDocument
+from dialect_norm.formats.review_sheet.passage import REACH
+from dialect_norm.formats.review_sheet.position import WordPosition, address_of, setting_of
+from dialect_norm.formats.review_sheet.running_text import Sentence
+from dialect_norm.formats.review_sheet.sheet import is_review_sheet
+from dialect_norm.formats.transcripts import Forms, Transcript
+from dialect_norm.review.record import Entries, Entry, Record, WordKey
+from dialect_norm.review.units import Unit, plain, units_of
+from dialect_norm.text.casing import capitalize
+from dialect_norm.text.markup import Markup
+
+Span = tuple[int, int, str]
+
+
+@dataclass(slots=True)
+class Occurrence:
+    """A word of `text`, with those that are merged into it."""
+
+    segment: Segment
+    text: str
+    start: int
+    end: int
+    offset: int  # as in `WordPosition`
+    size: int
+    form: str
+    sentence: Sentence | None
+    by_person: bool = False  # a person's own layer has a form for it
+    entry: Entry | None = None  # the answer that a sheet has given it
+
+    @property
+    def spoken(self) -> str:
+        return " ".join(self.text[self.start : self.end].split())
+
+    @property
+    def key(self) -> WordKey:
+        """Of its row by word, which is still the same after that row's answer has been applied."""
+        word, form = word_key(self.spoken, self.form)
+        return (
+            word,
+            self.entry.row if self.entry and self.entry.row is not None and self.is_answered else form,
+        )
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether it has its recorded answer. An entry outlives its layer if the file is normalized anew."""
+        return self.entry is not None and plain(self.entry.form) == plain(self.form)
+
+    @property
+    def is_answered_singly(self) -> bool:
+        return self.entry is not None and self.entry.row is None and self.is_answered
+
+    @property
+    def place(self) -> WordPosition:
+        setting = setting_of(self.segment, self.text, self.start, self.end)
+        return WordPosition(self.start, self.end, self.offset, self.size, setting, address_of(self.segment))
+
+    @property
+    def suggested_context(self) -> str:
+        around = self.offset - REACH, self.offset + self.size + REACH
+        return self.sentence.between(*around) if self.sentence else ""
+
+
+@lru_cache(maxsize=1 << 16)
+def word_key(spoken: str, form: str) -> WordKey:
+    """Only a capital that the dialect word lacks tells two suggestions apart, as in German essen and Essen."""
+    is_raised = form.lower() != form and spoken.lower() == spoken
+    return plain(spoken), capitalize(plain(form)) if is_raised else plain(form)
+
+
+def transcripts_of(files: Source) -> Iterator[tuple[Transcript, str, Record]]:
+    """Each file to review, with its name in a sheet and its folder's record."""
+    source, records, read = files.path, cache(Record), False
+    if files.dataset is not None:
+        raise DialectNormError(f"{source}: is a dataset, whose forms cannot be corrected. Name transcripts.")
+    for transcript in map(Transcript.of, files.documents()):
+        document, read = transcript.document, True
+        if is_sheet(document):
+            raise DialectNormError(
+                f"{source}: is a review sheet. Run: dialect-norm review FILES --apply {source}"
+            )
+        name = document.path.relative_to(source).as_posix() if source.is_dir() else document.path.name
+        yield transcript, name, records(document.path.parent)
+    if not read:
+        raise DialectNormError(f"{source}: holds no readable transcript.")
+
+
+def is_sheet(document: Document) -> bool:
+    return isinstance(document, TableDocument) and any(map(is_review_sheet, document.columns))
+
+
+def find_occurrences(
+    transcript: Transcript, answers: Mapping[str, Entries], layers: Sequence[Forms | None] | None = None
+) -> list[list[Occurrence]]:
+    """For each segment, its words that have a form. `layers` take the place of the segments' own."""
+    document = transcript.document
+    segments, markup = document.segments, document.markup
+    layers = [segment.standard for segment in segments] if layers is None else layers
+    running = {
+        number: (word_spans(segment.dialect[0], markup), word_spans(layer[0], markup))
+        for number, (segment, layer) in enumerate(zip(segments, layers, strict=True))
+        if not segment.by_word and layer and layer[0] is not None
+    }
+    running = {number: sides for number, sides in running.items() if sides[0]}
+    aligned = align_words(
+        [[word for _, _, word in spoken] for spoken, _ in running.values()],
+        [" ".join(word for _, _, word in written) for _, written in running.values()],
+    )
+    forms = dict(zip(running, aligned, strict=True))
+    found = []
+    for number, (segment, layer) in enumerate(zip(segments, layers, strict=True)):
+        if layer and number in running:
+            words = _in_sentence(segment, Sentence(layer[0] or ""), *running[number], forms[number])
+        else:
+            words = (
+                _in_words(segment, layer, Markup(markup.keep, turns=False))
+                if layer and segment.by_word
+                else []
+            )
+        human = transcript.human_forms(segment)
+        for word in words:
+            word.by_person = human[word.offset if segment.by_word else 0] is not None
+        _add_entries(words, answers.get(address_of(segment), {}))
+        found.append([word for word in words if _is_word(word.spoken, word.form)])
+    return found
+
+
+def _is_word(spoken: str, form: str) -> bool:
+    """No number or code, unless the corpus spells with digits."""
+    return spoken.isalpha() or (has_letters(spoken) and (spoken != form or not any(map(str.isdigit, spoken))))
+
+
+def _in_words(segment: Segment, layer: Forms, markup: Markup) -> list[Occurrence]:
+    text = " ".join(segment.dialect)
+    starts = accumulate((len(word) + 1 for word in segment.dialect), initial=0)
+    tokens = [
+        Token(word, word if form is None else form, start=start, end=start + len(word))
+        for word, form, start in zip(segment.dialect, layer, starts, strict=False)
+    ]
+    # A comment may run over several tokens.
+    speech = [start for start, _, _ in word_spans(text, markup)]
+    return [
+        Occurrence(segment, text, *unit.span, unit.offset, unit.size, _joined(unit), None)
+        for unit in units_of(segment, text, tokens)
+        if layer[unit.offset] is not None
+        and bisect_left(speech, unit.span[0]) < bisect_left(speech, unit.span[1])
+    ]
+
+
+def _joined(unit: Unit) -> str:
+    return " ".join(" ".join(token.standard for token in unit.tokens).split())
+
+
+def _in_sentence(
+    segment: Segment, sentence: Sentence, spoken: list[Span], written: list[Span], forms: list[str]
+) -> list[Occurrence]:
+    text = segment.dialect[0]
+    tokens = [
+        Token(text[start:end], form, start=start, end=end)
+        for (start, end, _), form in zip(spoken, forms, strict=True)
+    ]
+    cuts = list(accumulate((len(split_pieces(form)) for form in forms), initial=0))
+    found, last = [], 0
+    for unit in units_of(segment, text, tokens):
+        own, first = written[cuts[unit.offset] : cuts[unit.offset + unit.size]], last
+        if own:
+            first, last = (bisect_left(sentence.spans, (place,)) for place in (own[0][0], own[-1][1]))
+        form = sentence.between(first, last)
+        found.append(Occurrence(segment, text, *unit.span, first, last - first, form, sentence))
+    return found
+
+
+def _add_entries(words: Sequence[Occurrence], entries: Entries) -> None:
+    """A model may part a text into words a little differently, so an entry is known by where it starts."""
+    starts = [word.start for word in words]
+    # An answer that was given singly comes last, and so stands.
+    for key, entry in sorted(entries.items(), key=lambda item: item[1].row is None):
+        start = int(key.partition(" ")[0])
+        number = bisect_left(starts, start + 1) - 1
+        if number >= 0 and start < words[number].end:
+            words[number].entry = entry
