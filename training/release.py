@@ -2,6 +2,7 @@
 
 python training/release.py rows runs/tagger [runs/csmt ...]    keeps what `benchmark run` has measured
 python training/release.py models runs/benchmark runs/fin ...  scores and bundles models, each named by its folder
+python training/release.py cards                               writes the bundled models' cards and pipeline files anew
 """
 
 import re
@@ -15,7 +16,9 @@ from dialect_norm.benchmark.outside.scoring import outside_scores
 from dialect_norm.benchmark.results import benchmark_table, bundled_table, headline_table
 from dialect_norm.benchmark.running import measure, read_results
 from dialect_norm.core.catalog import MODELS
+from dialect_norm.models.cards import model_card
 from dialect_norm.models.folder import ModelInfo
+from dialect_norm.models.pipeline_files import write_pipeline_files
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "benchmarks" / "results"
@@ -40,8 +43,17 @@ def models(dataset: str, folders: list[Path]) -> None:
         normalizer.info.scores = measure(normalizer, dataset, name, MODELS[name].config)["reports"]
         normalizer.info.outside_scores = outside_scores(normalizer, dataset, name)
         normalizer.save_pretrained(model_path(name), overwrite=True)
-        shutil.copy(model_path(name) / "README.md", ROOT / "model_cards" / f"{name}.md")
+    cards()
     write_tables()
+
+
+@app.command()
+def cards() -> None:
+    for name in MODELS:
+        info = ModelInfo.load(model_path(name))
+        write_pipeline_files(model_path(name), info)
+        for path in (model_path(name) / "README.md", ROOT / "model_cards" / f"{name}.md"):
+            path.write_text(model_card(info, name), "utf-8")
 
 
 def write_tables() -> None:

@@ -1,99 +1,24 @@
 """Uploading a model, the benchmark or the Space to the Hugging Face Hub."""
 
-import re
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from huggingface_hub import CommitOperationAdd, HfApi, get_token
-from huggingface_hub.errors import HfHubHTTPError, HFValidationError
-from huggingface_hub.utils import httpx, validate_repo_id
+from huggingface_hub.errors import HFValidationError
+from huggingface_hub.utils import validate_repo_id
 
 from dialect_norm.benchmark.card import dataset_card
 from dialect_norm.core.catalog import LICENSE_NAMES, UNSTATED
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats.dataset import MANIFEST, is_dataset, read_manifest, split_path, write_manifest
-from dialect_norm.hub.space import SDK, SPACE, WARNING, is_space, stage_space
-from dialect_norm.models.cards import HOLDS_WORDS, model_card, model_license
+from dialect_norm.hub.card import published_card
+from dialect_norm.hub.space import CARD, SPACE, WARNING, is_space, stage_space
+from dialect_norm.hub.upload import Upload
+from dialect_norm.hub.wheel import build_wheel
+from dialect_norm.models.cards import HOLDS_WORDS, model_license
 from dialect_norm.models.folder import BUNDLED, INFO_FILE, model_path
 from dialect_norm.normalizer import Normalizer
-
-CARD = "README.md"
-
-
-@dataclass(frozen=True)
-class Upload:
-    """Exactly what would leave this machine."""
-
-    repo_id: str
-    repo_type: str
-    public: bool
-    files: dict[str, Path]  # by their names in the repository
-    warnings: list[str]
-
-    def describe(self) -> str:
-        access = "public" if self.public else "private"
-        sizes = [f"  {name}  {path.stat().st_size:,} bytes" for name, path in self.files.items()]
-        return "\n".join(
-            [f"For the {access} {self.repo_type} repository {self.repo_id}:", *sizes, *self.warnings]
-        )
-
-    def send(self, overwrite: bool = False) -> str:
-        """Upload the files in one commit, and give the repository's address."""
-        if get_token() is None:
-            raise DialectNormError(
-                f"{self.repo_id}: you are not logged in. Run `hf auth login`, or set HF_TOKEN."
-            )
-        api = HfApi()
-        try:
-            self._create(api, overwrite)
-            operations = [CommitOperationAdd(name, path) for name, path in self.files.items()]
-            commit = api.create_commit(
-                self.repo_id, operations, commit_message="Publish with dialect-norm", repo_type=self.repo_type
-            )
-        except HfHubHTTPError as error:
-            status = error.response.status_code
-            way_out = (
-                "Use a token that may write there."
-                if status in (401, 403)
-                else "Try again with `overwrite=True`."
-            )
-            reason = " ".join((error.server_message or "no reason given").split())
-            raise DialectNormError(
-                f"{self.repo_id}: the Hub answered {status} ({reason}). {way_out}"
-            ) from error
-        except httpx.TransportError as error:
-            raise DialectNormError(
-                f"{api.endpoint}: cannot be reached ({error}). Check the connection."
-            ) from error
-        return commit.commit_url.partition("/commit/")[0]
-
-    def _create(self, api: HfApi, overwrite: bool) -> None:
-        try:
-            sdk = SDK if self.repo_type == "space" else None
-            api.create_repo(self.repo_id, private=not self.public, repo_type=self.repo_type, space_sdk=sdk)
-            return
-        except HfHubHTTPError as error:
-            if error.response.status_code != 409:
-                raise
-        if not overwrite:
-            raise DialectNormError(
-                f"{self.repo_id}: already exists. Choose another name, or pass `overwrite=True`."
-            )
-        # The Hub ignores `private` for a repository that exists.
-        private = api.repo_info(self.repo_id, repo_type=self.repo_type).private
-        if not private and not self.public:
-            raise DialectNormError(
-                f"{self.repo_id}: is public. Pass `public=True` to upload there, or choose another name."
-            )
-        if private and self.public:
-            raise DialectNormError(
-                f"{self.repo_id}: is private, and opening it would show its history too. "
-                "Leave out `public=True`, or change that in its settings on the Hub."
-            )
 
 
 @contextmanager
@@ -162,13 +87,9 @@ def _model_files(folder: Path, copy: Path, repo_id: str) -> tuple[dict[str, Path
             f"{folder}: is an adapter for {base.name}, which only this machine has. Merge it first."
         )
     normalizer.save_pretrained(copy)
-    card = (folder / CARD).read_text(encoding="utf-8") if (folder / CARD).is_file() else ""
-    title = re.search("^# (.*)$", card, re.MULTILINE)
-    if card and not (title and card == model_card(info, title[1])):  # The user has edited it.
-        shutil.copyfile(folder / CARD, copy / CARD)
-    else:
-        (copy / CARD).write_text(model_card(info, repo_id), encoding="utf-8")
-    warnings = [f"{HOLDS_WORDS} Publish it only where that text may go."]
+    card, warnings = published_card(folder / CARD, info, repo_id, build_wheel(copy).name)
+    (copy / CARD).write_text(card, encoding="utf-8")
+    warnings.append(f"{HOLDS_WORDS} Publish it only where that text may go.")
     if info.labels.members:
         warnings.append(f"It also names {len(info.labels.members)} speakers, locations and areas as labels.")
     if model_license(info) is None:

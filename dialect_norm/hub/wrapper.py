@@ -8,6 +8,7 @@ import torch
 from huggingface_hub import snapshot_download
 from transformers import PreTrainedConfig, PreTrainedModel
 
+from dialect_norm.models.folder import MODEL_FILES
 from dialect_norm.models.seq2seq.standalone.calling import TextPipeline
 from dialect_norm.normalizer import Normalizer
 
@@ -35,7 +36,7 @@ class DialectNormModel(PreTrainedModel):
                 for key in ("revision", "token", "cache_dir", "local_files_only")
                 if key in options
             }
-            name = snapshot_download(name, allow_patterns=["*.json", "*.safetensors", "*.model"], **hub)
+            name = snapshot_download(name, allow_patterns=MODEL_FILES, **hub)
         return cls(config or DialectNormConfig(), Path(name))
 
 

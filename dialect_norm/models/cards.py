@@ -16,7 +16,9 @@ from dialect_norm.core.catalog import (
     CorpusFacts,
 )
 from dialect_norm.core.corpus import Origin
-from dialect_norm.models.folder import BUNDLED, ModelInfo
+from dialect_norm.models.card_metadata import language_fields, model_index
+from dialect_norm.models.card_usage import usage
+from dialect_norm.models.folder import ModelInfo
 from dialect_norm.models.labels import KINDS
 from dialect_norm.models.pipeline_files import TASK
 
@@ -41,8 +43,8 @@ YIELDING = ("cc-by-2.0", "cc-by-4.0", "cc-by-sa-4.0", "cc-by-nc-4.0", UNSTATED)
 HOLDS_WORDS = "The model holds words from its training text, names included, and can give them back."
 
 
-def model_card(info: ModelInfo, name: str) -> str:
-    """README.md for the model that users load as `name`."""
+def model_card(info: ModelInfo, name: str, wheel: str | None = None) -> str:
+    """README.md for the model that users load as `name`. On the Hub, `wheel` is the package's file beside it."""
     corpora = list(dict.fromkeys(ALL_CORPORA[o.corpus] for o in info.trained_on if o.corpus in ALL_CORPORA))
     main = [corpus for corpus in corpora if corpus.name in CORPORA] or corpora[:1]
     languages = " and ".join(corpus.language_name.removesuffix(" Nynorsk") for corpus in main)
@@ -54,14 +56,14 @@ def model_card(info: ModelInfo, name: str) -> str:
         method = method.replace("standard form", "dialect form")
         method += " Run it with `dialect-norm dialectalize`, which picks the label for a place."
     sections = {
-        "Use": _use(info, name),
+        "Use": _use(info, name, wheel),
         "Scores": [*_outside_scores(info), *_scores(info)],
         "Training": _training(info),
         "Limits": [_bullets(_limits(info))],
         "Licence and credit": _credit(info, corpora),
     }
     blocks = [
-        f"---\n{_front_matter(info, name, main)}---",
+        front_matter(_metadata(info, name, main)),
         f"# {name}",
         f"{about} {method}",
     ]
@@ -79,47 +81,25 @@ def model_license(info: ModelInfo) -> str | None:
     return licenses.pop() if len(licenses) == 1 and UNSTATED not in licenses else None
 
 
-def _front_matter(info: ModelInfo, name: str, corpora: Sequence[CorpusFacts]) -> str:
-    results = [
-        {
-            "task": {"type": TASK, "name": "Dialect normalization"},
-            "dataset": {
-                "type": report["corpus"]["name"],
-                "name": f"{_origin(Origin(**report['corpus']))}, {_labels(report)}",
-            },
-            "metrics": [
-                {"type": key, "name": title, "value": round(report["scores"][key], 2)}
-                for key, title in SCORES.items()
-                if report["scores"].get(key) is not None
-            ],
-        }
-        for report in info.scores
-    ]
-    fields = {
-        "language": [corpus.language for corpus in corpora] or (info.language and [info.language]),
-        "license": model_license(info) or "unknown",
+def front_matter(fields: dict[str, Any]) -> str:
+    filled = {key: value for key, value in fields.items() if value not in (None, [])}
+    return f"---\n{yaml.safe_dump(filled, sort_keys=False, allow_unicode=True)}---"
+
+
+def _metadata(info: ModelInfo, name: str, corpora: Sequence[CorpusFacts]) -> dict[str, Any]:
+    own = [info.language] if info.language else []
+    return {
+        **language_fields([*(corpus.language for corpus in corpora), *own]),
+        "license": model_license(info) or UNSTATED,
         "library_name": "transformers" if info.method == "seq2seq" else "dialect-norm",
         "base_model": info.training.get("hub_base"),
         "tags": ["dialect-norm", "dialect-normalization", TASK],
-        "model-index": results and [{"name": name, "results": results}],
+        "model-index": model_index(name, info.scores, SCORES),
     }
-    return yaml.safe_dump(
-        {key: value for key, value in fields.items() if value}, sort_keys=False, allow_unicode=True
-    )
 
 
-def _use(info: ModelInfo, name: str) -> Iterator[str]:
-    folder = f"str(dialect_norm.model_path({name!r}))" if name in BUNDLED else repr(name)
-    lines = [
-        "import dialect_norm",
-        "from transformers import pipeline",
-        "",
-        f"dialect_norm.Normalizer.from_pretrained({name!r})(text).text",
-        f"pipeline({TASK!r}, model={folder}, trust_remote_code=True)(text)",
-    ]
-    yield "```python\n" + "\n".join(lines).replace("'", '"') + "\n```"
-    if info.method == "seq2seq" and not info.training.get("adapter"):
-        yield "The `pipeline` line needs only transformers and torch."
+def _use(info: ModelInfo, name: str, wheel: str | None) -> Iterator[str]:
+    yield usage(info, name, wheel)
     by_kind = {
         kind: [label for label in info.labels.members if label.startswith(f"{kind}:")] for kind in KINDS
     }
@@ -216,7 +196,8 @@ def _credit(info: ModelInfo, corpora: Sequence[CorpusFacts]) -> Iterator[str]:
         title = LICENSE_NAMES.get(license_id, license_id)
         yield f"The model carries the licence of its training data, {title}.{use}"
         if len({corpus.license for corpus in corpora}) > 1:
-            yield "That is the strictest of its sources' licences. It holds counts of their words, and no running text."
+            counts = " It holds counts of their words, and no running text." * (info.method != "seq2seq")
+            yield f"That is the strictest of its sources' licences.{counts}"
     else:
         yield "No single licence is recorded for the training data. Its terms apply to this model too."
     credits = [f"{corpus.link(corpus.title)}, {corpus.license_name}: {corpus.credit}." for corpus in corpora]

@@ -23,6 +23,7 @@ FORMAT_VERSION = (
 )
 INFO_FILE = "dialect_norm.json"
 BUNDLED = tuple(MODELS)
+MODEL_FILES = ["*.json", "*.json.gz", "*.safetensors", "*.model"]  # all that is downloaded of a model
 
 
 @dataclass
@@ -91,6 +92,11 @@ def model_path(model: str | Path) -> Path:
     if isinstance(model, str) and model in BUNDLED:
         if Path(model, INFO_FILE).exists():
             notice(f"{model}: this is the bundled model. For your own folder of that name, write ./{model}.")
+        if not bundled_path(model).is_dir():
+            raise DialectNormError(
+                f"{model}: this copy of dialect-norm came with a published model, and has no bundled ones. "
+                "Give a folder or a Hub id, or install the package from its source."
+            )
         return bundled_path(model)
     path = Path(model).expanduser()
     if path.is_dir():
@@ -108,8 +114,6 @@ def model_path(model: str | Path) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(
-            snapshot_download(model, allow_patterns=["*.json", "*.json.gz", "*.safetensors", "*.model"])
-        )
+        return Path(snapshot_download(model, allow_patterns=MODEL_FILES))
     except (OSError, ValueError) as error:
         raise DialectNormError(f"{missing} The Hub gave {type(error).__name__}.") from error

@@ -51,4 +51,5 @@ def _share(counts: Counter[str], common: frozenset[str]) -> float:
 
 @cache
 def _bundled_trigrams(model: str) -> frozenset[str]:
-    return frozenset(ModelInfo.load(bundled_path(model)).trigrams)
+    folder = bundled_path(model)  # The wheel of a published model has none.
+    return frozenset(ModelInfo.load(folder).trigrams if folder.is_dir() else ())

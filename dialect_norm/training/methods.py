@@ -13,6 +13,7 @@ from dialect_norm.core.folding import fold
 from dialect_norm.core.progress import notice
 from dialect_norm.models.base import WordModel
 from dialect_norm.models.folder import ModelInfo, model_path
+from dialect_norm.models.ranking.lexicon import vocabulary_language
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.training.preparation.holdout import hold_out
 from dialect_norm.training.preparation.language import guess_language
@@ -55,6 +56,8 @@ class Trained:
 def check_method(recipe: Recipe, settings: Any) -> None:
     """Refuse what the method cannot do, before any corpus is read."""
     base = recipe.base
+    if recipe.language:
+        vocabulary_language(str(recipe.language))  # It refuses what is no code, which no card could carry.
     if recipe.method == "tagger" and base and ModelInfo.load(model_path(base)).method != "tagger":
         raise DialectNormError(f"{base}: not a tagger. To go on from a seq2seq model, pass `method=seq2seq`.")
     if recipe.method == "csmt" and base:
@@ -133,8 +136,6 @@ TRAINERS = {"tagger": _tagger, "csmt": _csmt, "seq2seq": _seq2seq}
 
 def _language(job: Job) -> str | None:
     """The standard language."""
-    from dialect_norm.models.ranking.lexicon import vocabulary_language
-
     language = job.language
     if language and not vocabulary_language(language):
         notice(f'No word list of "{language}" is at hand. `standard_text=` gives the model one.')

@@ -1,18 +1,16 @@
-import base64
 import io
 import json
+import re
 import shutil
-import threading
 import tomllib
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
-from huggingface_hub import ModelCard, constants
+from huggingface_hub import ModelCard
 from typer.testing import CliRunner
 
-from dialect_norm import DialectNormError, Normalizer
+from dialect_norm import DialectNormError, Normalizer, train
 from dialect_norm.cli import app
 from dialect_norm.formats.dataset import (
     MANIFEST,
@@ -22,65 +20,43 @@ from dialect_norm.formats.dataset import (
     write_manifest,
     write_parquet,
 )
+from dialect_norm.hub.upload import Upload
+from dialect_norm.hub.wheel import build_wheel
+
+OLD_CARD = """---
+language:
+- de-CH
+license: mit
+model-index:
+- name: old
+  results:
+  - dataset: {type: corpus.csv held out, name: corpus.csv}
+---
+
+# old
+
+## Use
+
+```python
+import dialect_norm
+from transformers import pipeline
+
+dialect_norm.Normalizer.from_pretrained("old")(text).text
+pipeline("text2text-generation", model="old", trust_remote_code=True)(text)
+```
+"""
 
 
-class Hub(BaseHTTPRequestHandler):
-    """As much of the Hub as an upload needs, for one repository."""
-
-    def do_GET(self):
-        self.answer(200 if "/me/x" in self.path else 404, {"id": "me/x", "private": self.server.private})
-
-    def do_POST(self):
-        hub, body = self.server, self.rfile.read(int(self.headers["Content-Length"]))
-        hub.paths.append(self.path)
-        if self.headers["Authorization"] != "Bearer may-write":
-            self.answer(403, {"error": "read only"})
-        elif self.path == "/api/repos/create" and hub.private is not None:
-            self.answer(409, {"error": "exists"})
-        elif self.path == "/api/repos/create":
-            request = json.loads(body)
-            hub.created = request
-            hub.private = request.get("private") or request.get("visibility") == "private"
-            self.answer(200, {"url": f"{hub.url}/me/x"})
-        elif "/preupload/" in self.path:
-            files = [
-                {**file, "uploadMode": "regular", "shouldIgnore": False} for file in json.loads(body)["files"]
-            ]
-            self.answer(200, {"files": files})
-        elif "/commit/" in self.path:
-            files = [line["value"] for line in map(json.loads, body.splitlines()) if line["key"] == "file"]
-            hub.files = {file["path"]: base64.b64decode(file["content"]) for file in files}
-            self.answer(200, {"commitUrl": f"{hub.url}/me/x/commit/{'0' * 40}", "commitOid": "0" * 40})
-        else:
-            self.answer(200, {"errors": [], "warnings": []})
-
-    def answer(self, status, content):
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.end_headers()
-        self.wfile.write(json.dumps(content).encode())
-
-    def log_message(self, *_):
-        pass
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    return build_wheel(tmp_path_factory.mktemp("wheel"))
 
 
-@pytest.fixture
-def hub(monkeypatch):
-    with HTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.url, server.private, server.paths, server.files = (
-            f"http://127.0.0.1:{server.server_port}",
-            None,
-            [],
-            {},
-        )
-        monkeypatch.setattr(constants, "ENDPOINT", server.url)
-        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-        monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
-        monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
-        monkeypatch.setenv("HF_TOKEN", "may-write")
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
+@pytest.fixture(autouse=True)
+def built_once(wheel, monkeypatch):
+    monkeypatch.setattr(
+        "dialect_norm.hub.publish.build_wheel", lambda folder: Path(shutil.copy(wheel, folder))
+    )
 
 
 @pytest.fixture
@@ -107,11 +83,95 @@ def test_a_model_goes_up_private_whole_and_alone(hub, model, tmp_path):
     assert "custom_pipelines" in json.loads(hub.files["config.json"])
 
 
-def test_an_edited_card_goes_up_as_it_is(hub, model):
-    with (model / "README.md").open("a") as card:
-        card.write("Recorded in 1964.\n")
+def test_a_model_carries_the_package_without_the_bundled_data(hub, model):
+    publish(model)
+    (name,) = [name for name in hub.files if name.endswith(".whl")]
+    assert f"pip install ./{name}" in hub.files["README.md"].decode()
+    wheel = ZipFile(io.BytesIO(hub.files[name]))
+    assert {path.split("/")[2] for path in wheel.namelist() if "/data/" in path} == {"outlines"}
+    assert not any("/labels/" in path for path in wheel.namelist())
+    (licence,) = [path for path in wheel.namelist() if path.endswith("LICENSE")]
+    assert b"Apache License" in wheel.read(licence)
+
+
+def test_an_edited_card_keeps_its_words_and_gets_steps_for_the_hub(hub, model):
+    card = (model / "README.md").read_text("utf-8").replace("license: unknown", "license: mit  # ours")
+    (model / "README.md").write_text(card + "Recorded in 1964.\n", "utf-8", newline="\r\n")
     publish(model, "--public")
-    assert hub.private is False and hub.files["README.md"] == (model / "README.md").read_bytes()
+    sent = hub.files["README.md"].decode()
+    assert hub.private is False and sent.startswith(card[: card.index("```")].rpartition("-->")[0])
+    assert sent.endswith(card.partition("<!-- end -->")[2] + "Recorded in 1964.\n")
+    assert 'from_pretrained("me/x")' in sent and 'from_pretrained("lookup")' not in sent
+    (model / "README.md").write_text("My own card.")
+    assert "gains a last section" in publish(model, "--public", "--overwrite")
+    assert re.match(r"My own card\..*hf download me/x", hub.files["README.md"].decode(), re.DOTALL)
+
+
+def test_a_model_of_a_regional_language_goes_up_with_its_score(hub, toy_corpus, tmp_path):
+    rows = [f"{' '.join(u.dialect)},{' '.join(u.standard)}" for u in toy_corpus]
+    (tmp_path / "Züri words.csv").write_text("\n".join(["dialect,standard", *rows]), "utf-8")
+    shape = {"width": 8, "feed_forward": 8, "encoder_layers": 1, "decoder_layers": 1, "context": "word"}
+    recipe = {"method": "seq2seq", "settings": shape | {"epochs": 0.1}}
+    with pytest.raises(DialectNormError, match="not a language code"):
+        train(tmp_path / "Züri words.csv", tmp_path / "m", language="Swiss German", **recipe)
+    train(tmp_path / "Züri words.csv", tmp_path / "m", language="de-CH", **recipe)
+    publish(tmp_path / "m")
+    data = ModelCard(hub.files["README.md"].decode()).data
+    assert (data.language, data["language_bcp47"]) == (["de"], ["de-CH"])
+    assert {result.dataset_type for result in data.eval_results} == {"Zuri-words.csv"}
+
+
+def test_a_card_of_the_first_release_is_mended(hub, tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[1] / "compatibility/0.1.0/csmt", tmp_path / "old")
+    info = json.loads((folder / "dialect_norm.json").read_bytes()) | {"language": "de-CH"}
+    (folder / "dialect_norm.json").write_text(json.dumps(info))
+    (folder / "README.md").write_text(OLD_CARD)
+    assert "in the form that the Hub accepts" in publish(folder)
+    card = ModelCard(hub.files["README.md"].decode())
+    assert (card.data.language, card.data.license) == (["de"], "mit") and card.data.eval_results
+    assert card.text.count("## Use") == 1 and '"old"' not in card.text
+
+
+@pytest.mark.parametrize(
+    ("head", "message"), [("license: mine", r'rejects the card \("license" must'), ("a: b: c", "is not YAML")]
+)
+def test_a_bad_card_creates_nothing(hub, model, head, message):
+    (model / "README.md").write_text(f"---\n{head}\n---\n# Mine\n")
+    with pytest.raises(DialectNormError, match=message):
+        publish(model)
+    assert hub.private is None
+
+
+@pytest.fixture
+def upload(tmp_path):
+    (tmp_path / "README.md").write_text("# Mine\n")
+    return lambda kind: Upload("me/x", kind, False, {"README.md": tmp_path / "README.md"}, [])
+
+
+@pytest.mark.parametrize("kind", ["model", "dataset", "space"])
+def test_a_failed_upload_is_retried_by_the_same_command(hub, upload, kind):
+    hub.refusals = {"/commit/": 500}
+    for overwrite in (False, True):
+        with pytest.raises(DialectNormError, match=r"500 \(not now\). Run the same command again.$"):
+            upload(kind).send(overwrite)
+    hub.refusals = {}
+    upload(kind).send()
+    assert hub.files == {"README.md": b"# Mine\n"}
+    with pytest.raises(DialectNormError, match="already exists"):
+        upload(kind).send()
+
+
+def test_a_space_of_an_owner_without_a_paid_plan(hub, upload):
+    hub.refusals = {"/repos/create": 402}
+    for overwrite in (False, True):
+        with pytest.raises(DialectNormError, match=r"402 .*PRO subscription.* paid plan") as refusal:
+            upload("space").send(overwrite)
+        assert "overwrite" not in str(refusal.value)
+    hub.private, hub.files = True, {"app.py": b""}
+    with pytest.raises(DialectNormError, match="already exists"):
+        upload("space").send()
+    upload("space").send(overwrite=True)
+    assert "README.md" in hub.files
 
 
 def test_a_dry_run_sends_nothing(hub, model):
@@ -160,12 +220,12 @@ def test_the_space_goes_up_with_the_package_and_its_requirements(hub, monkeypatc
     ],
 )
 def test_a_repository_that_exists(hub, model, private, options, message):
-    hub.private = private
+    hub.private, hub.files = private, {"old.txt": b""}
     with pytest.raises(DialectNormError, match=message):
         publish(model, *options)
-    assert not hub.files
+    assert set(hub.files) == {"old.txt"}
     publish(model, "--overwrite", *["--public"] * (not private))
-    assert hub.files
+    assert "README.md" in hub.files
 
 
 def test_refusals(hub, model, tmp_path, monkeypatch):
@@ -176,6 +236,6 @@ def test_refusals(hub, model, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "may-read")
     with pytest.raises(DialectNormError, match=r"403 \(read only\). Use a token"):
         publish(model)
-    monkeypatch.setattr("dialect_norm.hub.publish.get_token", lambda: None)
+    monkeypatch.setattr("dialect_norm.hub.upload.get_token", lambda: None)
     with pytest.raises(DialectNormError, match="not logged in"):
         publish(model)

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -11,10 +12,9 @@ from dialect_norm.hub.publish import prepare_upload
 
 TEXTS = ["Mä oon suas, MÄ ollaan tiäs!", "", "  A: mä oon 12 (kalas)\r\n\nПривет kuari 🙂 https://tiä.fi/sua"]
 ALONE = """import json, sys
-sys.modules.update(dict.fromkeys(["dialect_norm", "peft", "accelerate", "datasets", "rapidfuzz"]))
-from transformers import pipeline
-normalize = pipeline("text2text-generation", model=sys.argv[1], trust_remote_code=True)
-print(json.dumps(normalize(json.loads(sys.argv[2]), dialect="North")))"""
+sys.modules.update(dict.fromkeys(["dialect_norm", "peft", "accelerate", "datasets", "rapidfuzz", "sentencepiece"]))
+{}
+print(json.dumps(normalize("Mä oon talos.", dialect="North")))"""
 
 
 def load(folder, **options):
@@ -30,12 +30,14 @@ def normalize(trained):
     return load(trained("byt5", "window"), device="cpu")
 
 
-def test_runs_with_transformers_alone(trained, tmp_path):
-    command = [sys.executable, "-c", ALONE, str(trained("mt5", "window")), json.dumps(["Mä oon talos."])]
+def test_the_cards_first_lines_run_with_transformers_alone(trained, tmp_path):
+    folder = trained("mt5", "window")
+    lines = re.search(r"```python\n(.*?)```", (folder / "README.md").read_text("utf-8"), re.DOTALL)[1]
+    command = [sys.executable, "-c", ALONE.format(lines)]
     output = subprocess.check_output(
-        command, env=os.environ | {"HF_MODULES_CACHE": str(tmp_path)}, cwd=tmp_path
+        command, env=os.environ | {"HF_MODULES_CACHE": str(tmp_path)}, cwd=folder.parent
     )
-    assert json.loads(output) == [{"generated_text": "Minä olen talossa."}]
+    assert json.loads(output.splitlines()[-1]) == [{"generated_text": "Minä olen talossa."}]
 
 
 def test_keeps_capitals_and_marks_as_normalizer_does(normalize, trained):
@@ -86,7 +88,9 @@ def test_an_adapter_has_a_pipeline_too(train, trained, tmp_path):
 def test_an_upload_holds_the_whole_checkpoint_and_no_path_of_this_machine(trained):
     folder = trained("mt5", "window")
     with prepare_upload(folder, "me/x") as upload:
-        assert set(upload.files) == {path.name for path in folder.iterdir()}
+        assert {name for name in upload.files if ".whl" not in name} == {
+            path.name for path in folder.iterdir()
+        }
         assert not [
             name
             for name, path in upload.files.items()
