@@ -1,12 +1,10 @@
 """What keeps a model from damaging text: the checks between its readings and a token."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from dialect_norm.models.base import Readings
 from dialect_norm.text.letters import UsualLetters, keeps
 from dialect_norm.text.reading import Reading
-from dialect_norm.text.text_forms import TextForms
 
 CREDIBLE = 0.15  # the least probability of a form that replaces a word
 UNREAD = 0.5  # the most confidence in a word with a letter that the model cannot read
@@ -19,14 +17,10 @@ class Caution:
         info = model.info
         self.letters = UsualLetters(info.characters, model.vocabulary)
         self._known_words = model.known_words
-        self._text_forms = TextForms(info.text_forms) if info.text_forms else None
 
     def checked(self, reading: Reading, readings: Readings, running: bool) -> Readings:
         """The readings, best first. In running text, the word itself leads if no other form is credible."""
         word = reading.model_input or ""
-        if running and self._text_forms and (len(readings) > 1 or readings[0][0] != word):
-            respell = self._text_forms.respell
-            readings = _merged([(form if form == word else respell(form), share) for form, share in readings])
         if word not in self._known_words and (needed := reading.unknown + "-" * word.count("-") * running):
             most = UNREAD if reading.unknown else 1.0
             readings = [(form, share * most) for form, share in readings if keeps(needed, form)]
@@ -39,10 +33,3 @@ class Caution:
                 (self.letters.restore(reading.respelled, form, name), share) for form, share in readings
             ]
         return readings
-
-
-def _merged(readings: Sequence[tuple[str, float]]) -> Readings:
-    shares: dict[str, float] = {}
-    for form, share in readings:
-        shares[form] = shares.get(form, 0.0) + share
-    return readings if len(shares) == len(readings) else sorted(shares.items(), key=lambda item: -item[1])

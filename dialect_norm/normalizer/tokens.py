@@ -11,6 +11,7 @@ from dialect_norm.text.marks import parted_first, with_marks
 from dialect_norm.text.names import Names
 from dialect_norm.text.nouns import Nouns
 from dialect_norm.text.reading import Reader, Reading
+from dialect_norm.text.text_forms import TextForms
 from dialect_norm.text.word_list import WordList
 
 ALTERNATIVES = 4
@@ -29,6 +30,7 @@ class TokenMaker:
         self._caution = Caution(model) if model.info.cautious else None
         usual = self._caution.letters.respell if self._caution else None
         self.reader = Reader(model.info.characters, model.known_words, character_table, usual)
+        self._text_forms = TextForms(model.info.text_forms) if model.info.text_forms else None
         self._nouns = Nouns(model.info.nouns) if model.info.nouns else None
         self._names = Names(model.info.casing, model.known_words)
         self._word_list = WordList(word_list, self.reader)
@@ -47,6 +49,8 @@ class TokenMaker:
                 tokens.append(Token(source, source, 0.0 if reading.unread else 1.0, (), start, end))
                 continue
             readings = next(answers)
+            if running and self._text_forms:
+                readings = self._text_forms.readings(reading.model_input, readings)
             if self._caution:
                 readings = self._caution.checked(reading, readings, running)
             if marks:

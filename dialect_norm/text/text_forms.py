@@ -1,6 +1,9 @@
-"""Forms of a corpus's standard layer that running text spells in another way."""
+"""Forms of a corpus's standard layer that running text spells in another way.
 
-from collections.abc import Mapping
+This file is copied into the folders of seq2seq models, and so imports nothing of the package.
+"""
+
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 
@@ -13,6 +16,17 @@ class TextForms:
         self._starts = [(old[:-1], new.rstrip("*")) for old, new in longest_first if old.endswith("*")]
         self._ends = [(old[1:], new.lstrip("*")) for old, new in longest_first if old.startswith("*")]
         self.respell = lru_cache(200_000)(lambda form: " ".join(map(self._word, form.split(" "))))
+
+    def readings(self, word: str, readings: Sequence[tuple[str, float]]) -> Sequence[tuple[str, float]]:
+        """A word's forms and probabilities, respelled and best first. The word itself stays as it is."""
+        if len(readings) == 1 and readings[0][0] == word:
+            return readings
+        shares: dict[str, float] = {}
+        for form, share in readings:
+            spelling = form if form == word else self.respell(form)
+            shares[spelling] = shares.get(spelling, 0.0) + share
+        merged = list(shares.items())
+        return merged if len(merged) == len(readings) else sorted(merged, key=lambda item: -item[1])
 
     def _word(self, word: str) -> str:
         if word in self._words:

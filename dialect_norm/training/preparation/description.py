@@ -7,7 +7,7 @@ from random import Random
 
 from dialect_norm.models.folder import ModelInfo
 from dialect_norm.models.leakage import fingerprint
-from dialect_norm.text.nouns import SURE, context_features, own_features
+from dialect_norm.text.noun_model import SURE, context_features, own_features
 from dialect_norm.text.trigrams import common_trigrams
 from dialect_norm.training.preparation.examples import Example, Kind
 from dialect_norm.training.preparation.mixture import TrainingSource
@@ -44,7 +44,7 @@ def describe_sources(info: ModelInfo, sources: Sequence[TrainingSource], example
 
 
 def noun_weights(sources: Sequence[TrainingSource]) -> dict[str, float]:
-    """The weights for `text.nouns.Nouns`, from the standard layers that give nouns capitals. There may be none."""
+    """The weights for `text.noun_model`, from the standard layers that give nouns capitals. There may be none."""
     text, foreign = [], []
     for source in sources:
         layer = [" ".join(utterance.standard or ()).split() for utterance in source.corpus]

@@ -38,6 +38,7 @@ class Example:
     source: int = 0  # 0 for the model's own corpus
     weight: float = 1.0
     kind: Kind = Kind.DIALECT
+    language: str | None = None
 
     def part(self, positions: Sequence[int]) -> "Example":
         words, forms = [self.words[n] for n in positions], [self.forms[n] for n in positions]
@@ -60,7 +61,9 @@ def examples_of(corpus: Corpus, labels: DialectLabels) -> list[Example]:
         for start in range(0, len(pairs), EXAMPLE_WORDS):
             words, forms = zip(*pairs[start : start + EXAMPLE_WORDS], strict=True)
             lower = ([folded[text] for text in layer] for layer in (words, forms))
-            examples.append(Example(next(lower), next(lower), row, capitals_of(words)))
+            examples.append(
+                Example(next(lower), next(lower), row, capitals_of(words), language=utterance.language)
+            )
     return examples
 
 
