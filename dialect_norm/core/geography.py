@@ -23,12 +23,13 @@ NamedPoint = tuple[str | None, float | None, float | None]
 
 @dataclass(frozen=True)
 class Place:
-    """Where a marker stands. `note` is further text for its tooltip."""
+    """Where a marker stands. `note` is further text for its tooltip, and `label` is written in its name's stead."""
 
     name: str
     latitude: float | None
     longitude: float | None
     note: str = ""
+    label: str = ""
 
     def __post_init__(self) -> None:
         if abs(self.latitude or 0) > 90 or abs(self.longitude or 0) > 180:

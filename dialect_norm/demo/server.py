@@ -20,6 +20,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import collected_notices, notice
+from dialect_norm.demo import figures
 from dialect_norm.demo.page import Page, pane
 from dialect_norm.demo.tabs import dialect, dictionary, embeddings, maps, normalize, results
 from dialect_norm.demo.tabs.translation import Translations
@@ -82,9 +83,11 @@ def running(
                 enable_monitoring=False,
                 max_file_size=MAX_BYTES,
                 app_kwargs={
+                    "routes": [*figures.ROUTES, *results.ROUTES],
                     "dependencies": [Depends(uploads.guard)],
                     "middleware": [Middleware(RequestBodyLimitMiddleware, max_body_size=2 * MAX_BYTES)],
                 },
+                head=figures.HEAD,
                 theme=_theme(),
                 css_paths=Path(__file__).with_name("style.css"),
                 footer_links=["api"],
@@ -150,7 +153,7 @@ def _warm_up_beside(server: Server, varieties: Sequence[Variety]) -> None:
 
 def warm_up(varieties: Sequence[Variety]) -> None:
     """Do the slow work before a visitor asks for it, the first tab's first."""
-    for tab in (normalize, maps, dialect, dictionary, embeddings):
+    for tab in (normalize, maps, dialect, dictionary):
         for variety in varieties:
             # What a user's variety lacks is told to whoever asks for it.
             with collected_notices(), suppress(DialectNormError):

@@ -1,6 +1,7 @@
 """Colours that stay apart for colour-blind readers."""
 
 from collections.abc import Iterable, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,12 @@ PALETTE = (
     "#882255",
     "#999933",
 )
+# Categories go on with darker and paler ones, so that up to thirty have a colour each.
+CATEGORY_PALETTE = (
+    *PALETTE,
+    *("#99ddcc", "#663300", "#ffbbaa", "#114411", "#bbaaee", "#dd2266", "#aadd55", "#222222", "#9933cc", "#eeddaa"),
+    *("#006666", "#ff7f50", "#cce5ff", "#aa1111", "#00d5d5", "#555500", "#ffccee", "#5566ff", "#b38b6d", "#445566"),
+)  # fmt: skip
 OTHER = "#8c8c8c"
 INK, FAINT_INK, PAPER = "#222222", "#666666", "#ffffff"
 SEA, ABROAD, LAND, BORDER = "#e6eff5", "#ececea", "#fdfdfb", "#a5a9ad"
@@ -32,7 +39,7 @@ def natural_order(names: Iterable[Any]) -> list[str]:
 
 def category_colours(names: Iterable[Any]) -> dict[str, str]:
     """The colours that a layer of these categories has, for a plot beside the map."""
-    return {name: PALETTE[n % len(PALETTE)] for n, name in enumerate(natural_order(names))}
+    return dict(zip(natural_order(names), cycle(CATEGORY_PALETTE)))
 
 
 def scale_colours(fractions: np.ndarray, diverging: bool) -> list[str]:

@@ -1,7 +1,7 @@
 """A map, apart from any file format."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from dialect_norm.core.geography import Place, coordinates
 from dialect_norm.maps.interpolation import Interpolator
 from dialect_norm.maps.layers import Categories, Layer, Shares
 from dialect_norm.maps.outlines import Outlines
+
+MOST_LISTED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,11 @@ class Map:
     under: Shares | Categories | Surface | None = None
     outlines: Outlines | None = None  # Natural Earth's countries, unless given
     names: bool | None = None  # whether to write the places' names; by default, where there are few
+    listed: Sequence[str] = ()  # places that a list beside the map names; these are always labelled
+
+    def naming(self, places: Sequence[str]) -> "Map":
+        """For beside a list of these places. Of a long list, those are labelled that have room."""
+        return replace(self, listed=places) if len(places) <= MOST_LISTED else replace(self, names=True)
 
     @property
     def layers(self) -> list[Layer | Surface]:

@@ -59,6 +59,8 @@ def _facts(layer: Layer, n: int, known: bool) -> dict[str, Any]:
         return {"category": layer.categories[n]}
     if not isinstance(layer, Shares | Values):
         channels = dict(zip(("red", "green", "blue"), map(_number, layer.rgb[n]), strict=True))
+        if layer.values is not None:
+            channels = {f"dimension_{d}": _number(x) for d, x in enumerate(layer.values[n], 1)} | channels
         return {**channels, "colour": to_hex(layer.rgb[n]) if known else None}
     count = None if layer.counts is None else _number(layer.counts[n])
     if isinstance(layer, Values):

@@ -9,7 +9,7 @@ import numpy as np
 from dialect_norm.core.geography import EARTH_KM, Projection, unit_vectors
 from dialect_norm.maps.outlines import Outlines
 
-MAX_WIDTH, MAX_HEIGHT, MIN_SIDE = 680, 760, 380
+MAX_WIDTH, MAX_HEIGHT, MIN_SIDE = 600, 700, 380
 MARGIN = 36  # around the outermost places
 MIN_SPAN_KM = 40
 # A country is shown whole if that makes the frame at most so much wider and higher than the places need.

@@ -20,6 +20,7 @@ class Shares:
     shares: Numbers  # places × variants
     counts: Numbers = None  # the observations at each place
     label: str = ""
+    unit: str = "observations"  # what `counts` count
 
     def __post_init__(self) -> None:
         shares = np.nan_to_num(_store(self, "shares", len(self.places), len(self.variants)))
@@ -44,6 +45,7 @@ class Values:
     limits: tuple[float, float] | None = None
     centre: float | None = None
     counts: Numbers = None
+    unit: str = "observations"
 
     def __post_init__(self) -> None:
         _store(self, "values", len(self.places))
@@ -84,14 +86,16 @@ class Categories:
 
 @dataclass(frozen=True, eq=False)
 class Colours:
-    """Red, green and blue from 0 to 1 for each place. `channels` say what the three stand for."""
+    """Red, green and blue from 0 to 1 for each place. `channels` name the three `values` that they stand for."""
 
     places: Sequence[Place]
     rgb: Numbers
     label: str = ""
     channels: Sequence[str] = ("red", "green", "blue")
+    values: Numbers = None  # places × 3, before they were stretched into colours
 
     def __post_init__(self) -> None:
+        _store(self, "values", len(self.places), 3)
         _store(self, "rgb", len(self.places), 3)
 
     @property

@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Iterable
+from dataclasses import replace
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -10,9 +12,12 @@ from dialect_norm.maps.colours import PAPER
 from dialect_norm.maps.description import Map
 from dialect_norm.maps.drawing import draw
 from dialect_norm.maps.shapes import Disc, Group, Path, Scene, Text, rectangle
+from dialect_norm.maps.sheet import map_sheet, printed_names
 
 _PIXELS_AN_INCH = 96
 _POINTS = 72 / _PIXELS_AN_INCH  # a pixel
+_GRID = 0.2  # pixels; a coast whose points have few digits takes half the room in a PDF
+_saving = Lock()  # matplotlib's settings are global
 _ANCHORS = {"start": "left", "middle": "center", "end": "right"}
 
 
@@ -29,20 +34,21 @@ def _render(scene: Scene, format: str, dpi: float, metadata: dict[str, None]) ->
     from matplotlib.figure import Figure
     from matplotlib.transforms import Affine2D
 
-    figure = Figure((scene.width / _PIXELS_AN_INCH, scene.height / _PIXELS_AN_INCH), facecolor=PAPER)
-    page = Affine2D().scale(1 / scene.width, -1 / scene.height).translate(0, 1) + figure.transFigure
-    left, top, width, height = scene.frame
-    inner = Affine2D().translate(left, top) + page
-    box = Path([rectangle(0, 0, width, height)], scene.background)
-    coast = Path(scene.land.lines, None, scene.land.stroke, scene.land.width)
-    ground = [box, *scene.abroad, Path(scene.land.lines, scene.land.fill)]
-    _paint(figure, [Group(ground)], inner, box)
-    _paint(figure, scene.areas, inner, box, scene.land if len(scene.land.lines) else None)
-    _paint(figure, [Group([coast, *scene.lines]), *scene.markers, Group(scene.scale_bar)], inner, box)
-    _paint(figure, scene.margins, page)
+    sheet = map_sheet(scene)
+    figure = Figure((sheet.width / _PIXELS_AN_INCH, sheet.height / _PIXELS_AN_INCH), facecolor=PAPER)
+    page = Affine2D().scale(1 / sheet.width, -1 / sheet.height).translate(0, 1) + figure.transFigure
+    inner = Affine2D().translate(sheet.left, sheet.top) + page
+    box = Path([rectangle(0, 0, scene.width, scene.height)], scene.background)
+    _paint(figure, [Group([box, *scene.abroad, scene.land])], inner, box)
+    if scene.areas:
+        _paint(figure, scene.areas, inner, box, scene.land if len(scene.land.lines) else None)
+        _paint(figure, [Group([replace(scene.land, fill=None)])], inner, box)
+    _paint(figure, [Group(scene.lines), *scene.markers], inner, box)
+    _paint(figure, [*printed_names(scene), Group(scene.scale_bar)], inner, box)
+    _paint(figure, sheet.groups, page)
     output = io.BytesIO()
     # Journals refuse the Type 3 fonts that matplotlib would embed, and a user's own settings must not crop.
-    with rc_context({"pdf.fonttype": 42, "savefig.bbox": None}):
+    with _saving, rc_context({"pdf.fonttype": 42, "savefig.bbox": None}):
         figure.savefig(output, format=format, dpi=dpi, metadata=metadata, facecolor=PAPER)
     return output.getvalue()
 
@@ -86,15 +92,14 @@ def _path(shape: Path | Disc, origin: tuple[float, float]) -> Any:
         angles = [360 * turn - 90 for turn in shape.turn or ()]
         unit = Curve.wedge(angles[0], angles[1]) if angles else Curve.unit_circle()
         return Curve(np.asarray(unit.vertices) * shape.radius + (shape.x, shape.y) + origin, unit.codes)
-    curves = (
-        Curve(np.vstack([line, line[: shape.closed]]) + origin, closed=shape.closed) for line in shape.lines
-    )
+    lines = (np.round(line / _GRID) * _GRID if len(line) > 20 else line for line in shape.lines)
+    curves = (Curve(np.vstack([line, line[: shape.closed]]) + origin, closed=shape.closed) for line in lines)
     return Curve.make_compound_path(*curves)
 
 
 def _write(figure: Any, text: Text, group: Group, transform: Any) -> None:
-    from matplotlib.patheffects import withStroke
-
+    # A stroked halo would turn the letters of a PDF into curves, which cannot be searched or edited.
+    backing = {"boxstyle": "round,pad=0.08", "facecolor": PAPER, "edgecolor": "none", "alpha": 0.65}
     figure.text(
         text.x + group.x,
         text.y + group.y,
@@ -107,5 +112,5 @@ def _write(figure: Any, text: Text, group: Group, transform: Any) -> None:
         ha=_ANCHORS[text.anchor],
         parse_math=False,
         usetex=False,
-        path_effects=[withStroke(linewidth=2 * _POINTS, foreground=PAPER)] * text.halo,
+        bbox=backing if text.halo else None,
     )

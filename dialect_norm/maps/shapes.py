@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -58,25 +59,66 @@ class Group:
     x: float = 0
     y: float = 0
     tooltip: str = ""
-    picks: int | None = None  # the key that a click on it picks out
+    place: str = ""  # the name by which a chart or a list points at it
+
+
+class Entry(NamedTuple):
+    """A line of a legend: a symbol around the origin, and its meaning."""
+
+    symbol: Sequence[Shape]
+    text: str
+    key: int | None = None  # of the shapes that a click on it picks out
+
+
+@dataclass(frozen=True)
+class Block:
+    """A part of a legend. A `scale` is drawn whole, with its own numbers, in a box of `SCALE_SIZE`."""
+
+    heading: str
+    entries: Sequence[Entry] = ()
+    scale: Sequence[Shape] = ()
+    to_scale: bool = False  # its symbols are as large as the markers, and shrink with them
+
+
+SCALE_SIZE = 190, 36
+
+
+class Name(NamedTuple):
+    """What is to be written beside the marker at this point."""
+
+    text: str
+    x: float
+    y: float
+    listed: bool = False  # it is written however little room there is
+
+
+@dataclass(frozen=True)
+class Margins:
+    """What stands around a map or a chart. A page and a picture file each lay it out in their own way."""
+
+    title: str
+    legend: Sequence[Block] = ()
+    notes: Sequence[str] = ()
 
 
 @dataclass
 class Scene:
-    """A finished picture, from the bottom up. What lies in the frame counts from the frame's corner."""
+    """What lies in a map's frame, from the bottom up."""
 
-    title: str
+    margins: Margins
     width: float
     height: float
-    frame: tuple[float, float, float, float]  # left, top, width, height
     background: str
     abroad: list[Path]
     land: Path  # the countries that have data; `areas` are clipped to it
+    credit: str
     areas: list[Group] = field(default_factory=list)
     lines: list[Path] = field(default_factory=list)
     markers: list[Group] = field(default_factory=list)
+    radius: float = 0  # of the largest marker
+    names: list[Name] = field(default_factory=list)
+    crowded: bool = False  # only the listed names are written, until a reader zooms in
     scale_bar: list[Shape] = field(default_factory=list)
-    margins: list[Group] = field(default_factory=list)  # the title, the legend and the caption
 
 
 def rectangle(x: float, y: float, width: float, height: float) -> np.ndarray:

@@ -1,14 +1,10 @@
-"""Room for every marker: their size, their offsets where they would overlap, and their names."""
+"""Room for every marker: their size, and their offsets where they would overlap."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 
-from dialect_norm.maps.shapes import Group, Text, text_width
-
 RADII = (12, 10, 8.5, 7, 6, 5, 4, 3, 2)
-NAME_SIZE = 9.5
 _GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
 _CROWD = 6  # markers within four radii of one; about fourteen would fill that circle
 _ROUNDS = 300
@@ -52,30 +48,3 @@ def spread(pixels: np.ndarray, radius: float, size: tuple[float, float]) -> np.n
         np.subtract.at(positions, second, push)
         positions = positions.clip(radius + 1, np.array(size) - radius - 1)
     return positions
-
-
-def name_labels(
-    names: Sequence[str], positions: np.ndarray, radius: float, size: tuple[float, float]
-) -> list[Group]:
-    """Each name on the first side of its marker that is free. A name without room is left to the tooltip."""
-    boxes = np.hstack([positions - radius * 0.9, positions + radius * 0.9])
-    labels, away, half = [], radius + 2, NAME_SIZE * 0.55
-    for name, (x, y) in zip(names, positions.tolist(), strict=True):
-        width = text_width(name, NAME_SIZE)
-        sides = (
-            (away, 0, "start", 0),
-            (-away, 0, "end", 1),
-            (0, -away - half, "middle", 0.5),
-            (0, away + half, "middle", 0.5),
-        )
-        for dx, dy, anchor, before in sides:
-            left = x + dx - before * width
-            box = np.array([left, y + dy - half, left + width, y + dy + half])
-            taken = ((boxes[:, :2] < box[2:]) & (boxes[:, 2:] > box[:2])).all(axis=1).any()
-            if not taken and (box[:2] > 0).all() and (box[2:] < size).all():
-                boxes = np.vstack([boxes, box])
-                labels.append(
-                    Group([Text(dx, dy + NAME_SIZE * 0.35, name, NAME_SIZE, anchor, halo=True)], x, y)
-                )
-                break
-    return labels

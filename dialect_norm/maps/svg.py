@@ -4,6 +4,7 @@ import hashlib
 import html
 import math
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -11,13 +12,18 @@ from dialect_norm.maps.colours import PAPER
 from dialect_norm.maps.description import Map
 from dialect_norm.maps.drawing import draw
 from dialect_norm.maps.shapes import Disc, Group, Path, Scene, Shape, Text
+from dialect_norm.maps.sheet import Sheet, map_sheet, printed_names
 
 FONTS = "Helvetica, Arial, 'DejaVu Sans', sans-serif"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def to_svg(map: Map) -> str:
-    return scene_svg(draw(map)) + "\n"
+    scene = draw(map)
+    sheet = map_sheet(scene)
+    return sheet_svg(
+        sheet, [f'<g transform="translate({sheet.left:g} {sheet.top:g})">', frame_svg(scene), "</g>"]
+    )
 
 
 def legal_xml(text: str) -> str:
@@ -28,48 +34,61 @@ def escape(text: str) -> str:
     return html.escape(legal_xml(text))
 
 
-def scene_svg(scene: Scene) -> str:
-    left, top, width, height = scene.frame
+def svg_element(width: float, height: float, parts: Iterable[str], attributes: str = "") -> str:
+    start = (
+        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+        f'width="{width:g}" height="{height:g}" viewBox="0 0 {width:g} {height:g}" '
+        f'font-family="{FONTS}" stroke-linejoin="round"{attributes}>'
+    )
+    return "\n".join(filter(None, [start, *parts, "</svg>"]))
+
+
+def sheet_svg(sheet: Sheet, picture: Iterable[str]) -> str:
+    """A whole file: the picture with its title, legend and caption."""
+    parts = [f'<rect width="100%" height="100%" fill="{PAPER}"/>', *picture, *map(group_svg, sheet.groups)]
+    return (
+        svg_element(sheet.width, sheet.height, parts, f' role="group" aria-label="{escape(sheet.title)}"')
+        + "\n"
+    )
+
+
+def frame_svg(scene: Scene) -> str:
+    width, height = scene.width, scene.height
     land = _outline(scene.land)
     # Several maps may share a page. Equal names then stand for equal shapes.
     name = "m" + hashlib.sha256(f"{width} {height} {land}".encode()).hexdigest()[:10]
     box = f'width="{width:g}" height="{height:g}"'
     clip = f' clip-path="url(#{name}-clip)"' if land else ""
     parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
-        f'width="{scene.width:g}" height="{scene.height:g}" viewBox="0 0 {scene.width:g} {scene.height:g}" '
-        f'font-family="{FONTS}" stroke-linejoin="round" role="group" '
-        f'aria-label="{escape(scene.title or "Map")}">',
         f'<defs><path id="{name}" d="{land}"/>',
         f'<clipPath id="{name}-clip"><use xlink:href="#{name}"/></clipPath>',
         f'<clipPath id="{name}-frame"><rect {box}/></clipPath></defs>',
-        f'<rect width="100%" height="100%" fill="{PAPER}"/>',
-        f'<g class="dn-frame" transform="translate({left:g} {top:g})" clip-path="url(#{name}-frame)">',
+        f'<g class="dn-frame" clip-path="url(#{name}-frame)">',
         f'<rect {box} fill="{scene.background}"/>',
         '<g class="dn-world">',
         *map(_shape, scene.abroad),
         f'<use xlink:href="#{name}" fill="{scene.land.fill}"/>',
         f"<g{clip}>",
-        *map(_group, scene.areas),
+        *map(group_svg, scene.areas),
         "</g>",
         f'<use xlink:href="#{name}" fill="none" stroke="{scene.land.stroke}" stroke-width="{scene.land.width}"/>',
         *map(_shape, scene.lines),
         '</g><g class="dn-markers">',
-        *map(_group, scene.markers),
+        *map(group_svg, scene.markers),
+        '</g><g class="dn-names">',
+        *map(group_svg, printed_names(scene)),
         '</g><g class="dn-scale">',
         *map(_shape, scene.scale_bar),
         "</g></g>",
-        *map(_group, scene.margins),
-        "</svg>",
     ]
     return "\n".join(filter(None, parts))
 
 
-def _group(group: Group) -> str:
+def group_svg(group: Group) -> str:
     place = f' transform="translate({_number(group.x)} {_number(group.y)})"' if group.x or group.y else ""
-    picks = "" if group.picks is None else f' data-picks="{group.picks}"'
+    named = f' data-place="{escape(group.place)}"' * bool(group.place)
     title = f"<title>{escape(group.tooltip)}</title>" if group.tooltip else ""
-    return f"<g{place}{picks}>{title}{''.join(map(_shape, group.shapes))}</g>"
+    return f"<g{place}{named}>{title}{''.join(map(_shape, group.shapes))}</g>"
 
 
 def _shape(shape: Shape) -> str:

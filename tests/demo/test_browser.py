@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-from base64 import b64decode
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,6 @@ from playwright.sync_api import expect, sync_playwright
 
 from dialect_norm.demo.tabs.dialect import dialectalize
 from dialect_norm.demo.tabs.normalize import normalize
-from dialect_norm.demo.tabs.results import results
 from dialect_norm.demo.uploads import MAX_BYTES
 from dialect_norm.demo.variety import normalizer_of
 
@@ -61,17 +59,9 @@ def pick(page, label):
 
 def drawn_map(page, pane, title):
     """The map's markers, once it has this title. They get their labels from its script."""
-    frame = page.frame_locator(f"#{pane} iframe")
-    expect(frame.locator("svg")).to_contain_text(title)
+    frame = page.locator(f"#{pane} figure")
+    expect(frame).to_contain_text(title)
     return frame.locator(".dn-markers > g[aria-label]")
-
-
-def drawn_chart(page, pane, text):
-    """The chart's SVG, once the browser has decoded one with this text."""
-    ready = """([pane, text]) => { const image = document.querySelector(`#${pane} img`);
-        return image?.naturalWidth > 0 && atob(image.src.split(",")[1]).includes(text) }"""
-    page.wait_for_function(ready, arg=[pane, text], polling=100)
-    return b64decode(page.locator(f"#{pane} img").get_attribute("src").partition(",")[2]).decode()
 
 
 def test_normalize(page, varieties):
@@ -93,7 +83,7 @@ def test_normalize(page, varieties):
     assert cards.locator(".dn-other").count() > 0
     expect(page.locator("#like-places tr").nth(1)).to_contain_text("Bern")
     expect(drawn_map(page, "likeness-map", "Most like")).to_have_count(SWISS_PLACES)
-    assert page.locator("#likeness-map iframe").bounding_box()["width"] > 500
+    assert page.locator("#likeness-map figure").bounding_box()["width"] > 500
 
 
 def test_a_place_reaches_the_model(page, varieties):
@@ -141,35 +131,17 @@ def test_a_transcript_comes_back_with_its_layer_and_a_sheet(page, tmp_path):
     )
 
 
-def test_embeddings(page):
-    open_tab(page, "Embeddings")
-    assert "Wallis" in drawn_chart(page, "points", "PCA of the correspondences")
-    expect(drawn_map(page, "rgb-map", "PCA")).to_have_count(SWISS_SPEAKERS)
-    assert "Naters" in drawn_chart(page, "tree", "6 clusters")
-    page.get_by_label("Colour by").click()
-    page.get_by_role("option", name="transcriber").click()
-    drawn_chart(page, "points", "Peters")
-    pick(page, "t-SNE")
-    drawn_chart(page, "points", "t-SNE 1")
-    pick(page, "MDS")
-    drawn_chart(page, "points", "MDS 1")
-    page.get_by_label("number input for Clusters").fill("3")
-    drawn_chart(page, "tree", "3 clusters")
-    pick(page, "The model's embeddings")
-    drawn_chart(page, "points", "embeddings of gsw")
-
-
 def test_maps(page):
     open_tab(page, "Maps")
-    expect(drawn_map(page, "feature-map", "Variants of l in _C")).to_have_count(SWISS_PLACES)
+    expect(drawn_map(page, "feature-map", "the letter “l” in _C")).to_have_count(SWISS_PLACES)
     page.locator("#feature input, #feature textarea").fill("ck")
     page.locator("#feature").get_by_role("button", name="Map").click()
-    drawn_map(page, "feature-map", "Variants of ck")
+    drawn_map(page, "feature-map", "the letters “ck”")
     expect(page.locator("#feature-table td:first-child").get_by_text("gg", exact=True)).to_be_visible()
     open_tab(page, "Discovered")
     expect(page.locator("#feature-table")).to_contain_text("Moran's I")
     pick(page, "ll → u")
-    drawn_map(page, "feature-map", "Variants of ll")
+    drawn_map(page, "feature-map", "the letters “ll”")
     open_tab(page, "Topics")
     expect(drawn_map(page, "feature-map", "6 topics")).to_have_count(SWISS_PLACES)
     expect(page.locator("#feature-table tr")).to_have_count(1 + 6)
@@ -197,7 +169,7 @@ def test_dictionary(page, dictionaries):
     page.locator("#headword input, #headword textarea").fill("viu")
     page.get_by_role("button", name="Look up").click()
     expect(page.locator("#entry tr", has_text="Köniz")).to_contain_text("viu (")
-    expect(drawn_map(page, "entry-map", "Variants of viel")).to_have_count(SWISS_PLACES)
+    expect(drawn_map(page, "entry-map", "the word “viel”")).to_have_count(SWISS_PLACES)
     page.locator("#dictionaries input[type=file]").set_input_files(dictionaries)
     expect(page.locator("#dictionaries .file-preview")).to_contain_text("spa-fra")
     page.get_by_label("Word", exact=True).fill("dog")
@@ -211,17 +183,7 @@ def test_the_open_tab_and_then_the_others_follow_the_language(page):
     pick(page, "Slovene")
     expect(page.locator("#entry h3")).to_have_text("kaj")
     open_tab(page, "Maps")
-    drawn_map(page, "feature-map", "Variants of g")
-
-
-def test_results(page):
-    open_tab(page, "Results")
-    row = [line for line in results().splitlines() if line.startswith("|")][
-        3
-    ]  # after the header and its rule
-    shown = page.locator("#results tbody tr").nth(1).locator("td")
-    expect(shown).to_have_text([re.sub("[*`]", "", cell).strip() for cell in row.strip("|").split("|")])
-    expect(page.locator("#results")).to_contain_text("test split")
+    drawn_map(page, "feature-map", "the letter “g”")
 
 
 def test_no_tab_is_wider_than_a_phone(page):

@@ -58,7 +58,8 @@ def test_a_corpus_without_coordinates_or_model_still_gives_its_tables(toy_corpus
     assert "<td>ua</td>" in table and "needs coordinates" in drawn and "--speakers" not in drawn
     assert set(dictionary(own, "sua").data["places"]) == {"Ala", "Ylä"}
     assert dialectalize(own, "suo", "Ala").data["text"] == "sua"
-    assert "<img" in embeddings(own, "counts").panes()[0]
+    points, unmapped, tree = embeddings(own, "counts").panes()
+    assert "<dn-figure" in points and "<dn-figure" in tree and "needs coordinates" in unmapped
     with pytest.raises(DialectNormError, match="has no model"):
         normalize(own, "sua")
     server.warm_up([own])

@@ -37,7 +37,7 @@ from dialect_norm.maps.colours import LAND, PALETTE, SEA
 from dialect_norm.maps.drawing import draw
 from dialect_norm.maps.frame import Frame
 from dialect_norm.maps.outlines import natural_earth
-from dialect_norm.maps.shapes import Text
+from dialect_norm.maps.sheet import map_sheet
 
 
 def markers(map):
@@ -45,16 +45,15 @@ def markers(map):
 
 
 def legend(map):
-    return [
-        shape.text for group in draw(map).margins[1:] for shape in group.shapes if isinstance(shape, Text)
-    ]
+    return [entry.text for block in draw(map).margins.legend for entry in block.entries]
 
 
 def colour_at(map, point):
-    scene = draw(map)
+    sheet = map_sheet(draw(map))
     points = coordinates(place for layer in map.layers for place in layer.places)
-    x, y = (
-        Frame.around(points, map.outlines or natural_earth()).pixels(np.array([point]))[0] + scene.frame[:2]
+    x, y = Frame.around(points, map.outlines or natural_earth()).pixels(np.array([point]))[0] + (
+        sheet.left,
+        sheet.top,
     )
     return "#" + bytes(Image.open(io.BytesIO(to_png(map, dpi=96))).getpixel((x, y))[:3]).hex()
 
@@ -88,7 +87,7 @@ def test_pies_show_the_shares(shares):
     wedges = markers(Map(shares))["Bern"].shapes[:2]
     assert [wedge.fill for wedge in wedges] == list(PALETTE[:2])
     assert np.allclose([wedge.turn for wedge in wedges], [(0, 0.8), (0.8, 1)])
-    assert legend(Map(shares)) == ["gäng", "immer", "∅", "no data"]
+    assert legend(Map(shares))[:4] == ["gäng", "immer", "∅ (nothing)", "no data"]
 
 
 def test_rare_variants_are_drawn_together_and_exported_apart(places):

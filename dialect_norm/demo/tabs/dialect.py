@@ -44,7 +44,9 @@ def dialectalize(variety: Variety, text: str, place: str | None = None) -> Answe
 def word_map(variety: Variety, word: str) -> Answer:
     """The generated forms of a standard word or short phrase at every place."""
     drawn = dialectalizer_of(variety).word_map(typed(word, "a word"))
-    return Answer(Table.of(*to_table(drawn)).records(), lambda: [figure_html(lambda: drawn)])
+    return Answer(
+        Table.of(*to_table(drawn)).records(), lambda: [figure_html(lambda: drawn.naming(_examples(variety)))]
+    )
 
 
 def _examples(variety: Variety) -> list[str]:

@@ -35,7 +35,7 @@ def dictionary(variety: Variety, word: str) -> Answer:
         {"standard": standard, "places": places, "other_meanings": others},
         lambda: [
             views.heading(standard) + views.note(about + also) + views.table_html(table),
-            figure_html(lambda: word_variants(by_place(variety), standard).map()),
+            figure_html(lambda: word_variants(by_place(variety), standard).map().naming(list(places))),
         ],
     )
 

@@ -21,6 +21,7 @@ from dialect_norm.dialectometry import (
 )
 from dialect_norm.dialectometry.similarity.topics import COMPONENTS, USUAL_COMPONENTS
 from dialect_norm.dialectometry.variation.discovery import Feature
+from dialect_norm.maps.notation import explain_signs
 
 DISCOVERED = 20
 SHOWN_VARIANTS = 10  # as many as a map has colours
@@ -28,6 +29,10 @@ ITEMS = {"words": "Words", "3-grams": "Letter trigrams"}
 _NOTATION = (
     'Standard letters, or a whole "word" in quotes. A context follows a slash: '
     "V is a vowel, C a consonant, # a word edge, and _ the letters."
+)
+_CHANGES = (
+    "Each reads standard → dialect / context. ∅ is nothing, _ the letters' place, # a word's edge and V any vowel. "
+    "A capital on the dialect's side is the transcribers' sign for a sound of its own."
 )
 _QUOTES = "\"'“”„«»"
 
@@ -51,8 +56,8 @@ def discovered(variety: Variety, rank: int = 1) -> Answer:
     feature = discovery.features[rank - 1]
     found = discovery.variants(feature)
     strength = (
-        f"{_name(feature)} is said {feature.count:,} times. Moran's I is {feature.moran:.2f}, "
-        f"and {feature.between:.0%} of the variance lies between places."
+        f"{_name(feature)} is said {feature.count:,} times. Moran's I is {feature.moran:.2f}, where 1 means that "
+        f"neighbouring places are alike and 0 is chance. {feature.between:.0%} of the variance lies between places."
     )
     return Answer(
         {"features": discovery.table().records(), "variants": found.table().records()},
@@ -79,7 +84,10 @@ def _overall(found: Variants) -> str:
     ]
     table = Table(["variant", "count", "share", "places", "examples"], rows[:SHOWN_VARIANTS])
     rarer = len(rows) - SHOWN_VARIANTS
-    return views.table_html(table) + views.note(f"And {rarer:,} rarer ones." * (rarer > 0))
+    signs = explain_signs(found.variants[:SHOWN_VARIANTS])
+    return views.table_html(table) + views.note(
+        f"And {rarer:,} rarer ones, which the CSV has." * (rarer > 0), signs
+    )
 
 
 @kept
@@ -106,8 +114,8 @@ def _start(variety: Variety) -> tuple[object, ...]:
 
 
 def warm_up(variety: Variety) -> None:
-    topics(variety)
-    discovered(variety)
+    for feature in variety.examples.features[:1]:
+        variants(variety, feature)
 
 
 def lay_out(page: Page, tab: gr.Tab) -> None:
@@ -119,7 +127,7 @@ def lay_out(page: Page, tab: gr.Tab) -> None:
                     examples, picked = page.chips("Example features", feature)
                 with gr.Tab("Discovered", id="discovered") as discovered_tab:
                     about = "The changes that pattern most strongly in space, found with no list to go by."
-                    pane("discovered-about", views.note(about))
+                    pane("discovered-about", views.note(about, _CHANGES))
                     ranks = list(range(1, DISCOVERED + 1))
                     rank = gr.Radio(
                         ranks, value=1, label="Features", container=False, elem_classes="dn-chips"

@@ -45,13 +45,15 @@ class Site:
 def places_of(sites: Sequence[Site], notes: Sequence[str] | None = None) -> list[Place]:
     """The sites as a map takes them."""
     located_rows(sites, "A map")
-    places = []
-    for site, note in zip(sites, notes or [""] * len(sites), strict=True):
-        location = site.location if site.location and site.location not in site.name else ""
-        places.append(
-            Place(site.name, site.latitude, site.longitude, "\n".join(filter(None, [location, note])))
-        )
-    return places
+    return [place_of(site, note) for site, note in zip(sites, notes or [""] * len(sites), strict=True)]
+
+
+def place_of(site: Site, note: str = "", area: bool = True) -> Place:
+    """Its tooltip says where it is, and on a map a speaker is labelled with their location."""
+    where = [site.location, site.area if area else ""]
+    lines = [" · ".join(dict.fromkeys(part for part in where if part and part != site.name)), note]
+    label = site.location if site.location and site.location not in site.name else ""
+    return Place(site.name, site.latitude, site.longitude, "\n".join(filter(None, lines)), label)
 
 
 def group_sites(utterances: Sequence[Utterance], by: str) -> tuple[str, list[Site], list[list[Utterance]]]:

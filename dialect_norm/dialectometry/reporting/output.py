@@ -8,8 +8,8 @@ from typing import TypeVar
 from dialect_norm.core.files import check_extension, write_file
 from dialect_norm.core.progress import notice
 from dialect_norm.dialectometry.counts.tables import Table
-from dialect_norm.dialectometry.reporting.charts import Chart
 from dialect_norm.dialectometry.reporting.pages import Block, blocks_html, page
+from dialect_norm.dialectometry.reporting.vega import Chart
 from dialect_norm.formats.tables.files import TABLES
 from dialect_norm.maps import MAP_EXTENSIONS, PICTURES, Map, Outlines, write_map
 
@@ -26,9 +26,9 @@ def write_chart(chart: Chart, path: str | Path, overwrite: bool = False) -> None
     check_extension(path, PICTURES, "this output")
     format = path.suffix.lower()[1:]
     if format == "html":
-        data = page(chart.title, blocks_html([chart])).encode()
+        data = page(chart.title, blocks_html([chart, *filter(None, [chart.map])])).encode()
     else:
-        data = chart.svg if format == "svg" else chart.render(format)
+        data = chart.render(format)
     write_file(path, data, overwrite)
 
 
@@ -59,7 +59,7 @@ class Outputs:
 
     def _draw(self, picture: Picture, path: Path) -> None:
         if isinstance(picture, Chart):
-            write_chart(picture, path, self.overwrite)
+            write_chart(replace(picture, map=with_outlines(picture.map, self.outlines)), path, self.overwrite)
         elif isinstance(picture, Map):
             write_map(with_outlines(picture, self.outlines), path, self.overwrite)
         else:

@@ -1,18 +1,18 @@
 """HTML for the report and for a chart. All text is escaped, and nothing is fetched."""
 
-from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby
 
 from dialect_norm.dialectometry.counts.tables import Table
-from dialect_norm.dialectometry.reporting.charts import Chart
-from dialect_norm.maps import Map, to_fragment
+from dialect_norm.dialectometry.reporting.figures import SCRIPT, packed_figure
+from dialect_norm.dialectometry.reporting.vega import Chart, library
+from dialect_norm.maps import Map
+from dialect_norm.maps.page import START, STYLE, whole_page
 
 Block = str | Table | Map | Chart
 
 LONG_TABLE = 40  # rows; a longer one is folded
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 _STYLE = """
 body { max-width: 1100px; margin: 2em auto; padding: 0 1em; color: #222; background: #fff;
   font: 15px/1.5 system-ui, Helvetica, Arial, sans-serif; }
@@ -24,21 +24,20 @@ table { border-collapse: collapse; font-size: 13px; }
 th, td { padding: 2px 10px; text-align: left; vertical-align: top; border-bottom: 1px solid #e4e4e4; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 summary { cursor: pointer; }
+pre { overflow-x: auto; }
 .maps { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 480px), 1fr)); gap: 1.5em; }
 .maps > figure { width: 100%; }
-img { display: block; max-width: 100%; margin: 1em auto; }
+.dn-figure { margin-block: 1em; padding: 0; }
 """
 
 
 def page(title: str, body: Iterable[str]) -> str:
-    return (
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{escape(title)}</title>\n<style>{_STYLE}</style>\n</head>\n<body>\n"
-        + "\n".join(body)
-        + "\n</body>\n</html>\n"
-    )
+    """With the scripts that its figures need."""
+    parts = list(body)
+    has_charts = any('data-kind="chart"' in part for part in parts)
+    scripts = [library()] if has_charts else []
+    parts += [f"<script>{script}</script>" for script in (*scripts, SCRIPT + START)]
+    return whole_page(title, parts, STYLE + _STYLE)
 
 
 def blocks_html(blocks: Iterable[Block]) -> Iterator[str]:
@@ -51,10 +50,8 @@ def blocks_html(blocks: Iterable[Block]) -> Iterator[str]:
 def _block(block: Block) -> str:
     if isinstance(block, Table):
         return _table(block.filled())
-    if isinstance(block, Map):
-        return to_fragment(block)
-    if isinstance(block, Chart):
-        return f'<img alt="{escape(block.title)}" src="data:image/svg+xml;base64,{b64encode(block.svg).decode()}">'
+    if isinstance(block, Map | Chart):
+        return packed_figure(block)
     return f"<p>{escape(block)}</p>"
 
 

@@ -13,9 +13,10 @@ from dialect_norm.core.progress import notice, progress
 from dialect_norm.dialectometry.counts.sites import has_points, places_of
 from dialect_norm.dialectometry.counts.survey import Survey
 from dialect_norm.dialectometry.counts.tables import Table
-from dialect_norm.dialectometry.reporting.charts import Chart, dendrogram, distance_plot, scatter, sweep_plot
+from dialect_norm.dialectometry.reporting.charts import dendrogram, distance_plot, scatter, sweep_plot
 from dialect_norm.dialectometry.reporting.output import with_outlines, write_chart
 from dialect_norm.dialectometry.reporting.pages import Block, blocks_html, page
+from dialect_norm.dialectometry.reporting.vega import Chart
 from dialect_norm.dialectometry.similarity.clusters import Clusters, cluster
 from dialect_norm.dialectometry.similarity.explained import fact_effects, geography
 from dialect_norm.dialectometry.similarity.profiles import Profiles, profiles
@@ -44,8 +45,9 @@ class SurveyReport:
         links = (f'<a href="#section-{n}">{escape(name)}</a>' for n, name in enumerate(self.sections))
         body = [f"<h1>{escape(self.title)}</h1>", f"<nav>{' '.join(links)}</nav>"]
         for n, (heading, named) in enumerate(self.sections.items()):
-            body.append(f'<h2 id="section-{n}">{escape(heading)}</h2>')
+            body.append(f'<section><h2 id="section-{n}">{escape(heading)}</h2>')
             body += blocks_html(block for name, block in named if name not in _FILES_ONLY)
+            body.append("</section>")
         return page(self.title, body)
 
     def write(self, path: str | Path, overwrite: bool = False) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dialect_norm.dialectometry.counts.sites import places_of, site_values
+from dialect_norm.dialectometry.counts.sites import Site, places_of, site_values
 from dialect_norm.dialectometry.counts.tables import Table
 from dialect_norm.dialectometry.similarity.projection import DIMENSIONS, correlation, principal_components
 from dialect_norm.dialectometry.similarity.vectors import Vectors
@@ -28,6 +28,13 @@ class Geography:
     pearson: float
     log_pearson: float  # with the logarithm of the kilometres, as dialects differ fastest at short range
     p_value: float  # Mantel's test
+    sites: Sequence[Site]
+    pairs: np.ndarray  # [pairs, 2], as numbers of `sites`
+
+    def names(self, pair: int) -> list[str]:
+        """Who and where the two are."""
+        both = (self.sites[n] for n in self.pairs[pair])
+        return [s.name + f" ({s.location})" * bool(s.location and s.location not in s.name) for s in both]
 
     def __str__(self) -> str:
         return (
@@ -51,9 +58,8 @@ def geography(vectors: Vectors) -> Geography:
     orders = [sample, *(chance.permutation(sample) for _ in range(PERMUTATIONS))]
     p_value = permutation_p([correlation(apart[order[first], order[second]], tested) for order in orders])
     kilometres, apart = kilometres[paired], apart[paired]
-    return Geography(
-        kilometres, apart, correlation(apart, kilometres), correlation(apart, np.log(kilometres)), p_value
-    )
+    pearsons = correlation(apart, kilometres), correlation(apart, np.log(kilometres))
+    return Geography(kilometres, apart, *pearsons, p_value, sites, np.argwhere(paired))
 
 
 def fact_effects(vectors: Vectors, facts: Sequence[str] = ()) -> Table:

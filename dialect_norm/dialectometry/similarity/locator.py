@@ -25,6 +25,11 @@ TRIGRAM_WEIGHT = 0.3
 # A small corpus lacks most words even of its own language, but has most of their trigrams.
 LEAST_FAMILIAR = 0.7
 EVIDENCE = 5  # words
+LISTED = 5  # of the most alike sites, which a map labels
+SCORE = (
+    "A score above 0 means that the text's words are likelier there than at the average place "
+    "(the mean log ratio for a word)."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +53,10 @@ class Likeness:
         cells = zip(self.scores, map(" ".join, self.evidence), strict=True)
         return Table.of_sites(self.by, ["score", "words"], list(zip(self.sites, cells, strict=True))[:top])
 
-    def map(self) -> Map:
+    def map(self, listed: int = LISTED) -> Map:
         places = places_of(self.sites, [" ".join(words) for words in self.evidence])
-        return Map(Values(places, self.scores, "Likeness"), f"Most like {self.sites[0].name}", str(self))
+        best, layer = self.sites[:listed], Values(places, self.scores, "Score")
+        return Map(layer, f"Most like {best[0].name}", f"{self} {SCORE}", listed=[site.name for site in best])
 
     def __str__(self) -> str:
         area = f", in the area {self.sites[0].area}" if self.sites[0].area and self.by != "area" else ""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.dialectometry.counts.sites import places_of
+from dialect_norm.dialectometry.counts.sites import located_rows, place_of
 from dialect_norm.dialectometry.counts.tables import Table
 from dialect_norm.dialectometry.similarity.vectors import Vectors
 from dialect_norm.maps import Colours, Map
@@ -45,9 +45,13 @@ class Projection:
         cells = np.hstack([self.points, self.rgb])
         return Table.of_sites(self.vectors.by, names, zip(self.vectors.sites, cells, strict=True))
 
+    def colours(self) -> Colours:
+        places = list(map(place_of, self.vectors.sites))
+        return Colours(places, self.rgb, "Like colours, like speech", self.axes, self.points)
+
     def map(self) -> Map:
-        layer = Colours(places_of(self.vectors.sites), self.rgb, "Like colours, like speech", self.axes)
-        return Map(layer, self.title, str(self))
+        located_rows(self.vectors.sites, "A map")
+        return Map(self.colours(), self.title, str(self))
 
     def __str__(self) -> str:
         variance = (

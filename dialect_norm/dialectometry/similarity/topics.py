@@ -19,6 +19,7 @@ from dialect_norm.dialectometry.similarity.lda import fit_lda
 from dialect_norm.dialectometry.similarity.vectors import Vectors, unit_rows
 from dialect_norm.dialectometry.variation.spatial import Neighbourhood, has_places
 from dialect_norm.maps import Map, Shares, Values
+from dialect_norm.maps.notation import explain_signs
 
 METHODS = ("nmf", "lda")
 COMPONENTS = range(3, 11)
@@ -77,8 +78,12 @@ class Topics:
         """Pies of all the topics, or the weight of one."""
         names = [f"{n}: {' '.join(items)}" for n, items in enumerate(self.top_items(3), 1)]
         places, caption = places_of(self.sites), f"{self.method.upper()} on {self.kind}, by {self.by}."
+        caption += " A topic is named by its three most typical items."
+        caption += " _ is a word's edge." * (self.kind != "words")
+        caption = f"{caption} {explain_signs(names)}".strip()
         if topic is None:
-            return Map(Shares(places, names, self.weights, label="Topic"), f"{len(names)} topics", caption)
+            pies = Shares(places, names, self.weights, [site.words for site in self.sites], "Topic", "words")
+            return Map(pies, f"{len(names)} topics", caption)
         if not 1 <= topic <= len(names):
             raise DialectNormError(f"there is no topic {topic}. They are numbered from 1 to {len(names)}.")
         weights = np.where(self.weights.any(axis=1), self.weights[:, topic - 1], np.nan)

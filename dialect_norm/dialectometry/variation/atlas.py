@@ -71,8 +71,10 @@ class AtlasAgreement:
         names = [*self.atlas.variants, UNMATCHED]
         used = np.flatnonzero(self.counts.sum(axis=0))
         places, totals = places_of(self.variants.sites), self.variants.totals
-        ours = Shares(places, [names[n] for n in used], self.counts[:, used], totals, "Variant")
-        return Map(ours, f"{self.variants.name}: corpus and atlas", str(self), under=self.atlas)
+        ours = Shares(
+            places, [names[n] for n in used], self.counts[:, used], totals, "Variant", "occurrences"
+        )
+        return Map(ours, f"Corpus and atlas on {self.variants.title}", str(self), under=self.atlas)
 
     def __str__(self) -> str:
         return (

@@ -1,7 +1,7 @@
 """p(variant | standard) at each site, for letters in a context or for whole words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -15,9 +15,11 @@ from dialect_norm.dialectometry.counts.sites import Site, places_of
 from dialect_norm.dialectometry.counts.survey import Survey, count_matrix, spelled_pair, word_pairs
 from dialect_norm.dialectometry.counts.tables import Table
 from dialect_norm.maps import Map, Shares, Values
+from dialect_norm.maps.notation import explain_signs
 
 EXAMPLES = 3
 MAJOR = 0.05  # a variant with this share of the whole corpus gets a row wherever it could have been said
+_UNIT = "occurrences"
 _Z = 1.959964
 
 
@@ -32,10 +34,18 @@ class Variants:
     variants: list[str]
     counts: np.ndarray  # [sites, variants]
     examples: dict[tuple[int, int], list[str]]  # by site and variant, commonest first
+    is_word: bool = False
 
     @property
     def name(self) -> str:
         return f"{self.standard} in {self.context}" if self.context else self.standard
+
+    @property
+    def title(self) -> str:
+        """It says whether letters or a word were counted."""
+        is_several = " " in self.standard if self.is_word else len(self.standard) > 1
+        kind = ("word" if self.is_word else "letter") + "s" * is_several
+        return f"the {kind} “{self.standard}”" + f" in {self.context}" * bool(self.context)
 
     @property
     def totals(self) -> np.ndarray:
@@ -86,13 +96,15 @@ class Variants:
 
     def shares(self) -> Shares:
         notes = [self._examples(s, v) for s, v in enumerate(self.counts.argmax(axis=1).tolist())]
-        return Shares(places_of(self.sites, notes), self.variants, self.counts, self.totals, "Variant")
+        return Shares(places_of(self.sites, notes), self.variants, self.counts, self.totals, "Variant", _UNIT)
 
     def map(self, variant: str | None = None) -> Map:
         """Pies of all the variants, or the probability of one."""
-        caption = f"{self.counts.sum():,} occurrences, by {self.by}."
+        shown = self.variants if variant is None else [self.variants[self.column(variant)]]
+        signs = explain_signs(shown, [self.context])
+        caption = f"{self.counts.sum():,} occurrences, by {self.by}. {signs}".strip()
         if variant is None:
-            return Map(self.shares(), f"Variants of {self.name}", caption)
+            return Map(self.shares(), f"Variants of {self.title}", caption)
         v = self.column(variant)
         low, high = (bound[:, v] for bound in self.intervals())
         notes = [
@@ -100,11 +112,16 @@ class Variants:
             for s, total in enumerate(self.totals)
         ]
         limits = 0, np.ceil(10 * np.nanmax(self.probabilities[:, v])) / 10  # so that a rare variant shows too
-        label = f"p({self.variants[v]} | {self.standard})"
+        label = f"Share of {self.variants[v]}"
         values = Values(
-            places_of(self.sites, notes), self.probabilities[:, v], label, limits, counts=self.totals
+            places_of(self.sites, notes),
+            self.probabilities[:, v],
+            label,
+            limits,
+            counts=self.totals,
+            unit=_UNIT,
         )
-        return Map(values, f"{self.variants[v]} for {self.name}", caption)
+        return Map(values, f"“{self.variants[v]}” for {self.title}", caption)
 
     def _examples(self, site: int, variant: int) -> str:
         return "; ".join(self.examples.get((site, variant), ()))
@@ -143,7 +160,7 @@ def word_variants(survey: Survey, word: str | Sequence[str]) -> Variants:
     variants, of_pair = count_matrix([spoken] for spoken, _ in pairs)
     if not variants:
         raise DialectNormError(f'{survey.origin.name}: nobody says the standard word "{name}".')
-    return _counted(survey, name, "", variants, pairs, counts, of_pair)
+    return replace(_counted(survey, name, "", variants, pairs, counts, of_pair), is_word=True)
 
 
 def _phrases(utterances: Sequence[Utterance], phrase: str) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,126 @@
+"""A chart is a few Vega-Lite panels. A browser draws them in a page, and vl-convert draws the same in a file."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from dialect_norm.dialectometry.counts.tables import Table
+from dialect_norm.maps import Map
+from dialect_norm.maps.colours import FAINT_INK, INK
+from dialect_norm.maps.page import figure
+from dialect_norm.maps.shapes import Margins
+from dialect_norm.maps.sheet import lay_out
+from dialect_norm.maps.svg import FONTS, legal_xml, sheet_svg
+
+Spec = dict[str, Any]
+
+TEXT_SIZE = 12
+PADDING = {"left": 62, "right": 12, "top": 8, "bottom": 42}
+NARROWEST = 270  # a panel in a page, with its axes
+_FILE_FONT = "DejaVu Sans"  # a map's too
+_FONT = re.compile('font-family="[^"]*"')
+_CLIP = re.compile(r'(<clipPath id="|clip-path="url\(#)clip\d+')
+_CONFIG = {
+    "font": FONTS,
+    "view": {"stroke": None},
+    "text": {"fontSize": TEXT_SIZE, "color": INK, "aria": False},
+    "title": {"fontSize": TEXT_SIZE, "fontWeight": "normal", "color": INK},
+    "axis": {
+        "labelFontSize": TEXT_SIZE,
+        "titleFontSize": TEXT_SIZE,
+        "titleFontWeight": "normal",
+        "labelColor": INK,
+        "titleColor": INK,
+        "labelSeparation": 6,
+        "domainColor": FAINT_INK,
+        "tickColor": FAINT_INK,
+        "gridColor": "#eeeeee",
+        "tickCount": 5,
+    },
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Its `size` is that of a panel inside the axes. In a page, a panel is as wide as there is room."""
+
+    margins: Margins
+    panels: Callable[[], list[Spec]]  # the marks that have tooltips are in a layer named `sites`
+    table: Callable[[], Table]
+    size: tuple[int, int]
+    columns: int = 1
+    map: Map | None = None  # of the same sites, in the same colours
+    to_scale: bool = False  # a panel keeps its shape
+    rows: int = 0  # of a tree, which a page shows at `page_height` until the reader asks for all of them
+    page_height: int = 0
+
+    @property
+    def title(self) -> str:
+        return self.margins.title
+
+    def render(self, format: str = "svg", dpi: float = 300) -> bytes:
+        """As `svg`, `png` or `pdf`, with the same bytes on every run."""
+        if format == "svg":
+            return self._svg.encode()
+        # The converter takes a pixel for a point, and a map's pixel is three quarters of one.
+        if format == "png":
+            return bytes(_converter().svg_to_png(self._printed(), scale=0.75, ppi=dpi))
+        return bytes(_converter().svg_to_pdf(self._printed()))
+
+    def html(self, footer: str = "") -> str:
+        """For a page that has the figures' style and script, and `library`."""
+        width = self.columns * (self.size[0] + PADDING["left"] + PADDING["right"])
+        told = {
+            "panels": self._specs(),
+            "toScale": self.to_scale,
+            "rows": self.rows,
+            "height": self.page_height,
+        }
+        panels = f'<div class="dn-panels" style="--least:{NARROWEST}px"></div>'
+        return figure("chart", self.margins, panels, width, told, footer)
+
+    def _specs(self) -> list[Spec]:
+        width, height = self.size
+        frame = {"width": width, "height": height, "padding": PADDING, "autosize": "none", "config": _CONFIG}
+        return [frame | panel for panel in self.panels()]
+
+    @cached_property
+    def _svg(self) -> str:
+        specs = self._specs()
+        padding = specs[0]["padding"]
+        width = self.size[0] + padding["left"] + padding["right"]
+        height = self.size[1] + padding["top"] + padding["bottom"]
+        # With a second font, the converter would write a PDF's fonts in an order of chance.
+        sheet = lay_out(
+            self.margins, width * self.columns, height * -(-len(specs) // self.columns), bold=False
+        )
+        panels = []
+        for n, spec in enumerate(specs):
+            row, column = divmod(n, self.columns)
+            drawn = legal_xml(_converter().vegalite_to_svg(spec, allowed_base_urls=[]))
+            # Each panel numbers its clipping paths anew, or from where the converter's last chart stopped.
+            drawn = _CLIP.sub(rf"\1clip-{n}", drawn)
+            x, y = sheet.left + column * width, sheet.top + row * height
+            panels.append(f'<g transform="translate({x} {y})">{drawn}</g>')
+        return sheet_svg(sheet, panels)
+
+    def _printed(self) -> str:
+        return _FONT.sub(f'font-family="{_FILE_FONT}"', self._svg)
+
+
+@cache
+def library() -> str:
+    """Vega and Vega-Lite as one script, from the converter's own copy."""
+    return f"(() => {{{_converter().javascript_bundle()}\n}})();"  # or its short names would be global
+
+
+@cache
+def _converter() -> Any:
+    import vl_convert
+    from matplotlib import get_data_path
+
+    vl_convert.register_font_directory(str(Path(get_data_path(), "fonts", "ttf")))
+    return vl_convert
