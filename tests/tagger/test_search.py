@@ -7,9 +7,10 @@ from dialect_norm.models.tagger.search import ANYTHING, Pieces, Prefixes, best_f
 
 def search(texts, positions, prefixes):
     """Every position prefers the first text, and each later one less."""
-    choices = np.tile(np.arange(len(texts)), (1, positions, 1))
+    choices = np.tile(np.arange(len(texts)), (positions, 1))
     scores = np.broadcast_to(-np.arange(len(texts), dtype=np.float32) / 4, (*choices.shape, len(texts)))
-    return [form for _, form, _ in best_forms(Pieces.of(list(texts)), choices, scores, prefixes, 24)]
+    found = best_forms(Pieces.of(list(texts)), choices, scores, np.array([positions]), prefixes, 24)
+    return [form for _, form, _ in found]
 
 
 def test_a_real_word_is_found_far_below_the_best_form():

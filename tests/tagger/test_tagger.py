@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dialect_norm import DialectNormError, Normalizer
-from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of, vocabulary_language
+from dialect_norm.models.ranking.lexicon import numbers_of, vocabulary_language
 from dialect_norm.models.tagger.characters import CharacterTagger, _largest
 from dialect_norm.models.tagger.features import junction_features
-from dialect_norm.models.tagger.featurizer import batches_by_length
+from dialect_norm.models.tagger.layers import batches_by_length
 
 TEXTS = ["mä oon talos", "mä ollaan", "kuari piäni nuaris kivi siäni vene", "tuales"]
 
@@ -114,7 +114,7 @@ def test_a_mistyped_model_names_the_bundled_ones():
 def test_a_wide_beam_equals_trying_every_label_sequence():
     torch.manual_seed(0)
     tagger = CharacterTagger("ab", ["", "a", "xy"], labels=0, width=4, grams=31).eval()
-    states = tagger.states(tagger.encode(["ab"]), torch.zeros(1, 1, dtype=torch.long))[0]
+    states = tagger.states(torch.tensor([[1, 2, 3]]), torch.zeros(1, 1, dtype=torch.long))[0]
     expected = {}
     for labels in itertools.product(range(4), repeat=3):
         form = "".join([own, "", "a", "xy"][label] for own, label in zip(["", "a", "b"], labels, strict=True))
@@ -123,6 +123,24 @@ def test_a_wide_beam_equals_trying_every_label_sequence():
         )
         expected[form] = expected.get(form, 0) + logits.softmax(-1)[range(3), labels].prod().item()
     assert tagger.propose(["ab"], np.zeros((1, 1), np.int64), beam=64)[0] == pytest.approx(expected, rel=1e-4)
+
+
+def test_padding_changes_no_proposal():
+    torch.manual_seed(0)
+    tagger = CharacterTagger("ab", ["", "a", "xy"], labels=0, width=4, grams=31).eval()
+    words = ["abba", "b", "aþbab", "bab", "", "ababab"]
+    for word, together in zip(words, tagger.propose(words, np.zeros((6, 1), np.int64)), strict=True):
+        assert together == pytest.approx(tagger.propose([word], np.zeros((1, 1), np.int64))[0], rel=1e-4)
+
+
+def test_evidence_is_the_same_in_parts_of_any_size(normalizer, monkeypatch):
+    featurizer, utterances = normalizer.model.featurizer, [text.split() for text in TEXTS]
+    whole = featurizer.extract(utterances, [()] * 4)
+    monkeypatch.setattr("dialect_norm.models.tagger.featurizer.PART_ROWS", 2)
+    monkeypatch.setattr("dialect_norm.models.tagger.usage.BATCH_WORDS", 5)
+    parts = featurizer.extract(utterances, [()] * 4)
+    assert parts.forms.tolist() == whole.forms.tolist() and parts.sizes.tolist() == whole.sizes.tolist()
+    assert np.allclose(parts.features, whole.features, atol=1e-5)
 
 
 @given(st.integers(0, 2**32 - 1), st.integers(1, 6))
@@ -138,28 +156,6 @@ def test_a_junction_never_reaches_into_the_next_utterance():
         "j": ["kk", "a", "a"],
         "k": ["ek\t", "sa", "na"],
     }
-
-
-@pytest.mark.parametrize("language", ["nb", "sl"])
-def test_word_frequencies_are_wordfreqs(language):
-    import wordfreq
-
-    vocabulary, expected = (
-        TrainingLexicon(language=language).vocabulary,
-        wordfreq.get_frequency_dict(language),
-    )
-    assert vocabulary.keys() == expected.keys()
-    assert np.allclose(list(vocabulary.values()), 9 + np.log10(list(expected.values())))
-
-
-def test_a_language_without_a_word_list_is_one_message():
-    with pytest.raises(DialectNormError, match="wordfreq does not have"):
-        _ = TrainingLexicon(language="../xx").vocabulary
-
-
-def test_similar_words():
-    lexicon = TrainingLexicon().extended([("talos", "talossa"), ("tal", "talo"), ("kalos", "kalassa")])
-    assert lexicon.similar_words(["taloos", "ta", "x"]) == {"taloos": [("talos", 1)], "ta": [("tal", 1)]}
 
 
 @pytest.mark.parametrize(

@@ -36,9 +36,8 @@ def test_an_utterance_sounds_like_the_speaker_of_its_words(usage):
 def test_speakers_prefer_their_own_reading(usage):
     word = usage.lexicon.words["työ"]
     pair = list(usage.lexicon.all_pairs()).index(("työ", "te"))
-    found = usage.preferences(
-        np.array([word, word, -1]), np.array([pair, pair, -1]), np.array([[1], [2], [1]])
-    )
+    words, pairs, members = np.array([word, -1]), np.array([pair, -1]), np.array([[1], [2], [1]])
+    found = usage.preferences(words, pairs, np.array([0, 0, 1]), np.ones(3, int), members).T
     assert found[0, 1] > 0 > found[1, 1] and not found[2].any()
 
 

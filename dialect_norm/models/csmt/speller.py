@@ -14,7 +14,8 @@ from safetensors.numpy import save as serialize
 from dialect_norm.alignment.phrases import END, START
 from dialect_norm.models.csmt.decoder import MODELS, Options, decode
 from dialect_norm.models.csmt.ngrams import checked, code_points
-from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of
+from dialect_norm.models.ranking.lexicon import TrainingLexicon
+from dialect_norm.models.ranking.spans import Spans
 
 # The weights before tuning. The first eight features add up over a form's phrases, the next three are the
 # language models, and the last four judge the finished form.
@@ -80,9 +81,9 @@ class Speller:
             text[start:end][::-1].removeprefix(START).removesuffix(END)
             for start, end in zip([0, *ends], ends, strict=False)
         ]
-        lexicon, vocabulary = self.lexicon, self.lexicon.vocabulary
-        counts = np.log1p(lexicon.form_counts[numbers_of(forms, lexicon.forms), 0])
-        zipf = np.array([vocabulary.get(form, 0.0) for form in forms])
+        lexicon, hashes = self.lexicon, Spans.of(forms).hashes
+        counts = np.log1p(lexicon.form_counts[lexicon.form_index.find(hashes), 0])
+        zipf = lexicon.vocabulary.zipf(hashes)
         return Lists(sizes, forms, np.column_stack([features, counts > 0, counts, zipf > 0, zipf]))
 
     def propose(self, words: Sequence[str], dialects: np.ndarray) -> list[dict[str, float]]:

@@ -1,16 +1,17 @@
 """The standard forms that a word may have, and the evidence for each that needs no context."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice, repeat
-from math import log
-from typing import Protocol
+from itertools import chain
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
+from dialect_norm.core.arrays import spread
 from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of
+from dialect_norm.models.ranking.spans import HashIndex, Spans
 
 FAMILIAR = 3  # a word seen this often is taken to have shown all its forms, and is not tagged
 SEEN_FORMS = 10
@@ -19,6 +20,7 @@ REAL_FORMS = 4
 SIMILAR_FORMS = 3
 LEAST_SHARE = 0.03  # of the best proposal's probability, for a form that is no known word
 LEAST = 1e-8
+SHORTEST_PART = 3  # of a form, that counts as a word of its own
 
 EVIDENCE = (
     "tagger", "tagged", "proposed", "pair_count", "pair_share", "word_count", "form_count", "spellings", "zipf",
@@ -63,95 +65,69 @@ class Candidates:
         return np.cumsum(self.sizes) - self.sizes
 
 
+class _Offers(NamedTuple):
+    """Forms for words, from one source and with that source's value for each. A word's offers stand together."""
+
+    owners: np.ndarray  # the words' places
+    forms: np.ndarray  # of str
+    hashes: np.ndarray  # of the forms
+    values: np.ndarray
+
+    def pick(self, rows: np.ndarray) -> "_Offers":
+        return _Offers(*(column[rows] for column in self))
+
+    @property
+    def keys(self) -> np.ndarray:
+        """One number for a word and a form together."""
+        return self.hashes + self.owners.astype(np.uint64) * np.uint64(0xD1B54A32D192ED03)
+
+    def best_first(self) -> "_Offers":
+        return self.pick(np.lexsort((-self.values, self.owners)))
+
+    def values_for(self, keys: np.ndarray, missing: int = 0) -> np.ndarray:
+        return np.append(self.values, missing)[HashIndex(self.keys).find(keys)]
+
+
 def find_candidates(
     words: Sequence[str],
     dialects: np.ndarray,
     lexicon: TrainingLexicon,
     tagger: Proposer,
-    may_stay: Container[str] = (),
+    may_stay: bool = False,
 ) -> Candidates:
     """Candidates from training, from the tagger, from similar words, and the word itself.
 
     A familiar word has only its forms from training, and itself if it `may_stay`.
     """
-    seen = [lexicon.pairs.get(word, {}) for word in words]
-    totals = [sum(forms.values()) for forms in seen]
-    rare = [number for number, total in enumerate(totals) if total < FAMILIAR]
-    proposals = dict(zip(rare, tagger.propose([words[n] for n in rare], dialects[rare]), strict=True))
-    similar = lexicon.similar_words(words[number] for number in rare if not totals[number])
+    texts, numbers = np.array(words, object), numbers_of(words, lexicon.words)
+    totals = lexicon.word_counts[numbers]
+    owners, pairs = lexicon.pairs_of(numbers)
+    seen = _known(owners, lexicon.pair_forms[pairs], pairs, lexicon)
+    rare, new = np.flatnonzero(totals < FAMILIAR), np.flatnonzero(totals == 0)
+    proposed = _proposed(rare, tagger.propose(texts[rare].tolist(), dialects[rare]))
+    voted = _votes(new, texts[new].tolist(), lexicon)
+    itself = _Offers(np.arange(len(words)), texts, Spans.of(words).hashes, totals)
 
-    sizes: list[int] = []
-    all_forms: list[str] = []
-    rows: list[float] = []
-    nothing: dict[str, float] = {}
-    for number, word in enumerate(words):
-        counts, total, proposed = seen[number], totals[number], proposals.get(number, nothing)
-        places = {form: n for n, form in enumerate(islice(counts, SEEN_FORMS)) if counts[form] * 2000 > total}
-        votes = _votes(similar[word], lexicon) if word in similar else nothing
-        if total < FAMILIAR:
-            voted = sorted(votes, key=votes.__getitem__, reverse=True)[:SIMILAR_FORMS]
-            for form in (*_shortlist(word, proposed, lexicon), *voted, word):
-                places.setdefault(form, -1)
-        elif word in may_stay:
-            places.setdefault(word, list(counts).index(word) if word in counts else -1)
-        sizes.append(len(places))
-        all_forms += places
-        all_votes = sum(votes.values())
-        for form, place in places.items():
-            rows += (
-                place,
-                counts.get(form, 0),
-                total,
-                proposed.get(form, 0.0),
-                votes.get(form, 0.0),
-                all_votes,
-            )
-    return _with_evidence(
-        words, np.array(sizes), all_forms, np.array(rows).reshape(len(all_forms), -1), lexicon
-    )
-
-
-def _votes(neighbours: list[tuple[str, int]], lexicon: TrainingLexicon) -> dict[str, float]:
-    """The forms of similar known words. A close or a common one has more say."""
-    votes: dict[str, float] = {}
-    for neighbour, edits in neighbours:
-        for form, count in lexicon.pairs[neighbour].items():
-            votes[form] = votes.get(form, 0.0) + log(1 + count) / edits**3
-    votes.pop("", None)
-    return votes
-
-
-def _shortlist(word: str, proposals: dict[str, float], lexicon: TrainingLexicon) -> list[str]:
-    """The tagger's best forms, and its best real words. It may not make a word vanish."""
-    ranked = sorted(proposals, key=proposals.__getitem__, reverse=True)
-    known, vocabulary = lexicon.forms, lexicon.vocabulary
-    least = proposals[ranked[0]] * LEAST_SHARE if ranked else 0.0
-    best = [
-        form for form in ranked[:BEST_FORMS] if proposals[form] >= least and form == " ".join(form.split())
+    shortlist = _shortlist(proposed, lexicon)
+    unspelled = np.bincount(shortlist.owners, minlength=len(words)) == 0
+    sources = [
+        seen.pick((_ranks(owners) < SEEN_FORMS) & (lexicon.pair_counts[pairs] * 2000 > totals[owners])),
+        shortlist,
+        itself.pick((totals < FAMILIAR) & unspelled),
+        voted.pick(_ranks(voted.owners) < SIMILAR_FORMS),
+        itself.pick((totals < FAMILIAR) | may_stay),
     ]
-    real = islice((form for form in ranked if form in known or form in vocabulary), REAL_FORMS)
-    return [form for form in (*best, *real) if form] or [word]
+    offers = _Offers(*map(np.concatenate, zip(*sources, strict=True)))
+    offers = offers.pick(np.sort(np.unique(offers.keys, return_index=True)[1]))
+    offers = offers.pick(np.argsort(offers.owners, kind="stable"))
 
-
-def _with_evidence(
-    words: Sequence[str], sizes: np.ndarray, forms: list[str], rows: np.ndarray, lexicon: TrainingLexicon
-) -> Candidates:
-    place, count, total, probability, vote, all_votes = rows.T
-    owners = np.repeat(np.array(words, object), sizes).tolist()
-    guesses = np.repeat(np.array(forms, object)[np.cumsum(sizes) - sizes], sizes).tolist()
-    word_numbers = np.repeat(numbers_of(words, lexicon.words), sizes)
-    pair_numbers = np.where(place < 0, -1, lexicon.pair_ends[word_numbers] + place.astype(np.int64))
-    form_count, spellings = lexicon.form_counts[numbers_of(forms, lexicon.forms)].T
-
-    frequency = lexicon.vocabulary.get
-    zipf = np.fromiter(map(frequency, forms, repeat(0.0)), np.float32)
-    spaces = np.array([" " in form for form in forms])
-    zipf[spaces] = [min(map(frequency, forms[n].split(" "), repeat(0.0))) for n in np.flatnonzero(spaces)]
-    parts, unknown = np.zeros((len(forms), 3)), np.flatnonzero((zipf == 0) & (form_count == 0))
-    parts[unknown] = np.reshape([_known_parts(forms[n], lexicon) for n in unknown.tolist()], (-1, 3))
-
-    edits = cpdist(owners, forms, scorer=Levenshtein.normalized_distance)
-    length, form_length = (np.fromiter(map(len, texts), np.int64) for texts in (owners, forms))
+    owners, keys, forms = offers.owners, offers.keys, offers.forms.tolist()
+    sizes, pairs = np.bincount(owners, minlength=len(words)), seen.values_for(keys, -1)
+    count, total = np.where(pairs < 0, 0, lexicon.pair_counts[pairs]), totals[owners]
+    probability, vote = proposed.values_for(keys), voted.values_for(keys)
+    guesses = np.repeat(offers.forms[np.cumsum(sizes) - sizes], sizes).tolist()
+    edits = cpdist(texts[owners].tolist(), forms, scorer=Levenshtein.normalized_distance)
+    spans, length = Spans.of(forms), np.fromiter(map(len, words), np.int64)[owners]
     columns = {
         "tagger": np.log(probability + LEAST) * (total < FAMILIAR),
         "tagged": total < FAMILIAR,
@@ -159,37 +135,87 @@ def _with_evidence(
         "pair_count": np.log1p(count),
         "pair_share": np.log((count + 0.1) / (total + 0.1)),
         "word_count": np.log1p(total),
-        "form_count": np.log1p(form_count),
-        "spellings": np.log1p(spellings),
-        "zipf": zipf,
-        "is_word": zipf > 0,
-        "seen_form": form_count > 0,
         "seen_pair": count > 0,
         "unchanged": edits == 0,
         "edits": edits,
         "edits_from_guess": cpdist(guesses, forms, scorer=Levenshtein.distance, score_cutoff=4),
-        "growth": (form_length - length).clip(-5, 5),
+        "growth": (spans.lengths - length).clip(-5, 5),
         "length": np.log1p(length),
-        "spaces": spaces,
-        "empty": form_length == 0,
         "similar_words": np.log1p(vote),
-        "similar_share": vote / (all_votes + 0.1),
-        **dict(zip(("known_start", "known_end", "compound"), parts.T, strict=True)),
+        "similar_share": vote / (np.bincount(voted.owners, voted.values, len(words))[owners] + 0.1),
+        **_form_evidence(spans, lexicon),
     }
-    evidence = np.stack([columns[name] for name in EVIDENCE], 1, dtype=np.float32)
-    return Candidates(sizes, forms, evidence, np.stack([word_numbers, pair_numbers]))
+    evidence = np.array([columns[name] for name in EVIDENCE], np.float32).T
+    return Candidates(sizes, forms, evidence, np.stack([numbers[owners], pairs]))
 
 
-def _known_parts(form: str, lexicon: TrainingLexicon) -> tuple[float, float, bool]:
-    """How much of an unknown form's start and end are words, and whether together they make it up."""
-    known, vocabulary, length = lexicon.forms, lexicon.vocabulary, len(form)
-    start = end = 0
-    for size in range(length - 1, 2, -1):
-        if form[:size] in vocabulary or form[:size] in known:
-            start = size
-            break
-    for size in range(length - 1, 2, -1):
-        if form[-size:] in vocabulary or form[-size:] in known:
-            end = size
-            break
-    return start / (length + 1), end / (length + 1), start + end >= length
+def _ranks(owners: np.ndarray) -> np.ndarray:
+    """Each row's place among its owner's, for owners in rising order."""
+    sizes = np.bincount(owners)
+    return spread(np.zeros_like(sizes), sizes)
+
+
+def _known(owners: np.ndarray, forms: np.ndarray, values: np.ndarray, lexicon: TrainingLexicon) -> _Offers:
+    return _Offers(owners, lexicon.form_texts[forms], lexicon.form_hashes[forms], values)
+
+
+def _proposed(owners: np.ndarray, proposals: list[dict[str, float]]) -> _Offers:
+    forms = list(chain.from_iterable(proposals))
+    probabilities = np.fromiter(chain.from_iterable(map(dict.values, proposals)), np.float64)
+    owners = np.repeat(owners, np.fromiter(map(len, proposals), np.int64))
+    return _Offers(owners, np.array(forms, object), Spans.of(forms).hashes, probabilities).best_first()
+
+
+def _votes(owners: np.ndarray, words: list[str], lexicon: TrainingLexicon) -> _Offers:
+    """The forms of similar known words, best first. A close or a common word has more say."""
+    rows, neighbours, edits = lexicon.similar_words.find(words)
+    matches, pairs = lexicon.pairs_of(neighbours)
+    rows, forms = rows[matches], lexicon.pair_forms[pairs]
+    _, firsts, groups = np.unique(rows * len(lexicon.forms) + forms, return_index=True, return_inverse=True)
+    votes = np.bincount(groups, np.log(1 + lexicon.pair_counts[pairs]) / edits[matches] ** 3)
+    firsts = np.sort(firsts[forms[firsts] != lexicon.forms.get("", -1)])
+    return _known(owners[rows[firsts]], forms[firsts], votes[groups[firsts]], lexicon).best_first()
+
+
+def _shortlist(proposed: _Offers, lexicon: TrainingLexicon) -> _Offers:
+    """The tagger's best forms, and then its best real words. It may not make a word vanish."""
+    ranks = _ranks(proposed.owners)
+    least = proposed.values[np.arange(len(ranks)) - ranks] * LEAST_SHARE
+    best = np.flatnonzero((ranks < BEST_FORMS) & (proposed.values >= least))
+    best = best[np.array([form == " ".join(form.split()) for form in proposed.forms[best]], bool)]
+    real = np.flatnonzero(_is_word(proposed.hashes, lexicon))
+    shortlist = proposed.pick(np.concatenate([best, real[_ranks(proposed.owners[real]) < REAL_FORMS]]))
+    return shortlist.pick(shortlist.forms != "")
+
+
+def _is_word(hashes: np.ndarray, lexicon: TrainingLexicon) -> np.ndarray:
+    return (lexicon.form_index.find(hashes) >= 0) | (lexicon.vocabulary.zipf(hashes) > 0)
+
+
+def _form_evidence(forms: Spans, lexicon: TrainingLexicon) -> dict[str, np.ndarray]:
+    """The evidence that is the same for any word with that form."""
+    count, spellings = lexicon.form_counts[lexicon.form_index.find(forms.hashes)].T
+    # A form of several words is as frequent as the rarest.
+    words, firsts = forms.split(" ")
+    zipf = np.minimum.reduceat(lexicon.vocabulary.zipf(words.hashes), firsts)
+    unknown, lengths = (zipf == 0) & (count == 0), forms.lengths
+
+    # How much of an unknown form's start and end are words, and whether together they make it up.
+    tried = (lengths - SHORTEST_PART).clip(0) * unknown
+    owners, sizes = np.repeat(np.arange(len(forms)), tried), spread(np.full(len(forms), SHORTEST_PART), tried)
+    start, end = np.zeros((2, len(forms)), np.int64)
+    for longest, parts in ((start, forms[owners].first(sizes)), (end, forms[owners].last(sizes))):
+        known = _is_word(parts.hashes, lexicon)
+        np.maximum.at(longest, owners[known], sizes[known])
+    return {
+        "form_count": np.log1p(count),
+        "spellings": np.log1p(spellings),
+        "zipf": zipf,
+        "is_word": zipf > 0,
+        "seen_form": count > 0,
+        "spaces": np.diff(firsts, append=len(words)) > 1,
+        "empty": lengths == 0,
+        "known_start": start / (lengths + 1),
+        "known_end": end / (lengths + 1),
+        "compound": unknown & (start + end >= lengths),
+    }

@@ -1,17 +1,18 @@
 """What is known about words: their forms in training, and the vocabulary of the standard language."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain, count, repeat
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cdist
 
+from dialect_norm.core.arrays import spread
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.pair_counts import PairCounts, count_pairs
+from dialect_norm.models.ranking.similarity import SimilarWords
+from dialect_norm.models.ranking.spans import HashIndex, Spans
+from dialect_norm.models.ranking.vocabulary import Vocabulary, word_list_path
 
 
 def numbers_of(keys: Iterable[str], numbers: dict[str, int]) -> np.ndarray:
@@ -49,59 +50,63 @@ class TrainingLexicon:
         return dict(zip(dict.fromkeys(chain.from_iterable(self.pairs.values())), count(), strict=False))
 
     @cached_property
+    def form_texts(self) -> np.ndarray:
+        """The standard form of each number."""
+        return np.array(list(self.forms), object)
+
+    @cached_property
+    def form_hashes(self) -> np.ndarray:
+        return Spans.of(list(self.forms)).hashes
+
+    @cached_property
+    def form_index(self) -> HashIndex:
+        """The number of each standard form, by its hash."""
+        return HashIndex(self.form_hashes)
+
+    @cached_property
     def pair_ends(self) -> np.ndarray:
         """Word n has the pairs from `pair_ends[n]` up to `pair_ends[n + 1]`."""
-        return np.cumsum([0, *map(len, self.pairs.values())])
+        return np.cumsum(np.fromiter(chain([0], map(len, self.pairs.values())), np.int64))
+
+    @cached_property
+    def pair_forms(self) -> np.ndarray:
+        """The number of each pair's form."""
+        return numbers_of(chain.from_iterable(self.pairs.values()), self.forms)
+
+    @cached_property
+    def pair_counts(self) -> np.ndarray:
+        return np.fromiter(chain.from_iterable(map(dict.values, self.pairs.values())), np.int64)
+
+    @cached_property
+    def word_counts(self) -> np.ndarray:
+        """[words + 1]: each dialect word's count. The last is for unseen words."""
+        return np.append(np.diff(np.append(0, self.pair_counts.cumsum())[self.pair_ends]), 0)
 
     @cached_property
     def form_counts(self) -> np.ndarray:
         """[forms + 1, 2]: each form's count and its number of dialect spellings. The last row is for unseen forms."""
-        forms = numbers_of(chain.from_iterable(self.pairs.values()), self.forms)
-        counts = np.fromiter(chain.from_iterable(map(dict.values, self.pairs.values())), np.int64)
-        return np.column_stack([np.bincount(forms, n, len(self.forms) + 1) for n in (counts, None)])
+        size = len(self.forms) + 1
+        return np.column_stack([np.bincount(self.pair_forms, n, size) for n in (self.pair_counts, None)])
 
     @cached_property
-    def vocabulary(self) -> dict[str, float]:
-        """The Zipf frequency of each word of the standard language at large."""
-        general = zipf_frequencies(self.language) if self.language else {}
-        if not self.text:
-            return general
-        scale = 1e9 / max(sum(self.text.values()), 1e6)
-        own = {word: max(general.get(word, 0.0), float(np.log10(n * scale))) for word, n in self.text.items()}
-        return general | own
+    def vocabulary(self) -> Vocabulary:
+        """The words of the standard language at large."""
+        return Vocabulary(self.language, self.text)
 
     @cached_property
-    def _by_initial(self) -> dict[str, list[str]]:
-        by_initial = defaultdict(list)
-        for word in self.pairs:
-            by_initial[word[:1]].append(word)
-        return by_initial
+    def similar_words(self) -> SimilarWords:
+        return SimilarWords(list(self.pairs))
 
-    def similar_words(self, words: Iterable[str]) -> dict[str, list[tuple[str, int]]]:
-        """For each word, the known ones a few edits away, with their distances.
-
-        Only words with the same first letter are compared, which is most of the gain at a tenth of the cost.
-        """
-        groups = defaultdict(list)
-        for word in dict.fromkeys(words):
-            groups[word[:1]].append(word)
-        similar = defaultdict(list)
-        for initial, group in groups.items():
-            known = self._by_initial.get(initial, [])
-            for start in range(0, len(group), 512):
-                batch = group[start : start + 512]
-                edits = cdist(batch, known, scorer=Levenshtein.distance, score_cutoff=2, dtype=np.uint8)
-                allowed = np.array([1 if len(word) < 5 else 2 for word in batch], np.uint8)
-                for cell in np.flatnonzero(edits <= allowed[:, None]).tolist():
-                    row, column = divmod(cell, len(known))
-                    similar[batch[row]].append((known[column], edits.item(cell)))
-        return similar
+    def pairs_of(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The pairs of the words with these numbers, -1 for unseen: each one's place in `words`, and its number."""
+        starts = self.pair_ends[words]
+        sizes = np.where(words < 0, 0, self.pair_ends[words + 1] - starts)
+        return np.repeat(np.arange(len(words)), sizes), spread(starts, sizes)
 
 
 def vocabulary_language(code: str) -> str | None:
     """wordfreq's name for the standard language of `code`, or None if it has no word list for it."""
     import langcodes
-    import wordfreq
 
     if not langcodes.tag_is_valid(code):
         raise DialectNormError(f'"{code}" is not a language code. Give an ISO 639 code, such as de or deu.')
@@ -110,18 +115,4 @@ def vocabulary_language(code: str) -> str | None:
     language = {"gsw": "de", "no": "nb", "nn": "nb", "hr": "sh", "sr": "sh", "bs": "sh"}.get(
         language, language
     )
-    return language if language in wordfreq.available_languages() else None
-
-
-@cache
-def zipf_frequencies(language: str, size: str = "best") -> dict[str, float]:
-    import wordfreq
-
-    path = wordfreq.available_languages(size).get(language)
-    if not path:
-        raise DialectNormError(f'the model needs a word list for "{language}", which wordfreq does not have.')
-    bands = wordfreq.read_cBpack(path)  # a list of words for each centibel
-    zipf = chain.from_iterable(
-        repeat(9 - centibels / 100, len(words)) for centibels, words in enumerate(bands)
-    )
-    return dict(zip(chain.from_iterable(bands), zipf, strict=True))
+    return language if word_list_path(language) else None

@@ -8,6 +8,7 @@ import torch
 from torch import nn
 
 from dialect_norm.models.base import Readings
+from dialect_norm.models.ranking.linear import Linear
 
 LEAST_SHOWN = 0.005  # a less likely candidate is no alternative
 WIDTH = 64
@@ -23,10 +24,19 @@ class Evidence:
     features: np.ndarray  # [rows, features]
 
 
+def gaps(evidence: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """How far each value of [candidates, features] falls below the best among that word's candidates."""
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    best = np.full((evidence.shape[1], len(sizes)), -np.inf, evidence.dtype)
+    for largest, column in zip(best, evidence.T, strict=True):
+        np.maximum.at(
+            largest, owners, column
+        )  # For such short runs, it is several times as fast as `reduceat`.
+    return evidence - best.take(owners, 1).T
+
+
 def with_gaps(evidence: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """The evidence, and beside it how far each value falls below the best among that word's candidates."""
-    best = np.maximum.reduceat(evidence, np.cumsum(sizes) - sizes)
-    return np.concatenate([evidence, evidence - np.repeat(best, sizes, axis=0)], axis=1)
+    return np.concatenate([evidence, gaps(evidence, sizes)], axis=1)
 
 
 def likely_forms(evidence: Evidence, probabilities: np.ndarray) -> Iterator[Readings]:
@@ -52,7 +62,7 @@ class Ranker(nn.Module):
         self.register_buffer("mean", torch.zeros(features))
         self.register_buffer("scale", torch.ones(features))
         self.layers = nn.Sequential(
-            nn.Linear(features, width), nn.GELU(), nn.Linear(width, width), nn.GELU(), nn.Linear(width, 1)
+            Linear(features, width), nn.GELU(), Linear(width, width), nn.GELU(), nn.Linear(width, 1)
         )
         self.direct = nn.Linear(features, 1)
 
@@ -68,7 +78,7 @@ class Ranker(nn.Module):
         self, evidence: torch.Tensor, sizes: torch.Tensor
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """Of each candidate, [candidates], and of none of a word's candidates, [words]."""
-        scaled = ((part - self.mean) / self.scale for part in evidence.split(BATCH_ROWS))
+        scaled = ((part - self.mean).div_(self.scale) for part in evidence.split(BATCH_ROWS))
         scores = torch.cat([self.layers(part) + self.direct(part) for part in scaled])[:, 0].float()
         owners = torch.repeat_interleave(sizes)
         none = scores.new_zeros(len(sizes))

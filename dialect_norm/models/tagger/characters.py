@@ -1,13 +1,14 @@
 """The character tagger: it labels each dialect character with the standard string that it turns into."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch import nn
 
-from dialect_norm.models.tagger.layers import DialectVectors, Lstm, drop_channels
+from dialect_norm.core.arrays import code_points, spread
+from dialect_norm.models.ranking.linear import Linear
+from dialect_norm.models.tagger.layers import DialectVectors, Lstm, batches_by_length, drop_channels
 from dialect_norm.models.tagger.search import ANYTHING, Pieces, best_forms
 
 UNKNOWN, MARKER = 0, 1  # character ids; the marker stands before the word and takes what is inserted there
@@ -15,7 +16,8 @@ COPY = 0  # the label that keeps the character, whatever it is
 IGNORED = -100
 BEAM = 16
 LABELS_TRIED = 6
-BATCH_CHARACTERS = 2048
+BATCH_CHARACTERS = 1536
+BATCH_WORDS = 4096
 
 SPANS = ((-1, 0), (0, 1), (-1, 1), (-3, 0), (0, 3), (-2, 1))  # the n-grams around a character
 REACH = 3
@@ -39,20 +41,20 @@ class CharacterTagger(nn.Module):
         self.lower = Lstm(width // 2, width, batch_first=True, bidirectional=True)
         self.upper = Lstm(2 * width, width, batch_first=True, bidirectional=True)
         self.lower_norm, self.upper_norm = nn.LayerNorm(2 * width), nn.LayerNorm(2 * width)
-        self.output = nn.Linear(2 * width, len(rewrites) + 1)
-        self.link = nn.Linear(2 * width, LINK_WIDTH)
+        self.output = Linear(2 * width, len(rewrites) + 1)
+        self.link = Linear(2 * width, LINK_WIDTH)
         self.previous = nn.Parameter(torch.empty(len(rewrites) + 1, LINK_WIDTH).normal_(std=0.3))
         self.following = nn.Linear(LINK_WIDTH, len(rewrites) + 1, bias=False)
 
-    def encode(self, words: Sequence[str]) -> torch.Tensor:
-        """Character ids for words of one length: [words, length + 1]."""
-        return torch.tensor([[MARKER, *(self.ids.get(c, UNKNOWN) for c in word)] for word in words])
-
-    def states(self, characters: torch.Tensor, dialects: torch.Tensor) -> torch.Tensor:
-        """[words, positions, 2 * width]"""
+    def states(
+        self, characters: torch.Tensor, dialects: torch.Tensor, padding: torch.Tensor | None = None
+    ) -> torch.Tensor:
+        """[words, positions, 2 * width], for ids that start with the marker. Padding has the id of the unknown."""
         states = self.embedding(characters) + self._grams(characters) + self.dialects(dialects)
-        states = self.lower_norm(self.lower.states(drop_channels(states, self.dropout / 2, self.training)))
-        states = states + 2 * self.upper.states(drop_channels(states, self.dropout, self.training))
+        states = self.lower.states(drop_channels(states, self.dropout / 2, self.training), padding)
+        states = self.lower_norm(states)
+        upper = self.upper.states(drop_channels(states, self.dropout, self.training), padding)
+        states = states.add(upper, alpha=2)
         return drop_channels(self.upper_norm(states) / 2, self.dropout, self.training)
 
     def _grams(self, characters: torch.Tensor) -> torch.Tensor:
@@ -71,7 +73,7 @@ class CharacterTagger(nn.Module):
 
     def linked(self, states: torch.Tensor, previous: torch.Tensor) -> torch.Tensor:
         """What the previous label means for the next one, as input to `following`."""
-        return (self.link(states) + nn.functional.embedding(previous, self.previous)).relu()
+        return (self.link(states) + nn.functional.embedding(previous, self.previous)).relu_()
 
     def forward(
         self, characters: torch.Tensor, dialects: torch.Tensor, targets: torch.Tensor, weight: torch.Tensor
@@ -90,34 +92,52 @@ class CharacterTagger(nn.Module):
     @torch.inference_mode()
     def propose(self, words: Sequence[str], dialects: np.ndarray, beam: int = BEAM) -> list[dict[str, float]]:
         """For each word, standard forms with their probabilities. `dialects` is [words, members]."""
-        by_length = defaultdict(list)
-        for number, word in enumerate(words):
-            by_length[len(word)].append(number)
         proposals: list[dict[str, float]] = [{} for _ in words]
-        device = self.output.weight.device
-        letters = sorted(set("".join(words)))
-        copies = {letter: number for number, letter in enumerate(letters, 1 + len(self.rewrites))}
-        pieces = Pieces.of(["", *self.rewrites, *letters])
-        for length, numbers in by_length.items():
-            size = BATCH_CHARACTERS // (length + 1) + 1
-            for start in range(0, len(numbers), size):
-                batch = numbers[start : start + size]
-                spellings = [words[number] for number in batch]
-                characters = self.encode(spellings).to(device)
-                labels, scores = self._lattice(characters, torch.from_numpy(dialects[batch]).to(device))
-                own = np.array([[COPY, *map(copies.__getitem__, word)] for word in spellings])
-                choices = np.where(labels == COPY, own[:, :, None], labels)
-                for row, form, probability in best_forms(pieces, choices, scores, self.prefixes, beam):
-                    forms = proposals[batch[row]]
-                    forms[form] = forms.get(form, 0.0) + probability
+        lengths = np.fromiter(map(len, words), np.int64) + 1
+        order = np.argsort(-lengths, kind="stable")
+        for batch in (order[start : start + BATCH_WORDS] for start in range(0, len(order), BATCH_WORDS)):
+            sizes, numbers = lengths[batch], batch.tolist()
+            points, own = np.unique(code_points("".join([words[n] for n in numbers])), return_inverse=True)
+            letters, markers = list(map(chr, points.tolist())), np.cumsum(sizes - 1) - (sizes - 1)
+            ids = np.array([self.ids.get(letter, UNKNOWN) for letter in letters], np.int64)[own]
+            labels, scores = self._lattice(np.insert(ids, markers, MARKER), sizes, dialects[batch])
+            copies = np.insert(own + 1 + len(self.rewrites), markers, COPY)
+            choices = np.where(labels == COPY, copies[:, None], labels)
+            pieces = Pieces.of(["", *self.rewrites, *letters])
+            for row, form, probability in best_forms(pieces, choices, scores, sizes, self.prefixes, beam):
+                forms = proposals[numbers[row]]
+                forms[form] = forms.get(form, 0.0) + probability
         return proposals
 
-    def _lattice(self, characters: torch.Tensor, dialects: torch.Tensor) -> tuple[np.ndarray, np.ndarray]:
-        """The labels worth trying, [words, positions, tried], and their log probabilities after each previous one."""
-        states = self.states(characters, dialects)
+    def _lattice(
+        self, ids: np.ndarray, sizes: np.ndarray, dialects: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The labels worth trying, [ids, tried], and their log probabilities after each previous one.
+
+        The words are laid end to end. A padded batch has one of a few shapes, whose kernels oneDNN compiles once.
+        """
+        tried, starts = min(LABELS_TRIED, len(self.previous)), np.cumsum(sizes) - sizes
+        labels, scores = np.empty((len(ids), tried), np.int64), np.empty((len(ids), tried, tried), np.float32)
+        for batch in batches_by_length(sizes, BATCH_CHARACTERS):
+            places = spread(starts[batch], sizes[batch])
+            present = np.arange(sizes[batch[0]]) < sizes[batch, None]
+            characters = np.full(present.shape, UNKNOWN)
+            characters[present] = ids[places]
+            inputs = (
+                torch.from_numpy(a).to(self.previous.device) for a in (characters, dialects[batch], ~present)
+            )
+            labels[places], scores[places] = (part[present] for part in self._tried(*inputs, count=tried))
+        return labels, scores
+
+    def _tried(
+        self, characters: torch.Tensor, dialects: torch.Tensor, padding: torch.Tensor, count: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        states = self.states(characters, dialects, padding)
         logits = self.output(states)
-        logits[characters == UNKNOWN, COPY] = 1e4  # a letter that was never seen is never lost
-        best = _largest(logits.float().cpu().numpy(), min(LABELS_TRIED, logits.shape[-1]))
+        logits[:, :, COPY].masked_fill_(
+            characters == UNKNOWN, 1e4
+        )  # a letter that was never seen is never lost
+        best = _largest(logits.float().cpu().numpy(), count)
         alone, labels = (torch.from_numpy(array).to(states.device) for array in best)
         previous = nn.functional.pad(labels[:, :-1], (0, 0, 1, 0), value=COPY)
         following = nn.functional.embedding(labels, self.following.weight)

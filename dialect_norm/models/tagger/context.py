@@ -1,12 +1,13 @@
 """The context network: it reads an utterance word by word, and says how well each candidate fits its place."""
 
 from collections.abc import Sequence
-from itertools import repeat
 
 import numpy as np
 import torch
 from torch import nn
 
+from dialect_norm.models.ranking.linear import Linear
+from dialect_norm.models.ranking.spans import HashIndex, Joined, Spans
 from dialect_norm.models.tagger.features import FeatureColumns
 from dialect_norm.models.tagger.layers import DialectVectors, Lstm, drop_channels
 
@@ -24,24 +25,22 @@ class ContextNetwork(nn.Module):
     def __init__(self, features: Sequence[str], labels: int, size: int, width: int) -> None:
         super().__init__()
         self.features, self.size, self.width = list(features), size, width
-        self.ids: dict[str, dict[str, int]] = {}  # by kind, which is a feature's first letter
-        for number, feature in enumerate(features, 1):
-            self.ids.setdefault(feature[0], {})[feature[1:]] = number
+        self._index = HashIndex(Spans.of(features).hashes)  # A feature's first letter is its kind.
         self.dropout, self.agreement = 0.0, 0.0
         self.embedding = nn.Parameter(torch.empty(len(features) + 1, size).normal_(std=0.05))
         self.dialects = DialectVectors(labels, size)
         self.edges = nn.Parameter(torch.zeros(2, 1, 1, size))
-        self.reading = nn.Linear(2 * size, size)
+        self.reading = Linear(2 * size, size)
         self.rightward = Lstm(size, width, batch_first=True)
         self.leftward = Lstm(size, width, batch_first=True)
-        self.hidden = nn.Linear(2 * width + size, width)
-        self.choice = nn.Linear(width, size)
-        self.cloze = nn.Linear(2 * width, size)
+        self.hidden = Linear(2 * width + size, width)
+        self.choice = Linear(width, size)
+        self.cloze = Linear(2 * width, size)
 
     def encode(self, features: FeatureColumns) -> np.ndarray:
         """Feature ids, with 0 for a feature that the network lacks: [bags, kinds]."""
-        ids = (map(self.ids.get(kind, {}).get, column, repeat(0)) for kind, column in features.items())
-        return np.column_stack([np.fromiter(column, np.int64) for column in ids])
+        found = [self._index.find(Joined(kind, column).hashes) for kind, column in features.items()]
+        return np.stack(found, 1, dtype=np.int64) + 1
 
     def embed(self, bags: torch.Tensor) -> torch.Tensor:
         weights = (bags > 0).to(self.embedding.dtype)

@@ -1,9 +1,9 @@
 """Everything that is known about each candidate of each word, in its utterance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,7 +19,7 @@ from dialect_norm.models.ranking.candidates import (
     find_candidates,
 )
 from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of
-from dialect_norm.models.ranking.ranker import Evidence, with_gaps
+from dialect_norm.models.ranking.ranker import BATCH_ROWS, Evidence, gaps
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import BATCH_WORDS, ContextNetwork
 from dialect_norm.models.tagger.features import (
@@ -28,13 +28,18 @@ from dialect_norm.models.tagger.features import (
     junction_features,
     word_features,
 )
-from dialect_norm.models.tagger.lines import LINE_FEATURES, LineEvidence
+from dialect_norm.models.tagger.layers import batches_by_length
+from dialect_norm.models.tagger.lines import FORM_EVIDENCE, LINE_FEATURES, LineEvidence
 from dialect_norm.models.tagger.usage import PREFERENCES, Usage
 
 if TYPE_CHECKING:
     from dialect_norm.models.csmt.speller import Speller
 
 NAMES = (*EVIDENCE, *PREFERENCES, "choice", "choice_share", "cloze", "labelled", "certainty", "fit")
+_VARYING, _OF_LINES = (
+    slice(len(EVIDENCE), NAMES.index("labelled")),
+    slice(NAMES.index("labelled"), len(NAMES)),
+)
 # Where the ranker starts. A small corpus cannot teach it much, and then these weights are most of what it has.
 _START = {
     "tagger": 0.5,
@@ -45,6 +50,7 @@ _START = {
     "is_word": 1.5,
     "seen_form": 1.5,
 }
+PART_ROWS = 8 * BATCH_ROWS
 
 
 @dataclass
@@ -63,8 +69,8 @@ class Featurizer:
     @property
     def prior(self) -> list[float]:
         """The ranker's first weight for each feature."""
-        gaps = [_START.get(name, 0.0) for name in NAMES]
-        return [0.0] * len(NAMES) + gaps + [0.0] * (LINE_FEATURES * self.mixed)
+        of_gaps = [_START.get(name, 0.0) for name in NAMES]
+        return [0.0] * len(NAMES) + of_gaps + [0.0] * (LINE_FEATURES * self.mixed)
 
     @cached_property
     def _lines(self) -> LineEvidence:
@@ -77,48 +83,69 @@ class Featurizer:
         capitals: Sequence[Sequence[int]] | None = None,
     ) -> Evidence:
         """The evidence for some utterances. A dialect is the rows that its label stands for, and empty for none."""
+        parts = list(self.extract_in_parts(utterances, dialects, capitals))
+        return Evidence(*(np.concatenate([vars(part)[name] for part in parts]) for name in vars(parts[0])))
+
+    def extract_in_parts(
+        self,
+        utterances: Sequence[Sequence[str]],
+        dialects: Sequence[tuple[int, ...]],
+        capitals: Sequence[Sequence[int]] | None = None,
+    ) -> Iterator[Evidence]:
+        """The same for one run of words after another. A part is small enough to stay in the processor's cache."""
         spoken = list(chain.from_iterable(utterances))
         lengths = np.array([len(utterance) for utterance in utterances])
         owners = np.repeat(np.arange(len(lengths)), lengths)
-        speakers = self.usage.recognize(numbers_of(spoken, self.lexicon.words), lengths, dialects)
+        distinct = dict(zip(dict.fromkeys(spoken), count(), strict=False))
+        spellings = numbers_of(spoken, distinct)
+        numbers = numbers_of(distinct, self.lexicon.words)[spellings]
+        speakers = self.usage.recognize(numbers, lengths, dialects)
 
         # Only the tagger reads a word differently by dialect, so a familiar word has one set of candidates.
-        kinds, kind_of = np.unique(speakers.members, axis=0, return_inverse=True)
-        pairs = self.lexicon.pairs
-        familiar = {word for word in set(spoken) if word in pairs and sum(pairs[word].values()) >= FAMILIAR}
-        distinct: dict[tuple[str, int], int] = {}
-        types = np.array([
-            distinct.setdefault((word, 0 if word in familiar else kind), len(distinct))
-            for word, kind in zip(spoken, kind_of.ravel()[owners].tolist(), strict=True)
-        ])  # fmt: skip
-        words = [word for word, _ in distinct]
+        kinds = np.unique(speakers.members.view(f"V{speakers.members[0].nbytes}")[:, 0], return_inverse=True)[
+            1
+        ]
+        kinds = np.where(self.lexicon.word_counts[numbers] < FAMILIAR, kinds[owners], 0)
+        _, firsts, types = np.unique(spellings * len(lengths) + kinds, return_index=True, return_inverse=True)
+        words = [spoken[first] for first in firsts.tolist()]
         proposer: Proposer = ProposerEnsemble([self.tagger, self.speller]) if self.speller else self.tagger
-        members = kinds[[kind for _, kind in distinct]]
-        may_stay = familiar if self.mixed else ()
-        candidates = find_candidates(words, members, self.lexicon, proposer, may_stay)
+        candidates = find_candidates(
+            words, speakers.members[owners[firsts]], self.lexicon, proposer, self.mixed
+        )
 
         sizes = candidates.sizes[types]
-        rows, owners = spread(candidates.starts[types], sizes), np.repeat(owners, sizes)
+        rows, edges = spread(candidates.starts[types], sizes), np.append(0, np.cumsum(sizes))
+        preferences = self.usage.preferences(*candidates.numbers, rows, sizes, speakers.members[owners])
+        scores = self._in_context(utterances, words, candidates, types, speakers.members)
+        varying = np.concatenate([preferences, scores]).T
         labelled = np.array([bool(dialect) and 0 not in dialect for dialect in dialects])
-        word_numbers, pair_numbers = candidates.numbers[:, rows]
-        features = np.concatenate(
-            [
-                candidates.evidence[rows],
-                self.usage.preferences(word_numbers, pair_numbers, speakers.members[owners]),
-                self._in_context(utterances, words, candidates, types, speakers.members),
-                np.column_stack([labelled, speakers.certainty, speakers.fit])[owners],
-            ],
-            axis=1,
-            dtype=np.float32,
-        )
-        features = with_gaps(features, sizes)
+        of_lines = np.stack([labelled, speakers.certainty, speakers.fit], 1, dtype=np.float32)
         if self.mixed:
             marks = np.fromiter(chain.from_iterable(capitals), np.int8) if capitals else np.zeros(len(spoken))
-            of_words = np.repeat(self._lines.of_words(words, types, lengths, marks), sizes, axis=0)
-            unchanged = features[:, NAMES.index("unchanged")]
-            of_forms = self._lines.of_forms(candidates.forms, rows, unchanged, of_words)
-            features = np.concatenate([features, of_words, of_forms], axis=1)
-        return Evidence(sizes, np.array(candidates.forms, object)[rows], features)
+            of_words = self._lines.of_words(words, types, lengths, marks)
+
+        fixed, forms = self._fixed_features(candidates), np.array(candidates.forms, object)
+        cuts = np.searchsorted(edges, np.arange(0, len(rows), PART_ROWS), side="right") - 1
+        for start, end in pairwise([*dict.fromkeys(cuts.tolist()), len(spoken)]):
+            its_sizes, its_rows = sizes[start:end], slice(edges[start], edges[end])
+            features = fixed.take(rows[its_rows], 0)
+            features[:, _VARYING] = varying[its_rows]
+            features[:, _OF_LINES] = of_lines[owners[start:end]].repeat(its_sizes, 0)
+            features[:, len(NAMES) :][:, _VARYING] = gaps(varying[its_rows], its_sizes)
+            if self.mixed:
+                self._lines.place(features[:, -LINE_FEATURES:], of_words[start:end].repeat(its_sizes, 0))
+            yield Evidence(its_sizes, forms[rows[its_rows]], features)
+
+    def _fixed_features(self, candidates: Candidates) -> np.ndarray:
+        """[candidates, features], with those filled in that are the same wherever the word stands."""
+        evidence = candidates.evidence
+        features = np.zeros((len(evidence), len(self.prior)), np.float32)
+        features[:, : len(EVIDENCE)] = evidence
+        features[:, len(NAMES) :][:, : len(EVIDENCE)] = gaps(evidence, candidates.sizes)
+        if self.mixed:
+            unchanged = evidence[:, EVIDENCE.index("unchanged")]
+            features[:, -len(FORM_EVIDENCE) :] = self._lines.of_forms(candidates.forms, unchanged)
+        return features
 
     @torch.inference_mode()
     def _in_context(
@@ -129,7 +156,7 @@ class Featurizer:
         types: np.ndarray,
         members: np.ndarray,
     ) -> np.ndarray:
-        """The context network's three figures for each candidate of each running word, whose type is in `words`."""
+        """[3, rows]: the context network's figures for the candidates of the running words, which are `types`."""
         context, device = self.context, self.context.embedding.device
 
         def tensor(array: np.ndarray) -> torch.Tensor:
@@ -139,14 +166,14 @@ class Featurizer:
         word_vectors = context.embed(tensor(context.encode(word_features(words))))
         form_vectors = context.embed(tensor(context.encode(form_features(candidates.forms))))
         changes = context.embed(tensor(context.encode(change_features(owners, candidates.forms))))
-        targets = torch.stack([form_vectors + changes, form_vectors], 1)  # [candidates, 2, size]
+        targets = changes.add_(form_vectors), form_vectors
 
         junctions = context.encode(junction_features(utterances))
         lengths = np.array([len(utterance) for utterance in utterances])
         first_words, starts = np.cumsum(lengths) - lengths, candidates.starts
         sizes = candidates.sizes[types]
         rows, first_rows = spread(starts[types], sizes), np.cumsum(sizes) - sizes
-        scores = np.empty((len(rows), 2), np.float32)
+        scores = np.empty((2, len(rows)), np.float32)
         for batch in batches_by_length(lengths, BATCH_WORDS):
             places = spread(first_words[batch], lengths[batch])
             queries = context.queries(
@@ -157,25 +184,18 @@ class Featurizer:
                 tensor(members[batch]),
             )
             cells = spread(first_rows[places], sizes[places])
-            asked = torch.stack(queries, 1).repeat_interleave(tensor(sizes[places]), 0)
-            scores[cells] = (
-                asked.mul_(targets.index_select(0, tensor(rows[cells]))).sum(-1).float().cpu().numpy()
-            )
+            askers, asked = tensor(np.repeat(np.arange(len(places)), sizes[places])), tensor(rows[cells])
+            for score, query, target in zip(scores, queries, targets, strict=True):
+                score[cells] = _products(query, askers, target, asked).float().cpu().numpy()
 
-        choice = scores[:, 0] - np.repeat(np.logaddexp.reduceat(scores[:, 0], first_rows), sizes)
-        return np.column_stack([choice.clip(-20), np.exp(choice), scores[:, 1]])
+        choice = scores[0] - np.repeat(np.maximum.reduceat(scores[0], first_rows), sizes)
+        choice -= np.repeat(np.log(np.add.reduceat(np.exp(choice), first_rows)), sizes)
+        return np.stack([choice.clip(-20), np.exp(choice), scores[1]])
 
 
-def batches_by_length(lengths: np.ndarray, budget: int, order: np.ndarray | None = None) -> list[np.ndarray]:
-    """Positions in `lengths`, grouped so that a padded batch holds about `budget` items. `order` breaks ties."""
-    order = np.arange(len(lengths)) if order is None else order
-    order = order[np.argsort(-lengths[order], kind="stable")]
-    ascending = -lengths[order]
-    batches, start = [], 0
-    while start < len(order):
-        longest = int(lengths[order[start]])
-        much_shorter = int(np.searchsorted(ascending, -(longest // 2)))
-        end = max(start + 1, min(start + budget // longest, much_shorter))
-        batches.append(order[start:end])
-        start = end
-    return batches
+def _products(
+    left: torch.Tensor, rows: torch.Tensor, right: torch.Tensor, others: torch.Tensor
+) -> torch.Tensor:
+    """The dot products of `left[rows]` and `right[others]`."""
+    parts = zip(rows.split(BATCH_ROWS), others.split(BATCH_ROWS), strict=True)
+    return torch.cat([left.index_select(0, a).mul_(right.index_select(0, b)).sum(1) for a, b in parts])

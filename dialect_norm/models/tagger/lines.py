@@ -10,7 +10,9 @@ from itertools import repeat
 
 import numpy as np
 
-from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of, zipf_frequencies
+from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of
+from dialect_norm.models.ranking.spans import Spans
+from dialect_norm.models.ranking.vocabulary import common_english
 from dialect_norm.text.casing import Capital
 
 WORD_EVIDENCE = (
@@ -19,6 +21,7 @@ WORD_EVIDENCE = (
     "english_beside",
 )  # fmt: skip
 FORM_EVIDENCE = ("text_count", "in_text", "capital_share", "capital_fits", "stays_standard", "stays_capital")
+SCALED = {"capital_fits": "capital", "stays_standard": "line_least", "stays_capital": "capital"}
 LINE_FEATURES = len(WORD_EVIDENCE) + len(FORM_EVIDENCE)
 
 GENERAL_WORDS = 20_000  # the word list counts as a text of this size; it has colloquial spellings too
@@ -68,35 +71,34 @@ class LineEvidence:
         ]
         return np.stack(columns, 1, dtype=np.float32)
 
-    def of_forms(
-        self, forms: Sequence[str], rows: np.ndarray, unchanged: np.ndarray, words: np.ndarray
-    ) -> np.ndarray:
-        """[candidates, FORM_EVIDENCE]. Each is the form at its place in `rows`, with its word's evidence."""
-        counts, shares = (_values(table, forms)[rows] for table in (self.lexicon.text, self.lexicon.capitals))
-        capital, line = (words[:, WORD_EVIDENCE.index(name)] for name in ("capital", "line_least"))
-        shares = shares / 100
-        columns = [
-            np.log1p(counts),
-            counts > 0,
-            shares,
-            shares * capital,
-            unchanged * line,
-            unchanged * capital,
-        ]
-        return np.stack(columns, 1, dtype=np.float32)
+    def of_forms(self, forms: Sequence[str], unchanged: np.ndarray) -> np.ndarray:
+        """[candidates, FORM_EVIDENCE], which `place` has yet to scale by the evidence of a running word."""
+        counts, shares = _values(self.lexicon.text, forms), _values(self.lexicon.capitals, forms) / 100
+        return np.stack(
+            [np.log1p(counts), counts > 0, shares, shares, unchanged, unchanged], 1, dtype=np.float32
+        )
+
+    @staticmethod
+    def place(features: np.ndarray, words: np.ndarray) -> None:
+        """Complete [candidates, LINE_FEATURES], which end in `of_forms`, with `of_words` of each one's word."""
+        features[:, : len(WORD_EVIDENCE)] = words
+        for name, factor in SCALED.items():
+            features[:, len(WORD_EVIDENCE) + FORM_EVIDENCE.index(name)] *= words[
+                :, WORD_EVIDENCE.index(factor)
+            ]
 
     def _of_types(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The log odds that each word is in standard text and not in dialect, if it is new, and how English it is."""
-        lexicon = self.lexicon
-        zipf = _values(lexicon.vocabulary, words)
+        lexicon, hashes = self.lexicon, Spans.of(words).hashes
+        zipf = lexicon.vocabulary.zipf(hashes).astype(np.float32)
         general = GENERAL_WORDS * np.where(zipf > 0, 10.0 ** (zipf - 9), UNLISTED)
-        written = lexicon.form_counts[numbers_of(words, lexicon.forms), 0] + _values(lexicon.text, words)
-        said = np.fromiter((sum(lexicon.pairs.get(word, {}).values()) for word in words), np.float32)
+        written = lexicon.form_counts[lexicon.form_index.find(hashes), 0] + _values(lexicon.text, words)
+        said = lexicon.word_counts[numbers_of(words, lexicon.words)].astype(np.float32)
         # Half a count keeps a word that was seen once, on one side, from deciding the line.
         standard = (written + general) / self._sizes[0] + 0.5 / max(self._sizes)
         dialect = (said + general / 4) / self._sizes[1] + 0.5 / max(self._sizes)
         unknown = (zipf == 0) & (written == 0)
-        english = (_values(zipf_frequencies("en", "small"), words) - zipf).clip(0, 3)
+        english = (common_english().zipf(hashes).astype(np.float32) - zipf).clip(0, 3)
         return np.log(standard / dialect).clip(-6, 3).astype(np.float32), unknown.astype(np.float32), english
 
     @cached_property
@@ -106,5 +108,5 @@ class LineEvidence:
         return spoken + sum(self.lexicon.text.values()) + GENERAL_WORDS, spoken + GENERAL_WORDS
 
 
-def _values(table: dict[str, int] | dict[str, float], keys: Sequence[str]) -> np.ndarray:
+def _values(table: dict[str, int], keys: Sequence[str]) -> np.ndarray:
     return np.fromiter(map(table.get, keys, repeat(0)), np.float32, len(keys))

@@ -5,6 +5,7 @@ import json
 import zlib
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, fields
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -56,12 +57,11 @@ class TaggerModel:
         rows = {
             label: tuple(n + 1 for n in self.info.labels.members[label]) for label in set(dialects) if label
         }
-        words = self.ranker.rank(
-            self.featurizer.extract(
-                utterances, [rows[label] if label else () for label in dialects], capitals
-            )
+        parts = self.featurizer.extract_in_parts(
+            utterances, [rows[label] if label else () for label in dialects], capitals
         )
-        return [[next(words) for _ in utterance] for utterance in utterances]
+        words = chain.from_iterable(map(self.ranker.rank, parts))
+        return [list(islice(words, len(utterance))) for utterance in utterances]
 
     def save(self, folder: Path) -> None:
         save(self, folder)

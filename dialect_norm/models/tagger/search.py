@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dialect_norm.core.arrays import code_points
+from dialect_norm.models.ranking.spans import Spans
 
 FREE = 6  # so many of the best forms stay in the beam, real or not
 DEPTH = 14.0  # forms this far below the best log probability are not spelled out
@@ -56,7 +57,7 @@ ANYTHING = Prefixes(np.full(1, 255, np.uint8))
 class Pieces(NamedTuple):
     """Strings, each with what it does to the hash of the word that it is added to."""
 
-    texts: np.ndarray
+    texts: Spans
     factors: np.ndarray
     terms: np.ndarray
 
@@ -68,39 +69,43 @@ class Pieces(NamedTuple):
             for letter in text:
                 factor, term = (0, START) if letter == " " else (factor * BASE, term * BASE + ord(letter))
             steps.append((factor % 2**32, term % 2**32))
-        return cls(np.array(texts, object), *np.array(steps, np.uint32).T)
+        return cls(Spans.of(texts), *np.array(steps, np.uint32).T)
 
 
 def best_forms(
-    pieces: Pieces, choices: np.ndarray, scores: np.ndarray, prefixes: Prefixes, beam: int
+    pieces: Pieces, choices: np.ndarray, scores: np.ndarray, sizes: np.ndarray, prefixes: Prefixes, beam: int
 ) -> Iterable[tuple[int, str, float]]:
-    """(Word's row, form, probability) for words of one length, each word's best first.
+    """(Word's row, form, probability), each word's best first. The words are laid end to end, the longest first.
 
-    `choices` is [words, positions, tried] rows of `pieces`, and `scores` their log probabilities after each of the
-    choices before them: [words, positions, tried, tried].
+    `choices` is [positions, tried] rows of `pieces`, and `scores` their log probabilities after each of the choices
+    before them: [positions, tried, tried]. A word has `sizes` positions.
     """
-    count, positions, tried = choices.shape
-    words = np.arange(count)[:, None]
+    tried, starts = choices.shape[1], np.cumsum(sizes) - sizes
     factors, terms = pieces.factors[choices], pieces.terms[choices]
-    totals, last = np.zeros((count, 1), np.float32), np.zeros((count, 1), np.int64)
-    hashes, real, steps = np.full((count, 1), START, np.uint32), np.ones((count, 1), bool), []
-    for position in range(positions):
-        totals = (totals[:, :, None] + scores[words, position, last]).reshape(count, -1)
-        hashes = (hashes[:, :, None] * factors[:, position, None] + terms[:, position, None]).reshape(
-            count, -1
-        )
-        real = real.repeat(tried, 1) & prefixes.holds(hashes)
-        if position == positions - 1:
-            real &= prefixes.holds(hashes * np.uint32(BASE) + np.uint32(END))
+    totals, last = np.zeros((len(sizes), 1), np.float32), np.zeros((len(sizes), 1), np.int64)
+    hashes, real = np.full(totals.shape, START, np.uint32), np.ones(totals.shape, bool)
+    steps, finals = [], np.full((len(sizes), beam), -np.inf, np.float32)
+    for position in range(sizes[0]):
+        count, going = (sizes > position).sum(), (sizes > position + 1).sum()
+        at = starts[:count] + position
+        after = scores.reshape(-1, tried).take(at[:, None] * tried + last[:count], 0).reshape(count, -1)
+        totals = totals[:count].repeat(tried, 1) + after
+        hashes = (hashes[:count, :, None] * factors[at, None] + terms[at, None]).reshape(count, -1)
+        real = real[:count].repeat(tried, 1) & prefixes.holds(hashes)
+        real[going:] &= prefixes.holds(hashes[going:] * np.uint32(BASE) + np.uint32(END))
         totals = np.where(real | (totals >= np.sort(totals)[:, -FREE:][:, :1]), totals, totals - 1e3)
         step = np.argsort(-totals)[:, :beam]
-        cells = step + words * totals.shape[1]
+        cells = step + np.arange(count)[:, None] * totals.shape[1]
         totals, hashes, real, last = totals.take(cells), hashes.take(cells), real.take(cells), step % tried
         steps.append(step)
-    rows, ranks = np.nonzero(totals > totals[:, :1] - DEPTH)
-    probabilities = np.exp(totals[rows, ranks], dtype=float).tolist()
-    columns = []
-    for position in reversed(range(positions)):
-        ranks, chosen = np.divmod(steps[position][rows, ranks], tried)
-        columns.append(pieces.texts[choices[rows, position, chosen]].tolist())
-    return zip(rows.tolist(), map("".join, zip(*reversed(columns), strict=True)), probabilities, strict=True)
+        finals[going:count, : totals.shape[1]] = totals[going:]
+    rows, ranks = np.nonzero(finals > finals[:, :1] - DEPTH)
+    probabilities = np.exp(finals[rows, ranks], dtype=float).tolist()
+    ends = np.cumsum(sizes[rows])
+    spelled = np.empty(ends[-1], np.int64)
+    for position, step in reversed(list(enumerate(steps))):
+        its = rows[: np.searchsorted(rows, len(step))]
+        ranks[: len(its)], chosen = np.divmod(step[its, ranks[: len(its)]], tried)
+        spelled[ends[: len(its)] - sizes[its] + position] = choices[starts[its] + position, chosen]
+    forms = pieces.texts[spelled].joined(sizes[rows])
+    return zip(rows.tolist(), forms, probabilities, strict=True)

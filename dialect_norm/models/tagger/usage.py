@@ -4,7 +4,7 @@ Labels are rows here, as in the networks, and row 0 holds what was said with no 
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -25,6 +25,7 @@ NEAR_SHARPNESS = 8.0
 OWN_WORDS, NEAR_WORDS, CASES = 2000.0, 3000.0, 2.0
 INDEPENDENCE = 0.7  # the words of an utterance say less together than one by one
 NOBODY = 0.1  # the odds that a speaker is like no label, and is then read with none
+BATCH_WORDS = 1024
 
 PREFERENCES = ("near_share", "own_share", "own_cases")
 
@@ -35,6 +36,20 @@ class SpeakerMatch(NamedTuple):
     members: np.ndarray  # [utterances, MEMBERS] rows, a likely one more often
     certainty: np.ndarray  # the probability of the likeliest label
     fit: np.ndarray  # how much better than the whole corpus that label predicts a word; low for a stranger
+
+
+class _Spoken(NamedTuple):
+    """How often some words or pairs were said."""
+
+    places: np.ndarray  # the row of each in the two tables
+    everyone: np.ndarray
+    near: np.ndarray  # [rows, centres]
+    own: np.ndarray  # [rows, labels]
+
+    def by(self, items: np.ndarray, centres: np.ndarray, labels: np.ndarray) -> list[np.ndarray]:
+        places = self.places.take(items)
+        tables = (self.near, centres), (self.own, labels)
+        return [table.take(places * table.shape[1] + columns) for table, columns in tables]
 
 
 @dataclass(eq=False)
@@ -87,44 +102,50 @@ class Usage:
         distinct, places = np.unique(words, return_inverse=True)
         ratios = self._leanings(self._word_table(distinct))
         ratios[distinct < 0] = 0
-        starts = np.cumsum(lengths) - lengths
-        evidence = np.zeros((len(lengths), len(self.profiles)), np.float32)
-        for position in range(lengths.max()):
-            going = np.flatnonzero(lengths > position)
-            evidence[going] += ratios[places[starts[going] + position]]
+        bags = (torch.from_numpy(array) for array in (places, ratios, np.cumsum(lengths) - lengths))
+        evidence = torch.nn.functional.embedding_bag(*bags, mode="sum").numpy()
         priors = self._totals + 1e-3
         priors[0] += NOBODY * priors.sum()
         scores = INDEPENDENCE * evidence + np.log(priors)
-        for row, rows in zip(scores, map(list, allowed), strict=True):
+        for row, rows in enumerate(allowed):
             if rows:
-                row[:], row[rows] = -np.inf, row[rows]
+                scores[row], scores[row, rows] = -np.inf, scores[row, rows]
         shares = np.exp(scores - scores.max(1, keepdims=True))
         shares /= shares.sum(1, keepdims=True)
         fit = evidence[np.arange(len(lengths)), shares.argmax(1)] / (lengths + 2)
         return SpeakerMatch(quantiles(shares, MEMBERS), shares.max(1), fit)
 
-    def preferences(self, words: np.ndarray, pairs: np.ndarray, members: np.ndarray) -> np.ndarray:
-        """PREFERENCES for candidates, given by the lexicon's numbers, each as said by its `members`.
+    def preferences(
+        self, words: np.ndarray, pairs: np.ndarray, rows: np.ndarray, sizes: np.ndarray, members: np.ndarray
+    ) -> np.ndarray:
+        """[PREFERENCES, rows], for candidates that are given by the lexicon's numbers of their words and pairs.
 
-        A share is the log of how much likelier these labels make the candidate than the whole corpus does.
+        Each running word has `sizes` of the `rows` among the candidates, and is said by its `members`. A share is the
+        log of how much likelier these labels make the candidate than the whole corpus does.
         """
-        found = np.zeros((len(words), len(PREFERENCES)), np.float32)
-        seen = np.flatnonzero(words >= 0)
-        numbers, places = np.unique(pairs[seen], return_inverse=True)
-        said = self._spoken_by(self._pair_table(numbers), places, members[seen])
-        numbers, places = np.unique(words[seen], return_inverse=True)
-        cases = self._spoken_by(self._word_table(numbers), places, members[seen])
-        usual = (said[0] + 0.1) / (cases[0] + 0.1)
-        near = (said[1] + CASES * usual) / (cases[1] + CASES)
-        own = (said[2] + CASES * near) / (cases[2] + CASES)
-        found[seen] = np.log(np.stack([near / usual, own / usual, 1 + cases[2]]).mean(2).T)
-        return found
+        said, cases = self._spoken(pairs, self._pair_table), self._spoken(words, self._word_table)
+        usual = (said.everyone + 0.1) / (cases.everyone + 0.1)
+        found, ends = np.empty((len(PREFERENCES), len(rows)), np.float32), np.cumsum(sizes)
+        for start in range(0, len(sizes), BATCH_WORDS):
+            batch = slice(start, start + BATCH_WORDS)
+            its_sizes, firsts = sizes[batch], ends[batch] - sizes[batch]
+            cells = slice(firsts[0], ends[batch][-1])
+            labels = np.ascontiguousarray(members[batch].T)  # [MEMBERS, words]
+            centres, its_usual = self._centre_of.take(labels), usual.take(rows[cells])
+            near_cases, own_cases = cases.by(rows[firsts], centres, labels)
+            near, own = said.by(rows[cells], centres.repeat(its_sizes, 1), labels.repeat(its_sizes, 1))
+            near += CASES * its_usual
+            near /= (near_cases + CASES).repeat(its_sizes, 1)
+            own += CASES * near
+            own /= (own_cases + CASES).repeat(its_sizes, 1)
+            found[0, cells], found[1, cells] = near.mean(0) / its_usual, own.mean(0) / its_usual
+            found[2, cells] = 1 + own_cases.mean(0).repeat(its_sizes)
+        return np.log(found, out=found)
 
-    def _spoken_by(self, table: np.ndarray, places: np.ndarray, members: np.ndarray) -> list[np.ndarray]:
-        """Counts of the table's rows at `places`: by everyone, around each member, and by each member."""
-        places = places[:, None]
-        near = self._around(table)[places, self._centre_of[members]]
-        return [table.sum(1)[places], near, table[places, members]]
+    def _spoken(self, numbers: np.ndarray, tabulate: Callable[[np.ndarray], np.ndarray]) -> _Spoken:
+        distinct, places = np.unique(numbers, return_inverse=True)
+        table = tabulate(distinct)
+        return _Spoken(places, torch.from_numpy(table).sum(1).numpy()[places], self._around(table), table)
 
     def _leanings(self, table: np.ndarray) -> np.ndarray:
         """The log of how much more often than the whole corpus each label says each word."""
@@ -142,9 +163,8 @@ class Usage:
         return self._table(pairs[pairs >= 0], np.flatnonzero(pairs >= 0), len(pairs))
 
     def _word_table(self, words: np.ndarray) -> np.ndarray:
-        ends = self.lexicon.pair_ends
-        sizes = np.where(words < 0, 0, ends[words + 1] - ends[words])
-        return self._table(spread(ends[words], sizes), np.repeat(np.arange(len(words)), sizes), len(words))
+        owners, pairs = self.lexicon.pairs_of(words)
+        return self._table(pairs, owners, len(words))
 
     def _table(self, pairs: np.ndarray, owners: np.ndarray, rows: int) -> np.ndarray:
         """[rows, labels]: the counts of each pair, added to its owner's row."""

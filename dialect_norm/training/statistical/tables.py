@@ -1,6 +1,5 @@
 """Counting word pairs into a speller: its phrase table and its three language models."""
 
-import heapq
 from itertools import accumulate, chain
 
 import numpy as np
@@ -22,7 +21,7 @@ GROWTH = 4  # by how many characters a standard phrase may exceed the longest di
 
 def vocabulary_model(lexicon: TrainingLexicon) -> np.ndarray:
     """A character model of the standard language's commonest words. With none, it scores all forms alike."""
-    words = heapq.nlargest(VOCABULARY_WORDS, lexicon.vocabulary, key=lexicon.vocabulary.__getitem__)
+    words = lexicon.vocabulary.commonest(VOCABULARY_WORDS)
     return estimate_characters([START + word + END for word in words], VOCABULARY_ORDER)
 
 

@@ -21,8 +21,7 @@ from dialect_norm.models.tagger.features import (
     junction_features,
     word_features,
 )
-from dialect_norm.models.tagger.featurizer import batches_by_length
-from dialect_norm.models.tagger.layers import DialectVectors, likeness, padded, quantiles
+from dialect_norm.models.tagger.layers import DialectVectors, batches_by_length, likeness, padded, quantiles
 from dialect_norm.training.preparation.examples import Example, Pair
 
 LABEL_DROPOUT = 0.1

@@ -1,0 +1,17 @@
+"""A linear layer that multiplies with oneDNN, as torch's LSTM does."""
+
+import torch
+from torch import nn
+
+LEAST_ROWS = 1024  # oneDNN compiles a kernel for each new shape, which fewer rows do not repay
+_ONEDNN = getattr(torch.ops.mkldnn, "_linear_pointwise", None)
+
+
+class Linear(nn.Linear):
+    """In fp32 torch takes MKL, which leaves AVX-512 unused on AMD's processors and is then half as fast."""
+
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        large = input.numel() >= LEAST_ROWS * self.in_features
+        if _ONEDNN and large and input.is_cpu and torch.is_inference_mode_enabled():
+            return _ONEDNN(input, self.weight, self.bias, "none", [], "")
+        return super().forward(input)

@@ -1,0 +1,82 @@
+"""The words of a standard language with their frequencies, from wordfreq's lists and the user's own text."""
+
+import gzip
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+
+import msgpack
+import numpy as np
+
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.models.ranking.spans import HashIndex, Spans
+
+
+class Vocabulary(Mapping[str, float]):
+    """The Zipf frequency of each word. A word of both `text`, with its count, and the list has the higher one.
+
+    It keeps the words' hashes, in a fifth of the memory of a dict. Ask for many at once, with `zipf`.
+    """
+
+    def __init__(self, language: str | None, text: Mapping[str, int], size: str = "large") -> None:
+        self._path = word_list_path(language, size) if language else None
+        if language and not self._path:
+            raise DialectNormError(
+                f'the model needs a word list for "{language}", which wordfreq does not have.'
+            )
+        bands = [Spans.of(words).hashes for words in self._bands()]
+        zipf = np.repeat(9 - np.arange(len(bands)) / 100, [len(band) for band in bands])
+        self._listed = HashIndex(np.concatenate([np.zeros(0, np.uint64), *bands])), np.append(zipf, 0.0)
+        self._text = list(text)
+        counts = np.fromiter(text.values(), np.float64)
+        zipf = np.log10(counts * (1e9 / max(counts.sum(), 1e6)))
+        self._own = HashIndex(Spans.of(self._text).hashes), np.append(zipf, 0.0)
+
+    def zipf(self, hashes: np.ndarray) -> np.ndarray:
+        """0 for what is no word."""
+        listed, own = (zipf.take(index.find(hashes)) for index, zipf in (self._listed, self._own))
+        return np.maximum(listed, own)
+
+    def commonest(self, count: int) -> list[str]:
+        words = Spans.of(list(self))
+        return list(words[np.argsort(-self.zipf(words.hashes), kind="stable")[:count]])
+
+    def __getitem__(self, word: str) -> float:
+        if zipf := self.zipf(Spans.of([word]).hashes).item():
+            return float(zipf)
+        raise KeyError(word)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain(chain.from_iterable(self._bands()), self._unlisted())
+
+    def __len__(self) -> int:
+        return len(self._listed[1]) - 1 + len(self._unlisted())
+
+    def _unlisted(self) -> list[str]:
+        words = Spans.of(self._text)
+        return list(words[self._listed[0].find(words.hashes) < 0])
+
+    def _bands(self) -> Iterator[list[str]]:
+        """wordfreq's file has a header, and then a list of words for each centibel below a frequency of 1."""
+        if self._path:
+            with gzip.open(self._path) as file:
+                unpacker = msgpack.Unpacker(file)
+                count = unpacker.read_array_header()
+                unpacker.skip()
+                yield from (unpacker.unpack() for _ in range(count - 1))
+
+
+@cache
+def common_english() -> Vocabulary:
+    return Vocabulary("en", {}, "small")
+
+
+def word_list_path(language: str, size: str = "large") -> Path | None:
+    """wordfreq's list of that size, or else its small one. Importing wordfreq would take as long as reading it."""
+    package = find_spec("wordfreq")
+    if not (package and package.origin):
+        raise ModuleNotFoundError("No module named 'wordfreq'", name="wordfreq")
+    lists = {path.name: path for path in Path(package.origin).with_name("data").iterdir()}
+    return lists.get(f"{size}_{language}.msgpack.gz") or lists.get(f"small_{language}.msgpack.gz")
