@@ -9,6 +9,7 @@ from typing import Any
 
 LOGGER = logging.getLogger("dialect_norm")
 _collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
+_copied: ContextVar[list[str] | None] = ContextVar("copies of notices", default=None)
 
 
 def progress(items: Iterable[Any] | None, description: str, unit: str, total: float | None = None) -> Any:
@@ -32,6 +33,8 @@ def progress(items: Iterable[Any] | None, description: str, unit: str, total: fl
 
 def notice(message: str) -> None:
     """Tell the user something. It is a warning, so that Python shows it where logging is not set up."""
+    if (copies := _copied.get()) is not None:
+        copies.append(message)
     if (collected := _collected.get()) is None:
         LOGGER.warning(message)
     else:
@@ -47,6 +50,17 @@ def collected_notices() -> Iterator[list[str]]:
         yield notices
     finally:
         _collected.reset(token)
+
+
+@contextmanager
+def copied_notices() -> Iterator[list[str]]:
+    """Keep a copy of this thread's notices, which still reach the user."""
+    notices: list[str] = []
+    token = _copied.set(notices)
+    try:
+        yield notices
+    finally:
+        _copied.reset(token)
 
 
 def counted(number: int, noun: str) -> str:

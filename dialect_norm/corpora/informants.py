@@ -94,7 +94,11 @@ def informants(
 
 def _announce(left_out: Sequence[Exclusion]) -> None:
     for reason in sorted({row.reason for row in left_out}):
-        names = [f"{row.name} ({counted(row.words, 'word')})" for row in left_out if row.reason == reason]
+        names = [
+            row.name + f" ({counted(row.words, 'word')})" * bool(row.words)
+            for row in left_out
+            if row.reason == reason
+        ]
         notice(f"Left out ({reason}): {listing(names)}. Pass `everyone=True` to keep them.")
 
 

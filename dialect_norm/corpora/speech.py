@@ -10,6 +10,7 @@ from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold
 from dialect_norm.core.progress import notice
 from dialect_norm.core.result import Result
+from dialect_norm.corpora.informants import informants
 from dialect_norm.corpora.lines import Line
 from dialect_norm.formats import Document, ReadOptions, Segment, Source
 from dialect_norm.formats.pairs import word_pairs
@@ -59,9 +60,13 @@ def read_speech(
     return Corpus(layered + bare, found.origin, tuple(sorted(models)))
 
 
-def read_words(path: Path, options: ReadOptions, speaker: str | None = None) -> list[str]:
-    """The dialect words of a transcript, or of one speaker in it."""
-    corpus = read_speech(path, options)
+def read_words(
+    path: Path, options: ReadOptions, speaker: str | None = None, everyone: bool = False
+) -> list[str]:
+    """The dialect words of a transcript's informants, of `everyone` in it, or of one speaker."""
+    corpus = read_speech(path, options).utterances
+    if not (speaker or everyone):
+        corpus = informants(corpus)[0]
     speakers = list(dict.fromkeys(filter(None, (utterance.speaker for utterance in corpus))))
     if speaker and fold(speaker) not in map(fold, speakers):
         raise DialectNormError(

@@ -21,7 +21,7 @@ _STARTS = (
     r"source,target,pos,confidence,evidence,",
     r'<e c="[01]\.\d+[;"]',  # an induced .dix file
     r"id,speaker,dialect,standard,links\b|.*,p_standard_given_dialect,|# [^=/\n]*\.\w+:\S",  # align
-    r".*(,cluster,stability|cluster,feature,|,topic,topic_1|topic,rank,|method,items,|fact,values,)",
+    r".*(,cluster,stability|cluster,feature,|,topic,topic_1|topic,rank,|method,items,|left_out,words,|fact,values,)",
     r".*,((dimension|vector)_1|without_label|without_nearest|atlas_variant),|.*,score,words",
     r",(?P<site>[^,\n]*),.*\n(?P=site),0(\.0)?,",  # distances
     r"format,format_version,",  # a summary

@@ -3,9 +3,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
+from sklearn.metrics import silhouette_score
 
 from dialect_norm import Corpus
 from dialect_norm.core.errors import DialectNormError
@@ -67,9 +68,24 @@ def test_noise_is_not_stable():
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=2, max_size=12), st.data())
 def test_there_are_exactly_k_clusters_even_with_ties(values, data):
+    assume(len(set(values)) > 1)
     k, vectors = data.draw(st.integers(2, len(values))), points(values)
     assert set(cluster(vectors, k, rounds=2).labels) == set(range(1, k + 1))
     assert vectors.distances == pytest.approx(squareform(pdist(values)), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "values", [[0, 1, 2, 50, 51, 52], [0, 1, 20, 21, 50, 51], [0, 1, 9], [0, 0, 5, 5, 9]]
+)
+def test_the_number_with_the_best_silhouette_is_taken(values):
+    vectors = points([[value] for value in values])
+    scores = {
+        k: silhouette_score(vectors.values, cluster(vectors, k, 0).labels) for k in range(2, len(values))
+    }
+    found = cluster(vectors, rounds=0)
+    assert found.silhouettes == pytest.approx(scores) and found.k == max(scores, key=scores.get)
+    assert (f"Of 2 to {len(values) - 1} clusters, {found.k} have" in found.choice()) == (len(values) > 3)
+    assert not cluster(vectors, 2, rounds=0).choice()
 
 
 def test_too_few_speakers():

@@ -1,8 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
 from dialect_norm import Corpus, Utterance
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.facts import fact_values
 from dialect_norm.dialectometry import Survey
+from dialect_norm.dialectometry.similarity.agreement import place_mates
+from dialect_norm.dialectometry.variation.spatial import Neighbourhood
 
 
 @pytest.mark.parametrize(
@@ -58,3 +63,38 @@ def test_too_many_sites_are_refused():
 def test_numbers_in_names_sort_as_numbers():
     corpus = Corpus([Utterance(["a"], speaker=name) for name in ("S10", "s3", "S1", "S2")])
     assert Survey.of(corpus).names == ["S1", "S2", "s3", "S10"]
+
+
+def placed(*rows):
+    speech = (
+        Utterance(["sua"], ["suo"], speaker=f"s{n}", location=name, latitude=north, longitude=east)
+        for n, (name, north, east) in enumerate(rows)
+    )
+    return Corpus(list(speech))
+
+
+@pytest.mark.parametrize(
+    ("rows", "names"),
+    [
+        ([("Nes", 60.5, 9.0), ("Nes", 65.7, 12.0)], ["Nes (60.50N 9.00E)", "Nes (65.70N 12.00E)"]),
+        # Two farms of a parish are one place, unless another place lies between them.
+        ([("Nes", 60.0, 9.0), ("Nes", 60.3, 9.0), ("Ås", 60.4, 9.0), ("Nes", None, None)], ["Nes", "Ås"]),
+        (
+            [("Nes", -60.0, -9.0), ("Nes", -60.3, -9.0), ("Ås", -60.1, -9.0)],
+            ["Nes (60.00S 9.00W)", "Nes (60.30S 9.00W)", "Ås"],
+        ),
+    ],
+)
+def test_places_with_one_name(rows, names):
+    assert Survey.of(placed(*rows), "location").names == names
+
+
+def test_namesakes_are_apart_in_every_analysis():
+    corpus = placed(("Nes", 60.5, 9.0), ("Nes", 65.7, 12.0), ("Ås", 59.7, 10.8), ("Vik", 61.0, 6.6))
+    speakers = Survey.of(corpus)
+    assert len(Neighbourhood.of(speakers.sites, "").kilometres) == 4
+    assert place_mates([1, 1, 2, 2], speakers.sites) is None
+    assert len(set(fact_values(corpus.utterances, "place", "")[1])) == 4  # as search, align and lexicon ask
+    assert Survey.of(corpus, where="location=nes").names == ["s0", "s1"]
+    assert Survey.of(corpus, where="location=Nes (65.70N 12.00E)").names == ["s1"]
+    assert Survey.of(Corpus([replace(u, speaker="A") for u in corpus])).names[1] == "A (Nes (65.70N 12.00E))"

@@ -87,4 +87,5 @@ def clusters(
     outputs.write(continuum, table=lambda: project(vectors).table(), picture=lambda: project(vectors).map())
     if not paths:
         print(found.table(), end="\n\n")
-    print(f"{found.k} clusters on {vectors.name}.", found.overview(described), *findings, sep="\n")
+    print(f"{found.k} clusters on {vectors.name}. {found.choice()}".strip())
+    print(found.overview(described), *findings, sep="\n")

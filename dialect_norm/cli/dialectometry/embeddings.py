@@ -33,9 +33,10 @@ def embeddings(
 ) -> None:
     """Project a model's speaker vectors, map them as colours, and measure what they encode."""
     from dialect_norm.dialectometry import fact_effects, geography, project
+    from dialect_norm.dialectometry.counts.sites import has_points
     from dialect_norm.dialectometry.reporting.charts import scatter
     from dialect_norm.dialectometry.reporting.output import MAPPED, PICTURED, TABULAR
-    from dialect_norm.dialectometry.variation.spatial import has_places
+    from dialect_norm.dialectometry.variation.spatial import FEWEST_PLACES, has_places
 
     outputs, paths = run.outputs, output or ()
     outputs.check(MAPPED, *paths)
@@ -52,6 +53,8 @@ def embeddings(
     )
     if has_places(found.sites):
         print(geography(found))
+    elif has_points(found.sites):
+        notice(f"The correlation with geography takes speakers from {FEWEST_PLACES} places or more.")
     else:
         notice("For the correlation with geography, give the coordinates: the model's CORPUS, or --speakers.")
     if effects.rows:

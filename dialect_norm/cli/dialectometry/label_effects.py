@@ -26,7 +26,9 @@ def label_effects(
     outputs.check(TABULAR, output)
     normalizer = run.normalizer
     speech = select(run.corpus(corpus, normalize=False), run.where or ())
-    effects = dialectometry.label_effects(normalizer, speech, run.dialect, run.by, words)
+    effects = dialectometry.label_effects(
+        normalizer, speech, run.dialect, run.by, words, everyone=run.everyone
+    )
     table = effects.table()
     outputs.write(output, table=lambda: table)
     print(table._replace(rows=table.rows[:top]), effects, sep="\n\n")

@@ -38,6 +38,7 @@ def leave_out(
         unseen=unseen,
         method=method,
         settings=settings or (),
+        everyone=run.everyone,
     )
     table = found.table()
     outputs.write(*paths, table=found.table, picture=found.map)

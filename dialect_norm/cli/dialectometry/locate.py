@@ -53,7 +53,7 @@ def locate(
     # Beside a corpus, the options that pick a format, tiers and columns describe that.
     reading = run.reading if summarized else ReadOptions(encoding=run.encoding, keep=run.reading.keep)
     if input:
-        new = read_words(input, own_reading(input, reading), speaker)
+        new = read_words(input, own_reading(input, reading), speaker, run.everyone)
     elif text is None and (paths or not save):
         if sys.stdin.isatty():
             raise DialectNormError("no text to locate. Give INPUT or --text, or pipe a text in.")

@@ -88,7 +88,13 @@ class Analysis(options.ModelChoice):
 
         reading = None if corpus else self.reading  # a corpus has been read with the speakers' table already
         return label_embeddings(
-            self.normalizer, corpus, by=self.by, where=self.where or (), part=part, options=reading
+            self.normalizer,
+            corpus,
+            by=self.by,
+            where=self.where or (),
+            part=part,
+            options=reading,
+            everyone=self.everyone,
         )
 
 

@@ -33,6 +33,7 @@ class Survey:
     counts: sparse.csr_array  # [sites, pairs]
     utterances: list[list[Utterance]] | None = None  # of each site; a saved summary has none
     left_out: Sequence[Exclusion] = field(default=(), kw_only=True)
+    layer_models: Sequence[str] = field(default=(), kw_only=True)
     links: Aligned | None = field(default=None, kw_only=True)  # if a summary has stored them
 
     @classmethod
@@ -46,14 +47,27 @@ class Survey:
         spoken, left_out = [utterance for utterance in select(corpus, where) if utterance.dialect], []
         if not spoken:
             raise DialectNormError(f"{corpus.origin.name}: holds no words.")
+        unpicked = corpus.token_count - sum(len(u.dialect) for u in spoken)
         if not everyone:
             spoken, left_out = informants(corpus.utterances, spoken)
+        if unpicked:
+            conditions = where if isinstance(where, str) else " and ".join(where)
+            left_out.append(Exclusion("other speakers", unpicked, f"only {conditions} was asked for"))
         by, sites, groups = group_sites(spoken, by)
         if ungrouped := sum(len(u.dialect) for u in spoken) - sum(site.words for site in sites):
             left_out.append(Exclusion(f"speech with no {by.replace(', ', ' or ')}", ungrouped, "in no group"))
         written, counts = count_matrix(chain.from_iterable(map(word_pairs, group)) for group in groups)
         pairs, spelled = count_matrix([spelled_pair(*pair)] for pair in written)
-        return cls(corpus.origin, by, sites, pairs, counts @ spelled, groups, left_out=left_out)
+        return cls(
+            corpus.origin,
+            by,
+            sites,
+            pairs,
+            counts @ spelled,
+            groups,
+            left_out=left_out,
+            layer_models=corpus.layer_models,
+        )
 
     @property
     def names(self) -> list[str]:

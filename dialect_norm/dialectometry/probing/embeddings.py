@@ -10,6 +10,7 @@ from dialect_norm.core.corpus import Corpus, Origin, Utterance
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.facts import FIELDS
 from dialect_norm.core.progress import notice
+from dialect_norm.corpora.informants import informants
 from dialect_norm.dialectometry.counts.selection import select
 from dialect_norm.dialectometry.counts.sites import group_sites
 from dialect_norm.dialectometry.similarity.vectors import Vectors
@@ -29,6 +30,7 @@ def label_embeddings(
     where: str | Sequence[str] = (),
     part: str = "whole",
     options: ReadOptions | None = None,
+    everyone: bool = False,
 ) -> Vectors:
     """A vector for each label that the model was trained with, or the mean for each value of the fact `by`.
 
@@ -61,10 +63,21 @@ def label_embeddings(
     )
     stand_ins = Speakers(options).laid_over(stand_ins) if options else stand_ins
     finest = next(kind for kind in FIELDS if any(label.startswith(f"{kind}:") for label in trained))
-    by, sites, groups = group_sites(select(stand_ins, where).utterances, by or finest)
+    chosen = select(stand_ins, where).utterances
+    if not everyone:
+        chosen = _of_informants(chosen, corpus)
+    by, sites, groups = group_sites(chosen, by or finest)
     means = np.array([values[[int(member.id or 0) for member in group]].mean(axis=0) for group in groups])
     name = f"embeddings of {normalizer.name}" + f" ({part} part)" * (part != "whole")
     return Vectors(name, by, sites, means)
+
+
+def _of_informants(stand_ins: list[Utterance], corpus: Corpus | None) -> list[Utterance]:
+    """The corpus's speech tells who they are. Without any, their codes and roles do."""
+    if not (corpus and corpus.token_count):
+        return informants(stand_ins)[0]
+    gone = {u.speaker for u in corpus} - {u.speaker for u in informants(corpus.utterances)[0]}
+    return [u for u in stand_ins if not (u.speaker and u.speaker in gone)] or stand_ins
 
 
 def _described(labels: Sequence[str]) -> Utterance:

@@ -9,6 +9,7 @@ from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
 from dialect_norm.core.progress import notice, progress
+from dialect_norm.corpora.informants import informants
 from dialect_norm.dialectometry.counts.correspondences import EDGE, NOTHING
 from dialect_norm.dialectometry.counts.selection import sample
 from dialect_norm.dialectometry.counts.sites import group_sites
@@ -78,6 +79,8 @@ def label_effects(
     dialect: str | None = None,
     by: str | None = None,
     most_words: int = MOST_WORDS,
+    *,
+    everyone: bool = False,
 ) -> LabelEffects:
     """Normalize the speech with no label, and again with each speaker's own or with `dialect` for everyone."""
     labels = normalizer.info.labels
@@ -85,6 +88,8 @@ def label_effects(
         raise DialectNormError(
             f"{normalizer.name}: takes no dialect labels. Use a tagger or seq2seq model that has some."
         )
+    if not everyone:
+        corpus = corpus.with_utterances(informants(corpus.utterances)[0])
     given = labels.resolve(dialect) if dialect else None
     labelled = [utterance for utterance in corpus if given or labels.closest(utterance)]
     if not labelled:

@@ -11,6 +11,7 @@ from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold
 from dialect_norm.core.progress import notice, progress
+from dialect_norm.corpora.informants import informants
 from dialect_norm.dialectometry.counts.selection import sample
 from dialect_norm.dialectometry.counts.sites import Site, group_sites, located_rows, places_of
 from dialect_norm.dialectometry.counts.tables import Table
@@ -30,6 +31,7 @@ class LeftOut:
     sites: list[Site]
     accuracies: np.ndarray  # [sites, 3] in percent: on all places, without the nearest, without the farthest
     nearest: list[list[str]]
+    unseen: bool = False  # whether a place gave no training text itself
 
     def table(self) -> Table:
         cells = ([*row, "; ".join(names)] for row, names in zip(self.accuracies, self.nearest, strict=True))
@@ -45,7 +47,8 @@ class LeftOut:
         everything, near, far = self.accuracies.mean(axis=0)
         worse = (self.accuracies[:, 1] < self.accuracies[:, 2]).sum()
         return (
-            f"Mean word accuracy: {everything:.2f} trained on all, {near:.2f} without the {self.count} nearest, and "
+            f"Mean word accuracy: {everything:.2f} trained on all{' other places' * self.unseen}, "
+            f"{near:.2f} without the {self.count} nearest, and "
             f"{far:.2f} without the {self.count} farthest. The nearest matter more at {worse} of {len(self.sites)}."
         )
 
@@ -60,6 +63,7 @@ def leave_out(
     unseen: bool = False,
     method: str = "lookup",
     settings: Sequence[str] = (),
+    everyone: bool = False,
 ) -> LeftOut:
     """Train once on all places and twice for each target, and score on speech of the target that was held out.
 
@@ -70,6 +74,8 @@ def leave_out(
     layered = [utterance for utterance in corpus if utterance.standard]
     if not layered:
         raise DialectNormError(f"{corpus.origin.name}: has no standard layer to train on.")
+    if not everyone:
+        layered = informants(corpus.utterances, layered)[0]
     by, sites, groups = group_sites(
         layered, by or ("location" if any(u.location for u in layered) else "speaker")
     )
@@ -100,7 +106,7 @@ def leave_out(
         layers = [u.standard or [] for u in test], [u.dialect for u in test]
         accuracies.append([Accuracy().corpus_score(model(test).forms, *layers).value for model in models])
         nearest.append([sites[n].name for n in others[:count]])
-    return LeftOut(by, count, [sites[n] for n in chosen], np.array(accuracies), nearest)
+    return LeftOut(by, count, [sites[n] for n in chosen], np.array(accuracies), nearest, unseen)
 
 
 def _targets(sites: Sequence[Site], tests: Sequence[Corpus], targets: int | Sequence[str]) -> list[int]:

@@ -7,15 +7,18 @@ from functools import cached_property
 from html import escape
 from pathlib import Path
 
+import numpy as np
+
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import atomic_folder, write_file
-from dialect_norm.core.progress import notice, progress
+from dialect_norm.core.progress import copied_notices, counted, notice, progress
 from dialect_norm.dialectometry.counts.sites import has_points, places_of
 from dialect_norm.dialectometry.counts.survey import Survey
 from dialect_norm.dialectometry.counts.tables import Table
 from dialect_norm.dialectometry.reporting.charts import dendrogram, distance_plot, scatter, sweep_plot
 from dialect_norm.dialectometry.reporting.output import with_outlines, write_chart
 from dialect_norm.dialectometry.reporting.pages import Block, blocks_html, page
+from dialect_norm.dialectometry.reporting.provenance import omissions, provenance, without_advice
 from dialect_norm.dialectometry.reporting.vega import Chart
 from dialect_norm.dialectometry.similarity.clusters import Clusters, cluster
 from dialect_norm.dialectometry.similarity.explained import fact_effects, geography
@@ -81,12 +84,16 @@ def make_report(
     sweep: bool = True,
     outlines: Outlines | None = None,
     notes: Sequence[str] = (),
+    checked: float | None = None,
 ) -> SurveyReport:
-    """A section that the corpus cannot support says why, and the others go on. `notes` open the page."""
+    """A section that the corpus cannot support says why, and the others go on.
+
+    `notes` open the page: give it the notices of reading the corpus. `checked` is as `checked_share` gives it.
+    """
     survey.require_sites(max(k or 2, 2), f"a report with {k} clusters" if k else "a report")
     parts = _Sections(survey, k)
     makers: dict[str, Callable[[], Iterator[Named | str]]] = {
-        "Corpus": lambda: parts.corpus(notes),
+        "Corpus": lambda: parts.corpus(notes, checked),
         "Sounds": lambda: parts.features(False, SOUND_MAPS),
         "Words": lambda: parts.features(True, WORD_MAPS),
         "Clusters": parts.clustering,
@@ -94,16 +101,24 @@ def make_report(
         "Topics": lambda: parts.topics(sweep),
     }
     if embeddings:
-        makers["Embeddings"] = lambda: parts.continuum(embeddings, "embeddings")
+        makers["Embeddings"] = lambda: parts.embeddings(embeddings)
     report = SurveyReport(f"Dialects of {survey.origin.name}")
     for heading, maker in progress(makers.items(), "Analysing", "sections"):
         section = report.sections[heading] = []
         try:
-            for part in maker():
-                name, block = ("", part) if isinstance(part, str) else part
-                section.append((name, with_outlines(block, outlines)))
+            with copied_notices() as notices:
+                for part in maker():
+                    name, block = ("", part) if isinstance(part, str) else part
+                    section += [("", without_advice(told)) for told in notices]
+                    section.append((name, with_outlines(block, outlines)))
+                    notices.clear()
         except DialectNormError as error:
-            section.append(("", f"Left out: {str(error).partition('. ')[0].rstrip('.')}."))
+            cause = without_advice(str(error).removeprefix(f"{survey.origin.name}: "))
+            subject = "The corpus " * cause.startswith("has ")
+            what = "the rest of this section" if section else "this section"
+            section.append(
+                ("", f"Left out: {what}. {subject or cause[0].upper()}{cause[0 if subject else 1 :]}")
+            )
             notice(f"The section {heading} is not complete: {error}")
     return report
 
@@ -125,16 +140,20 @@ class _Sections:
     def mapped(self) -> bool:
         return has_points(self.survey.sites)
 
-    def corpus(self, notes: Sequence[str]) -> Iterator[Named | str]:
+    def corpus(self, notes: Sequence[str], checked: float | None) -> Iterator[Named | str]:
         sites, by = self.survey.sites, self.survey.by
         words = [site.words for site in sites]
         located = sum(site.located for site in sites)
-        yield f"{sum(words):,} words, grouped by {by} into {len(sites):,} sites. {located:,} have coordinates."
-        yield from notes
+        yield (
+            f"{sum(words):,} words, grouped by {by} into {len(sites):,} sites, {located:,} of them with coordinates."
+            + " The others are on no map, and in no measure of geography." * (0 < located < len(sites))
+        )
+        yield from provenance(self.survey, checked)
+        yield from omissions(self.survey, notes)
         yield "sites.csv", Table.of_sites(by, ["words"], ((site, [site.words]) for site in sites))
         yield "speech.svg", Map(Values(places_of(sites), words, "Words"), "Amount of speech")
         if any(areas := [site.area for site in sites]):
-            yield "areas.svg", Map(Categories(places_of(sites), areas, "Area"), "Traditional areas")
+            yield "areas.svg", Map(Categories(places_of(sites), areas, "Area"), "The speakers' areas")
 
     def features(self, whole_words: bool, maps: int) -> Iterator[Named | str]:
         found = discover(self.survey, 15 if whole_words else 30, whole_words)
@@ -142,7 +161,7 @@ class _Sections:
         yield (
             f"The {'forms of words' if whole_words else 'correspondences'} that pattern most strongly in space. "
             "The score is Moran's I, times the share of the variance that lies between places, "
-            "less for rare variants."
+            "less for rare variants. It ranks them, and is no test: with few places, chance gives some a score."
             + " In a context, # is a word edge and V a vowel. ∅ is a lost sound."
             * (not whole_words)
         )
@@ -152,11 +171,14 @@ class _Sections:
     def clustering(self) -> Iterator[Named | str]:
         clusters = self.clusters
         yield (
-            f"Ward's method on {self.profiles.name}, with no use of coordinates or areas. "
-            + f"{clusters.k} clusters have the best silhouette. " * (not self.k)
-            + "Stability is the overlap with a cluster's best match when the sites are resampled: "
-            "below 0.6, doubt the cluster."
-        )
+            f"Ward's method on {self.profiles.name}, which compares the sites by their language alone. "
+            + clusters.choice()
+        ).strip()
+        if np.isfinite(clusters.stability).any():
+            yield (
+                "Stability is the overlap with a cluster's best match when the sites are resampled: "
+                "below 0.6, doubt the cluster."
+            )
         yield from clusters.findings()
         yield "", clusters.overview(self.profiles)
         if self.mapped:
@@ -175,14 +197,26 @@ class _Sections:
         if has_places(vectors.sites):
             found = geography(vectors)
             yield str(found)
-            yield f"{name}-geography.svg", distance_plot(found, vectors.name)
+            if np.isfinite(found.pearson):
+                yield f"{name}-geography.svg", distance_plot(found, vectors.name)
         if (effects := fact_effects(vectors)).rows:
             yield "The share of the variance that each fact explains (adjusted R²), in all and in each component:"
             yield f"{name}-facts.csv", effects
 
+    def embeddings(self, vectors: Vectors) -> Iterator[Named | str]:
+        yield (
+            f"The {vectors.name}: {counted(len(vectors.sites), 'vector')}, by {vectors.by}. They come from the "
+            "model's training, and may stand for other speech than this corpus's."
+        )
+        yield from self.continuum(vectors, "embeddings")
+
     def topics(self, sweep: bool) -> Iterator[Named | str]:
-        topics = fit_topics(self.survey, min(self.clusters.k, COMPONENTS[-1]))
-        yield "NMF on the dialect words alone, with as many topics as there are clusters, up to ten."
+        try:
+            k, number = min(self.clusters.k, COMPONENTS[-1]), ", as many as there are clusters, up to ten"
+        except DialectNormError:
+            k, number = None, ""
+        topics = fit_topics(self.survey, k)
+        yield f"NMF on the dialect words alone, with {len(topics.components)} topics{number}."
         if found := topics.agreement():
             yield f"Dominant topics and areas: {found}"
         yield "topic-items.csv", topics.overview()

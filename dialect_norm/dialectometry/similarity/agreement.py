@@ -1,8 +1,8 @@
 """How well a grouping of the sites agrees with what is known about them."""
 
-import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from math import log
 from typing import Any, NamedTuple
 
 from dialect_norm.dialectometry.counts.sites import Site
@@ -22,17 +22,18 @@ class Agreement(NamedTuple):
 
 
 def agreement(groups: Sequence[int], known: Sequence[Any]) -> Agreement | None:
-    """None if fewer than two classes are known."""
+    """None if fewer than two classes are known, or if no two sites share one."""
     pairs = [(str(value), group) for value, group in zip(known, groups, strict=True) if value is not None]
     classes = len({value for value, _ in pairs})
-    if classes < 2:
+    if not 2 <= classes < len(pairs):
         return None
-    from sklearn.metrics import adjusted_rand_score, v_measure_score
-
-    sides = list(zip(*pairs, strict=True))
-    # A class of one is usual here, and scikit-learn takes many of them for a sign of a regression target.
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        return Agreement(v_measure_score(*sides), adjusted_rand_score(*sides), len(pairs), classes)
+    # Both follow from three tallies. scikit-learn takes longer to load than a report takes to cluster.
+    tallies = [Counter(keys) for keys in (pairs, *zip(*pairs, strict=True))]
+    joint, first, second = (-sum(n * log(n / len(pairs)) for n in tally.values()) for tally in tallies)
+    both, ours, theirs = (_pairs(tally.elements()) for tally in tallies)
+    chance = ours * theirs / _pairs(None for _ in pairs)
+    rand = (both - chance) / ((ours + theirs) / 2 - chance)
+    return Agreement(max(0.0, 2 - 2 * joint / (first + second)), rand, len(pairs), classes)
 
 
 def place_mates(groups: Sequence[int], sites: Sequence[Site]) -> tuple[float, float] | None:

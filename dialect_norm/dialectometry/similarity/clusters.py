@@ -1,11 +1,11 @@
 """Ward's clustering of the sites, how stable it is, and what sets each cluster apart."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.progress import progress
 from dialect_norm.dialectometry.counts.sites import places_of, site_values
 from dialect_norm.dialectometry.counts.tables import Table
@@ -15,7 +15,8 @@ from dialect_norm.dialectometry.similarity.vectors import Vectors
 from dialect_norm.maps import Categories, Map
 
 ROUNDS = 100
-USUAL_SIZES = range(3, 11)  # the numbers of clusters that are tried when none is given
+NO_STRUCTURE = 0.01  # a silhouette; real dialects have about 0.1, as the profiles have thousands of dimensions
+USUAL_SIZES = range(2, 11)  # the numbers of clusters that are tried when none is given
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +31,16 @@ class Clusters:
     labels: list[int]
     stability: np.ndarray  # of each cluster: its mean Jaccard overlap with its best match in a resample
     site_stability: np.ndarray  # of each site: how often it was in that match
+    silhouettes: dict[int, float] = field(
+        default_factory=dict
+    )  # of each number that was tried, if none was given
 
     @property
     def k(self) -> int:
         return len(self.stability)
 
     def agreement(self, fact: str | None = None) -> Agreement | None:
-        """With the dialect areas, or with another fact. None if fewer than two of its values are known."""
+        """With the dialect areas, or with another fact. None if it cannot be measured."""
         sites = self.vectors.sites
         return agreement(self.labels, site_values(sites, fact) if fact else [site.area for site in sites])
 
@@ -78,19 +82,35 @@ class Clusters:
         rows = []
         for label, stability in enumerate(self.stability, 1):
             sites = [site for site, own in zip(self.vectors.sites, self.labels, strict=True) if own == label]
-            areas = Counter(site.area for site in sites if site.area).most_common(1)
+            areas = Counter(site.area for site in sites if site.area)
+            main = [f"{area} ({n})" for area, n in sorted(areas.items()) if n == max(areas.values())]
             named = "; ".join(row[1] for row in features if row[0] == label)
-            rows.append([label, len(sites), stability, "".join(f"{area} ({n})" for area, n in areas), named])
+            rows.append([label, len(sites), stability, listing(main, 3), named])
         return Table.of(["cluster", "sites", "stability", "main_area", "features"], rows)
+
+    def choice(self) -> str:
+        """How the number of clusters came about, or nothing if it was given."""
+        if not self.silhouettes:
+            return ""
+        if len(self.silhouettes) == 1:
+            return f"With {len(self.labels)} sites, {self.k} is the only number of clusters that was tried."
+        tried = f"{min(self.silhouettes)} to {max(self.silhouettes)}"
+        if self.silhouettes[self.k] < NO_STRUCTURE:
+            return f"Of {tried} clusters, none has a silhouette of {NO_STRUCTURE} or more. These are arbitrary."
+        return f"Of {tried} clusters, {self.k} have the best silhouette ({self.silhouettes[self.k]:.2f})."
 
     def findings(self, fact: str | None = None) -> list[str]:
         """The agreement with what is known, in sentences."""
         lines = []
         if found := self.agreement(fact):
             lines.append(f"Agreement with {fact or 'area'}: {found}")
+        elif fact:
+            lines.append(f"Agreement with {fact} takes two of its values, and two sites that share one.")
         if mates := self.place_mates():
+            known = "" if all(site.location for site in self.vectors.sites) else " that have a location"
             lines.append(
-                f"Two sites of one location share a cluster {mates[0]:.1%} of the time, and any two {mates[1]:.1%}."
+                f"Two sites of one location share a cluster {mates[0]:.1%} of the time, and any two{known} "
+                f"{mates[1]:.1%}."
             )
         return lines
 
@@ -103,18 +123,21 @@ class Clusters:
 
 
 def cluster(vectors: Vectors, k: int | None = None, rounds: int = ROUNDS) -> Clusters:
-    """Without `k`, take the number from 3 to 10 with the best silhouette. `rounds` resample the sites."""
+    """Without `k`, take the number from 2 to 10 with the best silhouette. `rounds` resample the sites."""
     size, least = len(vectors.sites), max(k or 2, 2)
     if k is not None and k < 2:
         raise DialectNormError("there must be two clusters or more.")
     if size < least:
         raise DialectNormError(
-            f"{least} clusters take {least} or more rows to compare, and grouping by {vectors.by} gives {size}."
+            f"{least} clusters take {least} or more rows to compare, and there are {vectors.name} of {size}."
         )
+    vectors.require_differences("clustering")
     tree = _ward(vectors.distances)
-    k = k or _best_size(tree, vectors.distances)
-    labels = _cut(tree, k)
-    return Clusters(vectors, tree, (labels + 1).tolist(), *_bootstrap(vectors.distances, labels, rounds))
+    sizes = [] if k else [n for n in USUAL_SIZES if n < max(size, 3)]
+    silhouettes = {n: _silhouette(vectors.distances, _cut(tree, n)) for n in sizes}
+    labels = _cut(tree, k or max(sizes, key=lambda n: round(silhouettes[n], 9)))
+    stabilities = _bootstrap(vectors.distances, labels, rounds)
+    return Clusters(vectors, tree, (labels + 1).tolist(), *stabilities, silhouettes)
 
 
 def _ward(distances: np.ndarray) -> np.ndarray:
@@ -135,13 +158,13 @@ def _cut(tree: np.ndarray, k: int) -> np.ndarray:
     return np.asarray(np.argsort(order)[labels - 1])
 
 
-def _best_size(tree: np.ndarray, distances: np.ndarray) -> int:
-    from sklearn.metrics import silhouette_score
-
-    sizes = [k for k in USUAL_SIZES if 2 * k <= len(distances)]
-    return max(
-        sizes, key=lambda k: silhouette_score(distances, _cut(tree, k), metric="precomputed"), default=2
-    )
+def _silhouette(distances: np.ndarray, labels: np.ndarray) -> float:
+    """Rousseeuw's mean width. A site that is alone in its cluster has 0."""
+    members = labels[:, None] == np.arange(labels.max() + 1)
+    sums, sizes = distances @ members, members.sum(axis=0)
+    own = sums[members] / np.maximum(sizes[labels] - 1, 1)
+    other = np.where(members, np.inf, sums / sizes).min(axis=1)
+    return float(np.mean((other - own) / np.maximum(np.maximum(own, other), 1e-30) * (sizes[labels] > 1)))
 
 
 def _bootstrap(distances: np.ndarray, labels: np.ndarray, rounds: int) -> tuple[np.ndarray, np.ndarray]:

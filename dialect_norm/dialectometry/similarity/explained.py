@@ -9,8 +9,8 @@ import numpy as np
 from dialect_norm.dialectometry.counts.sites import Site, places_of, site_values
 from dialect_norm.dialectometry.counts.tables import Table
 from dialect_norm.dialectometry.similarity.projection import DIMENSIONS, correlation, principal_components
-from dialect_norm.dialectometry.similarity.vectors import Vectors
-from dialect_norm.dialectometry.variation.spatial import permutation_p, place_names
+from dialect_norm.dialectometry.similarity.vectors import ROUNDING, Vectors
+from dialect_norm.dialectometry.variation.spatial import Neighbourhood, permutation_p, place_names
 from dialect_norm.formats.parsing.numbers import to_number
 from dialect_norm.maps import coordinates, distances
 
@@ -27,7 +27,7 @@ class Geography:
     distances: np.ndarray
     pearson: float
     log_pearson: float  # with the logarithm of the kilometres, as dialects differ fastest at short range
-    p_value: float  # Mantel's test
+    p_value: float  # Mantel's test, which shuffles whole places
     sites: Sequence[Site]
     pairs: np.ndarray  # [pairs, 2], as numbers of `sites`
 
@@ -37,6 +37,8 @@ class Geography:
         return [s.name + f" ({s.location})" * bool(s.location and s.location not in s.name) for s in both]
 
     def __str__(self) -> str:
+        if np.isnan(self.pearson):
+            return "There is no correlation with geography to measure: the distances do not vary."
         return (
             f"Correlation with geographic distance: r = {self.pearson:.2f}, and {self.log_pearson:.2f} with its "
             f"logarithm ({len(self.kilometres):,} pairs, Mantel p = {self.p_value:.3f})."
@@ -51,15 +53,20 @@ def geography(vectors: Vectors) -> Geography:
     kilometres, apart = distances(coordinates(places_of(sites))), vectors.distances[np.ix_(rows, rows)]
     locations = np.unique(names, return_inverse=True)[1][rows]
     paired = np.triu((kilometres > 0) & (locations[:, None] != locations))
-    chance = np.random.default_rng(0)
-    sample = np.sort(chance.permutation(len(rows))[:MOST_SITES])
-    first, second = np.nonzero(paired[np.ix_(sample, sample)])
-    tested = kilometres[sample[first], sample[second]]
-    orders = [sample, *(chance.permutation(sample) for _ in range(PERMUTATIONS))]
-    p_value = permutation_p([correlation(apart[order[first], order[second]], tested) for order in orders])
+    p_value = _mantel(Neighbourhood.of(sites, ""), apart)
     kilometres, apart = kilometres[paired], apart[paired]
     pearsons = correlation(apart, kilometres), correlation(apart, np.log(kilometres))
     return Geography(kilometres, apart, *pearsons, p_value, sites, np.argwhere(paired))
+
+
+def _mantel(around: Neighbourhood, apart: np.ndarray) -> float:
+    """On the mean distances between places. Shuffling single speakers would take each for a place of their own."""
+    means, chance = around.means(around.means(apart).T), np.random.default_rng(0)
+    sample = np.sort(chance.permutation(len(means))[:MOST_SITES])
+    first, second = np.triu_indices(len(sample), 1)
+    tested = around.kilometres[sample[first], sample[second]]
+    orders = [sample, *(chance.permutation(sample) for _ in range(PERMUTATIONS))]
+    return permutation_p([correlation(means[order[first], order[second]], tested) for order in orders])
 
 
 def fact_effects(vectors: Vectors, facts: Sequence[str] = ()) -> Table:
@@ -73,7 +80,10 @@ def fact_effects(vectors: Vectors, facts: Sequence[str] = ()) -> Table:
     columns = {name: site_values(sites, name) for name in facts or own}
     if not facts:
         columns |= {name: [getattr(site, name) for site in sites] for name in ("latitude", "longitude")}
-    components = principal_components(vectors.values)[0]
+    components, rotated = principal_components(vectors.values)[0], vectors.values
+    if columns and rotated.shape[1] > len(sites):
+        # Rotating the rows into as many dimensions as there are rows changes no share, and shortens each shuffle.
+        rotated = np.asarray(np.linalg.qr(rotated.T, mode="r")).T
     areas = [site.area for site in sites]
     rows: list[list[Any]] = []
     for name, values in columns.items():
@@ -82,10 +92,9 @@ def fact_effects(vectors: Vectors, facts: Sequence[str] = ()) -> Table:
         design = _design(kept)
         if len(set(kept)) < 2 or design.shape[1] > len(known) - 2:
             continue
-        data, basis = vectors.values[known] - vectors.values[known].mean(axis=0), _basis(design)
-        if data.shape[1] > len(data):
-            # Rotating the rows into as many dimensions as there are rows changes no share, and shortens each shuffle.
-            data = np.asarray(np.linalg.qr(data.T, mode="r")).T
+        data, basis = rotated[known] - rotated[known].mean(axis=0), _basis(design)
+        if np.abs(data).max() <= ROUNDING * np.abs(rotated).max():
+            continue
         chance = np.random.default_rng(0)
         shuffled = [basis, *(chance.permutation(basis) for _ in range(PERMUTATIONS))]
         area = _design([str(areas[n]) for n in known], quantity=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.dialectometry.counts.items import ngrams
 from dialect_norm.dialectometry.counts.sites import Site, places_of
 from dialect_norm.dialectometry.counts.summary import load_summary
@@ -19,7 +19,7 @@ from dialect_norm.text.variants import variant_spelling
 from dialect_norm.text.words import split_words
 
 MOST_WORDS, MOST_TRIGRAMS = 20_000, 4000
-FEWEST = 2  # occurrences of a pair; one that is said once tells of a subject as often as of a place
+FEWEST = 2  # occurrences; a word that is said once tells of a subject as often as of a place
 SMOOTHING = 0.5  # the weight of the average place in each place's frequencies
 TRIGRAM_WEIGHT = 0.3
 # A small corpus lacks most words even of its own language, but has most of their trigrams.
@@ -62,8 +62,14 @@ class Likeness:
         area = f", in the area {self.sites[0].area}" if self.sites[0].area and self.by != "area" else ""
         is_foreign = 2 * self.known < self.words and self.familiar < LEAST_FAMILIAR
         doubt = " That is few: it may be another language or spelling." * is_foreign
+        tied = [
+            site.name
+            for site, score in zip(self.sites, self.scores, strict=True)
+            if self.scores[0] - score < 1e-6
+        ]
+        verdict = f"Equally like {listing(tied, 5)}" if tied[1:] else f"Most like {tied[0]}{area}"
         return (
-            f"Most like {self.sites[0].name}{area}. The corpus has {self.known:,} of the text's {self.words:,} "
+            f"{verdict}. The corpus has {self.known:,} of the text's {self.words:,} "
             f"different words more than once.{doubt}"
         )
 
@@ -74,13 +80,14 @@ class Locator:
     def __init__(self, survey: Survey) -> None:
         survey.require_sites(2, "locating a text")
         self.by, self.sites = survey.by, survey.sites
-        repeated = np.flatnonzero(survey.counts.sum(axis=0) >= FEWEST)
-        words, of_pair = count_matrix(survey.pairs[n][0].split() for n in repeated)
-        if not words:
+        said, counts = survey.words
+        repeated = np.flatnonzero(counts.sum(axis=0) >= FEWEST)
+        if not len(repeated):
             raise DialectNormError(
                 f"{survey.origin.name}: no word occurs twice, so there is nothing to go by."
             )
-        counts = survey.counts[:, repeated] @ of_pair
+        words, counts = [said[n] for n in repeated], counts[:, repeated]
+        self._repeated = set(words)
         trigrams, of_word = count_matrix(ngrams(word, 3) for word in words)
         self._words, word_ratios = _log_ratios(words, counts, MOST_WORDS, 0)
         self._trigrams, ratios = _log_ratios(trigrams, counts @ of_word, MOST_TRIGRAMS, len(self._words))
@@ -114,8 +121,8 @@ class Locator:
         order = np.argsort(-scores, kind="stable").tolist()
         best = np.argsort(-votes, axis=0, kind="stable")[:EVIDENCE].T.tolist()
         evidence = [[words[n] for n in best[site] if votes[n, site] > 0] for site in order]
-        known = sum(word in self._words for word in words)
-        familiar = (len(columns) - known) / sum(len(ngrams(word, 3)) for word in words)
+        known, listed = (sum(word in among for word in words) for among in (self._repeated, self._words))
+        familiar = (len(columns) - listed) / sum(len(ngrams(word, 3)) for word in words)
         sites = [self.sites[n] for n in order]
         return Likeness(self.by, sites, scores[order].tolist(), evidence, len(words), known, familiar)
 

@@ -11,7 +11,7 @@ from dialect_norm.core.progress import notice
 from dialect_norm.dialectometry.counts.correspondences import EDGE, NOTHING, variable_totals
 from dialect_norm.dialectometry.counts.items import count_items
 from dialect_norm.dialectometry.counts.survey import Survey, commonest
-from dialect_norm.dialectometry.similarity.vectors import Vectors, unit_rows
+from dialect_norm.dialectometry.similarity.vectors import ROUNDING, Vectors, unit_rows
 
 MOST_FEATURES = 3000  # of each of the two kinds
 PRIOR = 2  # occurrences at the corpus's rate that every site is lent, so that silence counts as ordinary
@@ -56,12 +56,15 @@ def profiles(survey: Survey, on: str | None = None) -> Profiles:
         )
         # The square root evens out the noise of common and rare variants.
         shares = np.sqrt((said + PRIOR * usual[kept].astype(np.float32)) / (chances + PRIOR))
-        parts.append((unit_rows(shares - shares.mean(axis=0)) * np.float32(weight**0.5), said, chances))
+        leanings = shares - shares.mean(axis=0, dtype=float).astype(np.float32)
+        leanings[np.abs(leanings) < ROUNDING] = 0  # or a site that is just average would get a direction
+        parts.append((unit_rows(leanings) * np.float32(weight**0.5), said, chances))
         features += [name(*keys[n]) for n in kept]
     if not features:
-        raise DialectNormError(
-            f"{survey.origin.name}: every word has one form, so the speakers do not differ."
+        fault = (
+            "every standard word has one form" if on == "correspondences" else "has too few different words"
         )
+        raise DialectNormError(f"{survey.origin.name}: {fault}, so there are no variants to compare.")
     values, said, chances = map(np.hstack, zip(*parts, strict=True))
     return Profiles(on, survey.by, [survey.sites[n] for n in heard], values, features, said, chances)
 

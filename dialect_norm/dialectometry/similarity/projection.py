@@ -7,12 +7,14 @@ import numpy as np
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.dialectometry.counts.sites import located_rows, place_of
 from dialect_norm.dialectometry.counts.tables import Table
-from dialect_norm.dialectometry.similarity.vectors import Vectors
+from dialect_norm.dialectometry.similarity.svd import main_directions
+from dialect_norm.dialectometry.similarity.vectors import ROUNDING, Vectors
 from dialect_norm.maps import Colours, Map
 
 METHODS = {"pca": "PCA", "mds": "MDS", "tsne": "t-SNE"}
 DIMENSIONS = 3
-FEWEST_SITES = 3
+FEWEST_SITES, FEWEST_FOR_TSNE = 3, 5
+MOST_STRETCH = 4  # how much more a narrow dimension may be stretched into a colour than the widest is
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +37,14 @@ class Projection:
 
     @property
     def rgb(self) -> np.ndarray:
-        """Each dimension stretched from 0 to 1, with the outermost 2% at the ends so that no outlier sets the scale."""
+        """Each dimension from 0 to 1, with the outermost 2% at the ends so that no outlier sets the scale.
+
+        A dimension in which the sites hardly differ stays near 0.5.
+        """
         low, high = np.percentile(self.points, [2, 98], axis=0)
-        flat = high - low <= 1e-6 * (high - low).max()
-        return np.where(flat, 0.5, np.clip((self.points - low) / np.where(flat, 1, high - low), 0, 1))
+        widest = max((high - low).max(), np.ptp(self.points, axis=0).max() / MOST_STRETCH)
+        spans = np.maximum(high - low, widest / MOST_STRETCH)
+        return np.asarray(np.clip(0.5 + (self.points - (low + high) / 2) / spans, 0, 1))
 
     def table(self) -> Table:
         names = [*(f"dimension_{n + 1}" for n in range(DIMENSIONS)), "red", "green", "blue"]
@@ -59,50 +65,65 @@ class Projection:
             if self.explained
             else ""
         )
+        if np.isnan(self.fit):
+            return f"{variance}All the sites are equally far apart."
         return f"{variance}Distances in three dimensions correlate with the full ones at r = {self.fit:.2f}."
 
 
 def project(vectors: Vectors, method: str = "pca") -> Projection:
     """`mds` minimizes stress, since classical scaling of these distances is PCA. It and `tsne` start from PCA."""
     from scipy.spatial.distance import pdist, squareform
-    from sklearn.manifold import TSNE, smacof
 
     method, size = method.lower().replace("-", ""), len(vectors.sites)
     if method not in METHODS:
         raise DialectNormError(f'no projection "{method}". The choices are: {", ".join(METHODS)}.')
-    if size < FEWEST_SITES or not vectors.distances.any():
+    if size < FEWEST_SITES:
+        raise DialectNormError(f"a projection takes {FEWEST_SITES} or more rows, not {size}.")
+    if method == "tsne" and size < FEWEST_FOR_TSNE:
         raise DialectNormError(
-            f"a projection takes {FEWEST_SITES} or more rows that differ, and there are {size}."
+            f"t-SNE takes {FEWEST_FOR_TSNE} or more rows, not {size}. PCA shows so few exactly."
+        )
+    vectors.require_differences("a projection")
+    apart = squareform(vectors.distances, checks=False)
+    if size > DIMENSIONS + 1 and is_constant(apart):
+        raise DialectNormError(
+            f"all {size:,} rows are equally far apart, so a projection would be arbitrary."
         )
     points, explained = principal_components(vectors.values)
     if method == "mds":
-        points = smacof(vectors.distances, n_components=DIMENSIONS, init=points, n_init=1, eps=1e-6)[0]
+        from sklearn.manifold import smacof
+
+        # Its test of convergence is not free of scale.
+        scale = apart.mean()
+        settings = {"n_components": DIMENSIONS, "init": points / scale, "n_init": 1, "eps": 1e-6}
+        points = scale * smacof(vectors.distances / scale, **settings)[0]
     elif method == "tsne":
-        start = points / points[:, 0].std() * 1e-4
-        perplexity = min(30, max(1, (size - 1) / 3))
-        # scikit-learn's least learning rate, 50, is for thousands of points, and scatters a hundred.
-        settings = {"perplexity": perplexity, "learning_rate": max(size / 48, 1), "init": start}
-        points = TSNE(DIMENSIONS, metric="precomputed", random_state=0, **settings).fit_transform(
-            vectors.distances
-        )
+        from dialect_norm.dialectometry.similarity.tsne import tsne
+
+        points = tsne(vectors.distances, points)
     if method != "pca":
         points = principal_components(points)[0]  # their axes are arbitrary, so the widest comes first
-    fit = correlation(pdist(points), squareform(vectors.distances, checks=False))
+    fit = correlation(pdist(points), apart)
+    if method == "tsne" and not (fit > 0 and points.std() > 1e-3):
+        raise DialectNormError("t-SNE finds no layout that follows these rows' distances. PCA gives one.")
     return Projection(vectors, method, points, explained if method == "pca" else None, fit)
 
 
 def principal_components(values: np.ndarray) -> tuple[np.ndarray, list[float]]:
     """The first three, with their shares of the variance. Those that the data lacks are zero."""
-    from sklearn.decomposition import PCA
+    centred = values - values.mean(axis=0, dtype=float)
+    left, sizes, _ = main_directions(centred, DIMENSIONS)
+    return left * sizes, (sizes**2 / ((centred**2).sum() or 1)).tolist()
 
-    pca = PCA(min(DIMENSIONS, len(values) - 1, values.shape[1]), random_state=0)
-    points = pca.fit_transform(values.astype(float))
-    missing = DIMENSIONS - points.shape[1]
-    return np.pad(points, ((0, 0), (0, missing))), pca.explained_variance_ratio_.tolist() + [0.0] * missing
+
+def is_constant(values: np.ndarray) -> bool:
+    """But for rounding."""
+    return bool(np.ptp(values) <= ROUNDING * np.abs(values).max())
 
 
 def correlation(first: np.ndarray, second: np.ndarray) -> float:
     """Pearson's, and NaN if a side is constant."""
+    if is_constant(first) or is_constant(second):
+        return float("nan")
     first, second = first - first.mean(), second - second.mean()
-    scale = np.linalg.norm(first) * np.linalg.norm(second)
-    return float(first @ second / scale) if scale else float("nan")
+    return float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second)))

@@ -5,8 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from dialect_norm.core.errors import DialectNormError
 from dialect_norm.dialectometry.counts.sites import Site
 from dialect_norm.dialectometry.counts.tables import Table
+
+ROUNDING = 1e-6  # float32 numbers that differ by less than this share of their size are equal
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,12 @@ class Vectors:
         lengths = products.diagonal()
         upper = np.triu(np.sqrt(np.maximum(lengths[:, None] + lengths - 2 * products, 0)), 1)
         return np.asarray(upper + upper.T)
+
+    def require_differences(self, purpose: str) -> None:
+        if not np.isfinite(self.values).all():
+            raise DialectNormError(f"{purpose} takes numbers, and the {self.name} are not all finite.")
+        if np.ptp(self.values, axis=0).max() <= ROUNDING * np.abs(self.values).max():
+            raise DialectNormError(f"{purpose} takes rows that differ, and all have the same {self.name}.")
 
     def table(self) -> Table:
         names = [f"vector_{n + 1}" for n in range(self.values.shape[1])]

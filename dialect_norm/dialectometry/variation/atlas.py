@@ -11,6 +11,7 @@ from rapidfuzz.distance import Indel
 from dialect_norm.alignment.characters.sounds import VOWEL, sound_class
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold
+from dialect_norm.core.progress import counted
 from dialect_norm.dialectometry.counts.correspondences import NOTHING
 from dialect_norm.dialectometry.counts.sites import places_of
 from dialect_norm.dialectometry.counts.tables import Table
@@ -77,10 +78,11 @@ class AtlasAgreement:
         return Map(ours, f"Corpus and atlas on {self.variants.title}", str(self), under=self.atlas)
 
     def __str__(self) -> str:
+        kappa = "" if np.isnan(self.kappa) else f"kappa {self.kappa:.2f}, "
         return (
-            f"The commonest variant is the atlas's at {self.agreement:.0%} of {len(self.compared)} sites, against "
-            f"{self.chance:.0%} by chance (kappa {self.kappa:.2f}, p = {self.p_value:.3f}). "
-            f"Of single occurrences, {self.occurrence_agreement:.0%} agree; {self.counts[:, -1].sum():,} of "
+            f"The commonest variant is the atlas's at {self.agreement:.0%} of {counted(len(self.compared), 'site')}, "
+            f"against {self.chance:.0%} by chance ({kappa}p = {self.p_value:.3f}). "
+            f"Of their matched occurrences, {self.occurrence_agreement:.0%} agree; {self.counts[:, -1].sum():,} of "
             f"{self.counts.sum():,} match no variant of the atlas."
         )
 

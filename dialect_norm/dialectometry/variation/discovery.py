@@ -98,8 +98,10 @@ def discover(survey: Survey, top: int = 30, whole_words: bool = False) -> Discov
         figures = [number.item() for number in numbers]
         features.append(Feature._make([standard, context, variant or NOTHING, *figures, examples]))
     if not features:
+        spread = "" if whole_words else f", in {FEWEST_WORDS} words or more,"
         raise DialectNormError(
-            f"{survey.origin.name}: no variant patterns in space, among those said {FEWEST_TOKENS} times or more. "
+            f"{survey.origin.name}: no {'form of a word' if whole_words else 'change of letters'} patterns in "
+            f"space, among those that are said {FEWEST_TOKENS} times or more{spread} and could be at half the places. "
             "It takes more speech, or more places."
         )
     return Discovery(survey, features, whole_words)

@@ -12,6 +12,8 @@ from dialect_norm.formats.parsing.decoding import line_end, split_end, split_lin
 _TIER = re.compile(r"([*%])([^\s:]+):")
 _BULLET = re.compile(r"\x15[^\x15]*\x15|[•·]\d+_\d+[•·]")
 _TIMES = re.compile(r"(\d{1,10})_(\d{1,10})-?.$")
+_PARTICIPANTS = re.compile(r"^@Participants:(.*(?:\n[ \t].*)*)", re.MULTILINE)
+_ID = re.compile(r"^@ID:(?:[^|\n]*\|){2}([^|\n]+)\|(?:[^|\n]*\|){4}([^|\n]+)\|", re.MULTILINE)
 _OUR_TIER = re.compile(r"@Comment:\s*%(\S+) by ")
 
 
@@ -31,13 +33,14 @@ class ChatFile(Document):
         self._utterances = self._parse()
         self._names = {name: None for utterance in self._utterances for name in utterance.dependent}
         self._tier = self._choose()
-        speakers = self._speakers()
+        speakers, roles = self._speakers(), _roles(text)
         segments = []
         for number, utterance in enumerate(self._utterances, 1):
             main = self._text(utterance.main)
             if utterance.speaker not in speakers or not (speech := _without_bullets(main)):
                 continue
             segment = Segment(f"utterance {number}", [speech], False, (utterance,), None, utterance.speaker)
+            segment.facts = {"role": roles[utterance.speaker]} if utterance.speaker in roles else None
             if times := [found for bullet in _BULLET.findall(main) if (found := _TIMES.search(bullet))]:
                 segment.start, segment.end = int(times[0][1]) / 1000, int(times[-1][2]) / 1000
             if self._tier:
@@ -130,6 +133,12 @@ class ChatFile(Document):
             first = self._utterances[0].main[0]
             lines[first] = self._comment + lines[first]
         return self._encode(lines)
+
+
+def _roles(text: str) -> dict[str, str]:
+    """Each of `@Participants` is a code, perhaps a name, and a role. `@ID` has the code and the role too."""
+    entries = (entry.split() for listed in _PARTICIPANTS.findall(text) for entry in listed.split(","))
+    return {words[0]: words[-1] for words in entries if words[1:]} | dict(_ID.findall(text))
 
 
 def _without_bullets(text: str) -> str:
