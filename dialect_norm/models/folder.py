@@ -45,7 +45,7 @@ class ModelInfo:
     trigrams: list[str] = field(default_factory=list)  # the common ones of its training text
     nouns: dict[str, float] = field(
         default_factory=dict
-    )  # the weights of `text.nouns`, if nouns have capitals
+    )  # the weights of `text.noun_model`, if nouns have capitals
     text_forms: dict[str, str] = field(default_factory=dict)  # the table of `text.text_forms`
     outside_scores: list[dict[str, Any]] = field(default_factory=list)  # on running text of other corpora
 

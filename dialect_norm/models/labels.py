@@ -52,6 +52,11 @@ class DialectLabels:
         """The trained labels without the hidden ones."""
         return {label: coarser for label, coarser in self.trained.items() if not label.startswith(SOURCE)}
 
+    @property
+    def all(self) -> list[str]:
+        """The full labels, and then the hidden ones."""
+        return list(dict.fromkeys([*self.members, *self.trained]))
+
     def closest(self, utterance: Utterance) -> str | None:
         """The finest label of the utterance that the model knows, short of its language."""
         known = (label for label in labels_of(utterance) if label in self.members)

@@ -8,9 +8,11 @@ import shutil
 from pathlib import Path
 
 from dialect_norm.models.folder import ModelInfo
+from dialect_norm.text import noun_model, text_forms
 
 TASK = "text2text-generation"
 STANDALONE = Path(__file__).parent / "seq2seq" / "standalone"
+SHARED = {"noun_model": noun_model.__file__, "text_forms": text_forms.__file__}
 STUB_MODULE = "dialect_norm_pipeline"
 STUB = '''"""Lets `transformers.pipeline` open this folder. It needs the dialect-norm package."""
 
@@ -35,7 +37,7 @@ def write_pipeline_files(folder: Path, info: ModelInfo) -> None:
         config = json.loads(path.read_bytes())
         pipeline = {"impl": "seq2seq_pipeline.Seq2SeqPipeline", "pt": ["AutoModelForSeq2SeqLM"]}
         for module in STANDALONE.glob("[!_]*.py"):
-            shutil.copyfile(module, folder / module.name)
+            shutil.copyfile(SHARED.get(module.stem, module), folder / module.name)
     else:
         classes = {"AutoConfig": "DialectNormConfig", "AutoModel": "DialectNormModel"}
         auto_map = {auto: f"{STUB_MODULE}.{name}" for auto, name in classes.items()}

@@ -62,16 +62,10 @@ def check_method(recipe: Recipe, settings: Any) -> None:
         raise DialectNormError(f"{base}: not a tagger. To go on from a seq2seq model, pass `method=seq2seq`.")
     if recipe.method == "csmt" and base:
         raise DialectNormError("`method=csmt` cannot go on from `base=`. Train it on both corpora together.")
-    if recipe.source_entries() and (recipe.method != "tagger" or recipe.reverse):
-        raise DialectNormError(
-            "further sources serve only a normalizer of the default method. Leave them out."
-        )
-    if recipe.text_forms and recipe.method != "tagger":
-        raise DialectNormError("text_forms serves only the default method. Leave it out.")
-    if recipe.method == "seq2seq" and recipe.standard_text:
-        raise DialectNormError(
-            "`standard_text=` does not serve seq2seq. Leave it out, or use `method=tagger`."
-        )
+    if recipe.source_entries() and (recipe.method == "csmt" or recipe.reverse):
+        raise DialectNormError("further sources serve only a tagger or seq2seq normalizer. Leave them out.")
+    if recipe.text_forms and recipe.method == "csmt":
+        raise DialectNormError("text_forms does not serve `method=csmt`. Leave it out.")
     if (
         recipe.method == "seq2seq"
         and base
@@ -125,10 +119,18 @@ def _csmt(job: Job) -> Trained:
 def _seq2seq(job: Job) -> Trained:
     from dialect_norm.training.seq2seq.train import train_seq2seq
 
-    stopping, base = job.spare(job.settings.dev_words), job.recipe.base
-    return Trained(
-        train_seq2seq(job.train, stopping, job.settings, base=base, language=job.language, run=job.run)
+    model = train_seq2seq(
+        job.train,
+        job.spare(job.settings.dev_words),
+        job.settings,
+        base=job.recipe.base,
+        language=job.language,
+        sources=job.sources,
+        weight=job.recipe.weight,
+        run=job.run,
     )
+    model.info.text_forms = model.info.text_forms | job.recipe.text_forms
+    return Trained(model)
 
 
 TRAINERS = {"tagger": _tagger, "csmt": _csmt, "seq2seq": _seq2seq}

@@ -71,11 +71,7 @@ class Recipe:
     def read(cls, path: Path | None, given: dict[str, Any], settings: Iterable[str] = ()) -> "Recipe":
         """The file's recipe, with the `given` keys and the NAME=VALUE `settings` laid over it."""
         place = f"{path}: " if path else ""
-        keys = _parse(path.read_bytes(), str(path)) if path else {}
-        if not isinstance(keys, dict) or not isinstance(keys.get("settings") or {}, dict):
-            raise DialectNormError(f"{place}a recipe, and its settings, are lines of `name: value`.")
-        keys |= {name: value for name, value in given.items() if value}
-        keys["settings"] = dict(keys.get("settings") or {})
+        keys = _overlaid(_read_keys(path) if path else {}, {k: v for k, v in given.items() if v})
         for setting in settings:
             name, equals, value = setting.partition("=")
             if not equals:
@@ -114,6 +110,29 @@ class Recipe:
             return SETTINGS[self.method](**{name: _number(value) for name, value in self.settings.items()})
         except TypeError as error:
             raise DialectNormError(f"a setting that takes a number has none: {self.settings}.") from error
+
+
+def _read_keys(path: Path, children: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """A file's keys, laid over those of the recipe that it `extends`, whose path starts from the file's folder."""
+    if path.resolve() in children:
+        raise DialectNormError(f"{path}: extends itself. Remove one `extends`.")
+    keys = _parse(path.read_bytes(), str(path))
+    if not isinstance(keys, dict) or not isinstance(keys.get("settings") or {}, dict):
+        raise DialectNormError(f"{path}: a recipe, and its settings, are lines of `name: value`.")
+    if (parent := keys.pop("extends", None)) is None:
+        return keys
+    require(isinstance(parent, str), f"{path}: extends", parent, "the path of one recipe")
+    return _overlaid(_read_keys(path.parent / parent, (*children, path.resolve())), keys)
+
+
+def _overlaid(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    """Settings belong to their method, and do not pass to another."""
+    settings, method = under.get("settings") or {}, under.get("method", Recipe.method)
+    # A file may leave its method to the command, and then holds the settings of that one.
+    own = {known.name for known in fields(SETTINGS[method])} if str(method) in SETTINGS else set()
+    if over.get("method", method) != method and ("method" in under or own.issuperset(settings)):
+        settings = {}
+    return under | over | {"settings": settings | dict(over.get("settings") or {})}
 
 
 def _parse(text: str | bytes, place: str) -> Any:

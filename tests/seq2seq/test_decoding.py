@@ -9,7 +9,7 @@ from transformers import ByT5Tokenizer
 from dialect_norm.core import folding
 from dialect_norm.models.seq2seq.standalone.decoding import decode
 from dialect_norm.models.seq2seq.standalone.prompts import CONTEXTS, MAX_WORD, Piece, Prompts
-from dialect_norm.models.seq2seq.standalone.running_text import find_words, fold, rewrite
+from dialect_norm.models.seq2seq.standalone.running_text import find_words, fold, recased, rewrite
 
 FORMS = st.one_of(
     st.text(max_size=8), st.sampled_from(["</s>", "<speaker:s1>", "a_b", "%e4;", "▁", "ﬁʰ", "[x]"])
@@ -91,7 +91,7 @@ def test_a_letter_that_training_never_showed_is_not_lost():
 @given(st.text(st.one_of(st.characters(), st.sampled_from("aAäß İ.,-'’:()[]<>/@1\u0308")), max_size=40))
 def test_unchanged_words_give_the_line_back(line):
     words = find_words(line)
-    assert rewrite(line, words, [fold(word[0]) for word in words], {}) == line
+    assert rewrite(line, words, [recased(word[0], fold(word[0]), {}) for word in words]) == line
     assert fold(line) == folding.fold(line)
 
 
@@ -109,5 +109,6 @@ def test_unchanged_words_give_the_line_back(line):
 def test_forms_go_back_among_capitals_and_marks(line, expected):
     forms = {"mä": "minä", "oon": "olen", "stadis": "helsingissä", "ni": ""}
     words = find_words(line)
-    result = rewrite(line, words, [forms[fold(word[0])] for word in words], {"helsingissä": "Helsingissä"})
+    spellings = {"helsingissä": "Helsingissä"}
+    result = rewrite(line, words, [recased(word[0], forms[fold(word[0])], spellings) for word in words])
     assert result == (expected or line)

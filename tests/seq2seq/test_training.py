@@ -7,6 +7,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from dialect_norm import Corpus, DialectNormError, Normalizer, Utterance
 from dialect_norm.models.seq2seq.network import load_checkpoint
+from dialect_norm.training.preparation.examples import examples_of
 from dialect_norm.training.recipe import Recipe
 from dialect_norm.training.seq2seq.batches import PromptBatches
 from dialect_norm.training.settings.seq2seq import Seq2SeqSettings
@@ -125,14 +126,15 @@ def test_one_model_for_two_languages(train, trained):
 def test_batches_keep_to_their_size_drop_labels_and_thin_frequent_words(trained, toy_corpus):
     model = Normalizer.from_pretrained(trained("byt5", "window")).model
     settings = Seq2SeqSettings(batch_tokens=300, downsample=0)
-    batches = PromptBatches(toy_corpus, model.prompts, model.label_ids, settings)
+    examples, labels = examples_of(toy_corpus, model.info.labels), model.info.labels
+    batches = PromptBatches(examples, labels, model, settings)
     rows = [row for batch in batches.plan(0) for row in batch.tolist()]
     assert sorted(example for example, _ in rows) == list(range(toy_corpus.token_count))
     assert {label for _, label in rows} == {0, *model.label_ids.values()}
     assert sum(label == 0 for _, label in rows) / len(rows) == pytest.approx(0.3, abs=0.05)
     for batch in map(batches.collate, batches.plan(1)):
         assert batch["input_ids"].numel() + batch["labels"].numel() <= 300
-    thinned = PromptBatches(toy_corpus, model.prompts, model.label_ids, replace(settings, downsample=0.5))
+    thinned = PromptBatches(examples, labels, model, replace(settings, downsample=0.5))
     assert sum(map(len, thinned.plan(0))) < len(rows) / 4
 
 

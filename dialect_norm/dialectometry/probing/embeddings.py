@@ -110,7 +110,8 @@ def _values(normalizer: Normalizer, part: str) -> np.ndarray:
                 f"{normalizer.name}: a seq2seq model's vectors are all learned. Leave `part=` out."
             )
         table = model.network.get_input_embeddings()  # calling it applies an adapter's rows too
-        ids = torch.tensor([model.label_ids[label] for label in trained], device=model.network.device)
+        rows = [model.label_ids[label] for label in normalizer.info.labels.trained]
+        ids = torch.tensor(rows, device=model.network.device)
         return np.asarray(table(ids).detach().cpu().double())
     networks = model.featurizer.tagger.dialects, model.featurizer.context.dialects
     parts = [networks[0].profiles] * (part != "learned") + [n.learned.weight for n in networks] * (

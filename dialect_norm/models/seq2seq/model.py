@@ -58,7 +58,7 @@ class Seq2SeqModel:
         self.generate: Generate = Generator(network)
         added = prompts.tokenizer.get_added_vocab()
         # The language of a one-language model is a label that says nothing, and has no token.
-        self.label_ids = {label: added.get(label_token(label)) for label in info.labels.members}
+        self.label_ids = {label: added.get(label_token(label)) for label in info.labels.all}
 
     def predict(
         self, utterances: Sequence[Sequence[str]], dialects: Sequence[str | None]
@@ -92,7 +92,7 @@ class Seq2SeqModel:
     def _pipeline_facts(self) -> dict[str, Any]:
         """What the folder's own pipeline reads from config.json, as it cannot import this package."""
         labels = {}
-        for label in self.label_ids:
+        for label in self.info.labels.members:
             for name in (label, label.partition(":")[2]):
                 with suppress(DialectNormError):  # An ambiguous name needs its kind in front.
                     labels[fold(name)] = self.label_ids[self.info.labels.resolve(name)]
@@ -100,6 +100,8 @@ class Seq2SeqModel:
             "labels": labels,
             "characters": self.info.characters,
             "spellings": self.info.casing.after_lower,
+            "text_forms": self.info.text_forms,
+            "nouns": self.info.nouns,
         }
 
     @classmethod

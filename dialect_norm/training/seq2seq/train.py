@@ -3,7 +3,7 @@
 import hashlib
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -20,12 +20,15 @@ from dialect_norm.models.seq2seq.network import add_labels, new_byte_model, weig
 from dialect_norm.models.seq2seq.standalone.prompts import SYNTAX, Prompts
 from dialect_norm.training.loop.fitting import History, fit
 from dialect_norm.training.loop.machine import start_accelerator
+from dialect_norm.training.preparation.description import describe_sources
+from dialect_norm.training.preparation.examples import Example
+from dialect_norm.training.preparation.mixture import TrainingSource, mixed_examples, thinned
 from dialect_norm.training.seq2seq.batches import PromptBatches
 from dialect_norm.training.settings.loop import RunSettings
 from dialect_norm.training.settings.seq2seq import SHAPE, Seq2SeqSettings
+from dialect_norm.training.tagger.augmentation import varied
 
-# As their cards on the Hub state it.
-LICENSES = {"google/flan-t5-small": "Apache-2.0"}
+APACHE_FAMILIES = ("google/byt5-", "google/mt5-", "google/flan-t5-", "google-t5/t5-")
 
 
 class Loss(torch.nn.Module):
@@ -46,14 +49,30 @@ def train_seq2seq(
     *,
     base: str | None = None,
     language: str | None = None,
+    sources: Sequence[TrainingSource] = (),
+    weight: float = 1.0,
     run: RunSettings | None = None,
 ) -> Seq2SeqModel:
-    """Train from `base`, a folder or Hub id, or else from scratch. `dev` only decides when to stop."""
+    """Train from `base`, a folder or Hub id, or else from scratch. `dev` only decides when to stop.
+
+    `train` gives the model its labels, and has `weight` among any further sources.
+    """
     started = time.process_time()
     if base is not None and Path(base).expanduser().is_dir():
         base = str(Path(base).expanduser().resolve())
-    model, digest = _starting_model(train, settings, base, language)
-    batches = PromptBatches(train, model.prompts, model.label_ids, settings)
+    network, tokenizer, earlier = _starting_network(settings, base)
+    digest = weights_digest(network) if base else ""
+    before = earlier.info if earlier else ModelInfo("seq2seq")
+    info = replace(before.after(train), language=language or before.language, training=before.training)
+    examples, labels = _examples(train, sources, info, weight, settings)
+    info.labels = labels if settings.labels else before.labels
+    rows = add_labels(network, tokenizer, _label_tokens(info, train, before.labels))
+    prompts = _prompts(tokenizer, settings, base, earlier)
+    if settings.lora:
+        model = Seq2SeqModel(_with_lora(network, rows, settings), prompts, info, Base(str(base), digest))
+    else:
+        model = Seq2SeqModel(network, prompts, info)
+    batches = PromptBatches(examples, labels, model, settings)
     sample = _dev_sample(dev, settings.dev_words)
     loop = settings.loop(pretrained=base is not None)
     identity = hashlib.sha256(repr((replace(settings, merge=True), digest, sample)).encode()).hexdigest()
@@ -70,41 +89,53 @@ def train_seq2seq(
     return model
 
 
-def _starting_model(
-    train: Corpus, settings: Seq2SeqSettings, base: str | None, language: str | None
-) -> tuple[Seq2SeqModel, str]:
-    """The model with its new labels and adapter, and a digest of its base's weights."""
+def _starting_network(settings: Seq2SeqSettings, base: str | None) -> tuple[Any, Any, Seq2SeqModel | None]:
+    """The network and its tokenizer, and the whole base too if it is one of ours."""
     if settings.lora and base is None:
         raise DialectNormError("LoRA adapts a trained model, and there is none. Give one with `base=`.")
     torch.manual_seed(settings.seed)
-    if base is None:
-        shape = {name: getattr(settings, name) for name in SHAPE}
-        (network, tokenizer), earlier = new_byte_model(**shape, dropout=settings.dropout), None
-    else:
-        network, tokenizer, earlier = load_base(base, settings.dropout)
-    digest = weights_digest(network) if base else ""
-    before = earlier.info if earlier else ModelInfo("seq2seq")
-    info = before.after(train)
-    info.language = language or info.language
-    info.training = before.training
+    if base is not None:
+        return load_base(base, settings.dropout)
+    shape = {name: getattr(settings, name) for name in SHAPE}
+    return *new_byte_model(**shape, dropout=settings.dropout), None
+
+
+def _examples(
+    train: Corpus,
+    sources: Sequence[TrainingSource],
+    info: ModelInfo,
+    weight: float,
+    settings: Seq2SeqSettings,
+) -> tuple[list[Example], DialectLabels]:
+    """The mixture that a tagger would get, with the labels that its rows count. `info` records the sources."""
+    examples, labels = mixed_examples(train, sources, info, weight if sources else 1.0)
+    describe_sources(info, sources, examples)
+    if sources:
+        examples = thinned(examples, max(1.0, settings.epochs), settings.seed)
+        examples += varied(examples[:], settings.seed)
+    return examples, labels
+
+
+def _label_tokens(info: ModelInfo, train: Corpus, before: DialectLabels) -> list[str]:
+    """A token for each label. Languages are labels where there are several, and `info` then lists them all."""
     languages = {f"language:{utterance.language}" for utterance in train if utterance.language}
-    languages |= {label for label in before.labels.members if label.startswith("language:")}
-    if not settings.labels:
-        info.labels = before.labels
+    languages |= {label for label in before.members if label.startswith("language:")}
     if len(languages) > 1:
         unlisted = sorted(languages - set(info.labels.members))
         info.labels = DialectLabels(info.labels.trained | {label: [] for label in unlisted})
-    labels = [label for label in info.labels.members if len(languages) > 1 or label not in languages]
-    rows = add_labels(network, tokenizer, [label_token(label) for label in labels])
+    return [label_token(label) for label in info.labels.all if len(languages) > 1 or label not in languages]
+
+
+def _prompts(
+    tokenizer: Any, settings: Seq2SeqSettings, base: str | None, earlier: Seq2SeqModel | None
+) -> Prompts:
     context = settings.context or (earlier.prompts.context if earlier else "window")
     prompts = Prompts(tokenizer, context, settings.max_characters)
     if lacking := [character for character in SYNTAX if not prompts.knows(character)]:
         raise DialectNormError(
             f"{base}: prompts need {' '.join(lacking)}, which its vocabulary lacks. Use another base."
         )
-    if not settings.lora:
-        return Seq2SeqModel(network, prompts, info), digest
-    return Seq2SeqModel(_with_lora(network, rows, settings), prompts, info, Base(str(base), digest)), digest
+    return prompts
 
 
 def _with_lora(network: Any, label_rows: list[int], settings: Seq2SeqSettings) -> Any:
@@ -155,7 +186,8 @@ def _record(
     hub_base = base if base and not Path(base).is_dir() else None
     resources = list(model.info.training.get("resources", ()))
     if base:
-        resources.append({"name": hub_base or Path(base).name, "license": LICENSES.get(base)})
+        terms = "Apache-2.0" if base.startswith(APACHE_FAMILIES) else None
+        resources.append({"name": hub_base or Path(base).name, "license": terms})
     return {
         "base": base and resources[-1]["name"],
         "hub_base": hub_base,

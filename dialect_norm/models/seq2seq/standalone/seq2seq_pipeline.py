@@ -10,10 +10,16 @@ from typing import Any
 from transformers.utils import cached_file
 
 from .calling import TextPipeline
-from .decoding import decode
+from .decoding import Reading, decode
 from .generation import Generator
+from .noun_model import NounModel
 from .prompts import Prompts
-from .running_text import find_words, fold, rewrite
+from .running_text import find_words, fold, recased, rewrite, with_nouns
+from .text_forms import TextForms
+
+MODULES = (
+    "calling", "decoding", "generation", "noun_model", "prompts", "running_text", "seq2seq_pipeline", "text_forms"
+)  # fmt: skip
 
 
 class Seq2SeqPipeline(TextPipeline):
@@ -26,6 +32,8 @@ class Seq2SeqPipeline(TextPipeline):
         super().__init__(model, **options)
         self.facts = model.config.dialect_norm
         self.prompts = Prompts(self.tokenizer, self.facts["context"], self.facts["max_characters"])
+        self.text_forms = TextForms(self.facts["text_forms"])
+        self.nouns = NounModel(self.facts["nouns"]) if self.facts["nouns"] else None
 
     def normalize(self, texts: list[str], dialects: list[str | None], **options: Any) -> Iterator[str]:
         split = [[(line, find_words(line)) for line in text.splitlines(keepends=True)] for text in texts]
@@ -37,9 +45,16 @@ class Seq2SeqPipeline(TextPipeline):
         readings = iter(decode(utterances, labels, self.prompts, generate, set(self.facts["characters"])))
         for lines in split:
             yield "".join(
-                rewrite(line, words, [form for form, _ in forms], self.facts["spellings"])
-                for (line, words), forms in zip(lines, islice(readings, len(lines)), strict=True)
+                self._standard(line, words, own)
+                for (line, words), own in zip(lines, islice(readings, len(lines)), strict=True)
             )
+
+    def _standard(self, line: str, words: list[Any], readings: list[Reading]) -> str:
+        forms = []
+        for word, reading in zip(words, readings, strict=True):
+            [(form, _)] = self.text_forms.readings(fold(word[0]), [reading])
+            forms.append(recased(word[0], form, self.facts["spellings"]))
+        return rewrite(line, words, with_nouns(line, words, forms, self.nouns) if self.nouns else forms)
 
     def _label(self, dialect: str | None) -> int | None:
         if dialect is None:
@@ -56,8 +71,7 @@ class Seq2SeqPipeline(TextPipeline):
         """Save the checkpoint with the files that transformers knows nothing of."""
         source = str(self.model.name_or_path)
         super().save_pretrained(save_directory, **options)
-        modules = ("calling", "decoding", "generation", "prompts", "running_text", "seq2seq_pipeline")
-        for name in ("dialect_norm.json", "seq2seq.json", *(f"{module}.py" for module in modules)):
+        for name in ("dialect_norm.json", "seq2seq.json", *(f"{module}.py" for module in MODULES)):
             path, copy = Path(str(cached_file(source, name))), Path(save_directory, name)
             if path.resolve() != copy.resolve():
                 shutil.copyfile(path, copy)
