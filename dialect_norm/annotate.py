@@ -139,6 +139,8 @@ class Annotator:
             check_writable(output, self.overwrite)
         if format == "text" and target is None:
             markup = None
+            if source and source.is_file() and not source.stat().st_size:
+                notice(f"{path}: there is no text to normalize.")
             if source and source.is_file():  # This also shows a bad byte before anything is written.
                 whole = Stream(source, replace(self.options, encoding=stream.encoding.codec))
                 markup = Markup.of(chain.from_iterable(whole.lines()), self.options.keep)

@@ -25,14 +25,15 @@ def reworded(message: str, spell: Callable[[str, str], str]) -> str:
     return _ARGUMENT.sub(lambda found: spell(found[1], found[2]), message)
 
 
+def arguments_of(message: str) -> set[str]:
+    """The names of the arguments that a message speaks of."""
+    return set(dict(_ARGUMENT.findall(message)))
+
+
 def followable(message: str, arguments: Set[str]) -> str:
     """The cause, and the advice that takes no command and no other arguments than these."""
     cause, *advice = re.split(r"(?<=\.) (?=[A-Z`])", message)
-    kept = (
-        part
-        for part in advice
-        if "`dialect-norm " not in part and set(dict(_ARGUMENT.findall(part))) <= arguments
-    )
+    kept = (part for part in advice if "`dialect-norm " not in part and arguments_of(part) <= arguments)
     return " ".join([cause, *kept])
 
 

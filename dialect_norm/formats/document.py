@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
-from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.errors import DialectNormError, arguments_of
 from dialect_norm.core.files import is_same_file, write_file
 from dialect_norm.core.result import Result
 from dialect_norm.formats.names import model_label
@@ -50,6 +50,12 @@ class Segment:
         return [token.standard for token in result.tokens] if self.by_word else [result.text]
 
 
+class UnclearSpeech(DialectNormError):
+    """The user has to say where the speech is. `choices` is as in `Document`."""
+
+    choices: dict[str, str]
+
+
 class Document(ABC):
     """A file in memory. Whatever is not the standard layer is written back as it was read."""
 
@@ -65,7 +71,15 @@ class Document(ABC):
         self.models: list[str] = []  # all the models that have written a layer for this speech
         self.taken = ""  # for the user: what was read, where there was a choice
         self.advice = "Name it with `standard=`."  # for the user, if there is no standard layer
-        self.segments = self._read(data)
+        self.choices: dict[str, str] = {}  # each value for `tiers=` or `column=`, and how its text starts
+        try:
+            self.segments = self._read(data)
+        except DialectNormError as error:
+            if not (self.choices and arguments_of(str(error)) & {"tiers", "column"}):
+                raise
+            unclear = UnclearSpeech(str(error))
+            unclear.choices = self.choices
+            raise unclear from None
         self.markup = _read_turns([s for s in self.segments if not s.by_word], options.keep)
 
     @property

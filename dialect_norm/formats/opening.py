@@ -38,7 +38,7 @@ _DOCUMENTS = {
     "whisper": ("whisper", "WhisperFile"),
     "elan-text": ("elan_text", "ElanTextFile"),
 } | dict.fromkeys(TABLES, ("table", "TableDocument"))
-_WITH_TIERS = ("eaf", "textgrid", "exb", "chat", "elan-text")
+WITH_TIERS = ("eaf", "textgrid", "exb", "chat", "elan-text")
 _WITH_COLUMNS = (*TABLES, "conllu", "vrt", "docx", "whisper")
 _NOT_TRANSCRIPTS = ("readme", "license", "licence", "copying")
 
@@ -137,7 +137,7 @@ def with_both_sides(source: Path, options: ReadOptions) -> Path:
 def check_choices(source: Path, formats: Iterable[str | None], options: ReadOptions) -> None:
     """Refuse a tier or a column that none of the source's formats has a use for."""
     found = set(formats) if options.tiers or options.column else set()
-    tiered, columned = (not found.isdisjoint(kinds) for kinds in (_WITH_TIERS, _WITH_COLUMNS))
+    tiered, columned = (not found.isdisjoint(kinds) for kinds in (WITH_TIERS, _WITH_COLUMNS))
     if found and options.tiers and not tiered:
         way_out = "Use `column=` instead" if columned and not options.column else "Leave it out"
         raise DialectNormError(f"{source}: has no tiers for `tiers=` to pick from. {way_out}.")

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 
 from dialect_norm.formats.documents.whisper import SEGMENT_LISTS
+from dialect_norm.formats.extensions import TRANSCRIBE, TYPE_OUT
 from dialect_norm.formats.names import SPEECH, role_of
 
 _XML = r"(?s)\s*(?=<).*?"
@@ -52,6 +53,11 @@ _PACKED = {
     ),
     b"PK\x03\x04": ("a ZIP archive", "Unpack it first, or save it as .docx or .xlsx"),
     b"\x1f\x8b": ("a gzip archive", "Unpack it first"),
+    rb"RIFF....(?:WAVE|AVI )|FORM....AIF|ID3[\x02-\x04]|OggS\0|fLaC[\0\x80]|\0...ftyp|\x1aE\xdf\xa3": (
+        "a recording",
+        TRANSCRIBE,
+    ),
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*": ("a picture", TYPE_OUT),
 }
 # A declaration, a doctype, or a tag that opens the file. Transcripts have <laughs> and <slow speech> too.
 _IS_XML = re.compile(
@@ -75,7 +81,7 @@ def packed_format(head: bytes) -> str | None:
 
 def refusal(head: bytes, text: str) -> tuple[str, str] | None:
     """What a file is that cannot be read, and the way out."""
-    packed = (kind for magic, kind in _PACKED.items() if head.startswith(magic))
+    packed = (kind for magic, kind in _PACKED.items() if re.match(magic, head, re.DOTALL))
     signed = ((name, advice) for name, signature, advice in _REFUSED if re.match(signature, text))
     return next(packed, None) or next(signed, None)
 

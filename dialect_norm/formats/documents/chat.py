@@ -33,6 +33,8 @@ class ChatFile(Document):
         self._utterances = self._parse()
         self._names = {name: None for utterance in self._utterances for name in utterance.dependent}
         self._tier = self._choose()
+        for utterance in self._utterances:
+            self.choices.setdefault(utterance.speaker, self._text(utterance.main))
         speakers, roles = self._speakers(), _roles(text)
         segments = []
         for number, utterance in enumerate(self._utterances, 1):

@@ -10,7 +10,7 @@ from dialect_norm.formats.names import PLACE_FIELDS, SPEECH, Role, layer_name, r
 from dialect_norm.formats.parsing.numbers import to_seconds
 from dialect_norm.formats.review_sheet.answers import answered_segments
 from dialect_norm.formats.review_sheet.sheet import is_review_sheet
-from dialect_norm.formats.tables.columns import Columns, choose_columns, describe_columns
+from dialect_norm.formats.tables.columns import Columns, choose_columns, column_choices, describe_columns
 from dialect_norm.formats.tables.files import open_table
 from dialect_norm.formats.tables.header import check_rows_above
 from dialect_norm.formats.tables.sheet import Row, Sheet, TableFile, cell_text
@@ -53,6 +53,7 @@ class TableDocument(Document):
             raise DialectNormError(f"{self.path}: is empty.")
         chosen, errors = {}, []
         for sheet in sheets:
+            self.choices = column_choices(sheet) | self.choices
             try:
                 chosen[sheet] = choose_columns(self.path, sheet, self.options, self.layer)
             except DialectNormError as error:

@@ -32,6 +32,9 @@ class TieredDocument(Document):
 
     def _read(self, data: bytes) -> list[Segment]:
         self._tiers = self._read_tiers(data)
+        self.choices = {
+            tier.name: tier.filled[0].text for tier in self._tiers if tier.filled and not tier.model
+        }
         self._layers = choose_tiers(self.path, self._tiers, self.options, self.layer)
         self._answers: dict[Annotation, list[Annotation]] = {}  # the standard annotations of each spoken one
         self._merged: set[Annotation] = set()  # spoken ones under a standard annotation that began earlier

@@ -10,7 +10,7 @@ from dialect_norm.formats.document import SAMPLE, Document, Segment, Tag, runs
 from dialect_norm.formats.names import PLACE_FIELDS, field_of, layer_name, tag_of
 from dialect_norm.formats.parsing.decoding import line_end, split_end, split_lines
 from dialect_norm.formats.parsing.numbers import to_seconds
-from dialect_norm.formats.tables.columns import choose_columns, describe_columns, holds_words
+from dialect_norm.formats.tables.columns import choose_columns, column_choices, describe_columns, holds_words
 from dialect_norm.formats.tables.sheet import Row, Sheet, cell_text
 
 _TAG = re.compile(r"""<!--.*?-->|<\?.*?\?>|<(/?)([A-Za-z_][\w.:-]*+)((?:"[^"]*+"|'[^']*+'|[^<>\t])*+)>""")
@@ -34,6 +34,7 @@ class VrtFile(Document):
             raise DialectNormError(f"{self.path}: has no tokens.")
         rows = [row for _, row, _ in tokens]
         self._sheet = sheet = Sheet([self._names(rows), *rows], 0)
+        self.choices = column_choices(sheet)
         self._columns = columns = choose_columns(self.path, sheet, self.options, self.layer)
         self.model, self.models = columns.model, columns.models
         self.taken = f"speech from the column {columns.dialect + 1}"

@@ -13,7 +13,8 @@ from dialect_norm.formats.documents.word_tables import speech_columns
 from dialect_norm.formats.parsing.decoding import check_size
 from dialect_norm.formats.parsing.numbers import to_seconds
 from dialect_norm.formats.parsing.xml_tree import Element, legal, local_name, parse_xml, write_xml
-from dialect_norm.formats.tables.sheet import cell_text
+from dialect_norm.formats.tables.columns import column_choices
+from dialect_norm.formats.tables.sheet import Sheet, cell_text
 
 MAX_TEXT_BYTES = 50_000_000  # of the XML, whose tree takes over ten times as much memory
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -88,6 +89,7 @@ class WordFile(RewrittenDocument):
             first, speech, fields = speech_columns(Path(f"{path}, {name}"), texts, self.options)
         except DialectNormError as error:
             self._unclear.append(error)
+            self.choices |= column_choices(Sheet(list(texts), None))
             self._notes.append(f"{name}, whose column of speech `column=` can name")
             return
         speaker = None

@@ -97,6 +97,16 @@ def describe_columns(sheet: Sheet) -> str:
     return listing(choices) or "none"
 
 
+def column_choices(sheet: Sheet) -> dict[str, str]:
+    """Each column with letters and not by a model, under a name that picks it alone, with its first cell."""
+    rows, choices = [row for _, row in islice(sheet.body(), SAMPLE)], {}
+    for column, name in enumerate(sheet.names[:MAX_COLUMNS]):
+        first = next(filter(has_letters, (cell_text(row, column) for row in rows)), "")
+        if first and not parse_layer_name(name):
+            choices[name if name and sheet.names.count(name) == 1 else f"column{column + 1}"] = first
+    return choices
+
+
 class _Chooser:
     """Finds, by their cells, the sides of a pair that no name gives."""
 
