@@ -1,7 +1,9 @@
 """The library's messages as sentences for a visitor, who has no command line and no business with paths."""
 
+import json
 import re
 
+from dialect_norm.core.catalog import MODELS
 from dialect_norm.core.errors import DialectNormError, followable, reworded
 from dialect_norm.text.casing import capitalize
 
@@ -10,16 +12,24 @@ MAX_NAME = 100  # characters of a word, a feature or a place
 
 # The arguments that a field of the page stands for.
 _FIELDS = {"tiers": "“Tier or column”", "column": "“Tier or column”", "encoding": "“Encoding”"}
-_UPLOAD_FOLDER = re.compile(r"\S*dialect-norm-demo-[^\s/\\]*(?:[/\\]results)?[/\\]\w+[/\\]")
+_MODEL = re.compile(rf"\bmodel ({'|'.join(MODELS)})\b")
+_UPLOAD_FOLDER = re.compile(r"\S*dialect-norm-demo-[^\s/\\]*(?:[/\\]\w+(?=[/\\]))+[/\\]")
 
 
 def sentence(message: str) -> str:
-    """Without the server's folders, and without the advice that no field of the page can follow."""
+    """Without the server's folders and the models' codes, or advice that the page cannot follow."""
     text = followable(_UPLOAD_FOLDER.sub("", message), _FIELDS.keys())
+    text = _MODEL.sub(lambda found: f"model for {MODELS[found[1]].title}", text)
     # A message that starts with a file's or a corpus's name keeps that name as it is.
     if not re.match(r'(?:(?!\. [A-Z`])[^:"])*\.\w+[:,] |[^\s:]+: ', text):
         text = capitalize(text)
     return reworded(text, lambda name, value: value or _FIELDS.get(name, name))
+
+
+def answered(stored: str | None) -> dict[str, str]:
+    """What a visitor has put into the fields of a result, by key."""
+    fields = json.loads(stored or "null") or {}
+    return {key: text for key, value in fields.items() if (text := typed(value))}
 
 
 def typed(value: object, wanted: str = "", limit: int = MAX_NAME) -> str:

@@ -22,13 +22,14 @@ from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import collected_notices, notice
 from dialect_norm.demo import figures
 from dialect_norm.demo.page import Page, pane
-from dialect_norm.demo.tabs import dialect, dictionary, embeddings, maps, normalize, results
+from dialect_norm.demo.tabs import dialect, dictionary, embeddings, maps, normalize, results, transcript
 from dialect_norm.demo.tabs.translation import Translations
 from dialect_norm.demo.uploads import MAX_BYTES, Uploads, private_uploads
 from dialect_norm.demo.variety import OWN, Variety, bundled_varieties
 
 LOOPBACK = "127.0.0.1"
 MOST_WAITING = 500  # requests
+_SCRIPTS = sorted(Path(__file__).with_name("scripts").glob("*.js"))
 _HEADER = (
     "<h1>dialect-norm</h1><p>From dialect transcripts to the standard language, to dialect maps, and back. "
     "It runs offline on a laptop, and learns your dialect in minutes.</p>"
@@ -43,6 +44,7 @@ class Server(NamedTuple):
 def build_page(varieties: dict[str, Variety], translations: Translations, uploads: Uploads) -> gr.Blocks:
     tabs: dict[str, Callable[[Page, gr.Tab], None]] = {
         "Normalize": normalize.lay_out,
+        "Transcript": transcript.lay_out,
         "Embeddings": embeddings.lay_out,
         "Maps": maps.lay_out,
         "To dialect": dialect.lay_out,
@@ -53,10 +55,11 @@ def build_page(varieties: dict[str, Variety], translations: Translations, upload
         with gr.Row(elem_id="top"):
             pane("header", _HEADER)
             page = Page(blocks, varieties, uploads)
-        with gr.Tabs(overflow_behavior="wrap", elem_id="tabs"):
+        with gr.Tabs(overflow_behavior="wrap", elem_id="tabs") as shown:
             for title, lay_out in tabs.items():
                 with gr.Tab(title, id=title) as tab:
                     lay_out(page, tab)
+        page.finish(shown)
         credits = " ".join(f"{v.title}: {v.credit}" for v in varieties.values() if v.credit)
         pane("credits", f"<p>The models and counts come from these corpora. {escape(credits)}</p>")
     return blocks.queue(api_open=False, max_size=MOST_WAITING)
@@ -87,9 +90,10 @@ def running(
                     "dependencies": [Depends(uploads.guard)],
                     "middleware": [Middleware(RequestBodyLimitMiddleware, max_body_size=2 * MAX_BYTES)],
                 },
-                head=figures.HEAD,
                 theme=_theme(),
                 css_paths=Path(__file__).with_name("style.css"),
+                head=figures.HEAD
+                + "".join(f"<script>{path.read_text('utf-8')}</script>" for path in _SCRIPTS),
                 footer_links=["api"],
                 prevent_thread_lock=True,
                 inline=False,

@@ -5,10 +5,10 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from threading import Event, Thread
 from typing import Any, TypeVar
 from zipfile import BadZipFile, ZipFile
@@ -25,10 +25,10 @@ MAX_UNPACKED = 50_000_000  # of a workbook or a Parquet file
 BYTES_A_CELL = 8  # once read, though a run of one value takes no room in the file
 KEPT_MINUTES = 10
 SWEEP_SECONDS = 10
-REMEMBERED = 4  # things made from uploads
+REMEMBERED = 24  # things made from uploads
 PROMISE = (
     f"Files can be up to {MAX_BYTES / 1e6:g} MB. No other visitor can see them, "
-    f"and they are deleted after {KEPT_MINUTES} minutes."
+    f"and they are deleted {KEPT_MINUTES} minutes after their last use."
 )
 
 Made = TypeVar("Made")
@@ -40,16 +40,21 @@ class Uploads:
     def __init__(self, folder: Path) -> None:
         self.folder, self.results = folder, folder / "results"
         self.results.mkdir()
-        self._remembered: dict[tuple[Path, ...], Any] = {}
+        self._remembered: dict[tuple[Any, ...], Any] = {}
 
     def paths(self, names: Sequence[str]) -> list[Path]:
+        """Each use renews the time for which they are kept."""
         paths = [Path(name) for name in names]
         if not all(path.is_file() for path in paths):
-            raise DialectNormError(f"Uploads are deleted after {KEPT_MINUTES} minutes. Upload it again.")
+            raise DialectNormError(
+                f"Uploads are deleted after {KEPT_MINUTES} minutes unused. Upload it again."
+            )
         if sum(path.stat().st_size for path in paths) > MAX_BYTES:
             raise DialectNormError(f"The files are over the limit of {MAX_BYTES / 1e6:g} MB together.")
         if sum(map(_unpacked_size, paths)) > MAX_UNPACKED:
             raise DialectNormError(f"Unpacked, the upload is over the limit of {MAX_UNPACKED / 1e6:g} MB.")
+        for path in paths:
+            os.utime(path.parent)
         return paths
 
     def result_folder(self) -> Path:
@@ -57,10 +62,16 @@ class Uploads:
         folder.mkdir()
         return folder
 
-    def remember(self, paths: Sequence[Path], make: Callable[[Sequence[Path]], Made]) -> Made:
-        """What is made from these files, for as long as they are kept."""
-        made = self._remembered.get(tuple(paths)) or make(paths)
-        self._remembered = dict([*self._remembered.items(), (tuple(paths), made)][-REMEMBERED:])
+    def work_folder(self, upload: Path) -> Path:
+        """It is never served, and is deleted with the upload."""
+        return Path(mkdtemp(dir=upload.parent))
+
+    def remember(self, paths: Sequence[Path], make: Callable[[], Made], how: Hashable = None) -> Made:
+        """What `make` makes from these files with these settings, for as long as they are kept."""
+        key = tuple(paths), make.__code__, how
+        made = self._remembered.get(key) or make()
+        others = [item for item in self._remembered.items() if item[0] != key]
+        self._remembered = dict([*others, (key, made)][-REMEMBERED:])
         return made
 
     def sweep(self, seconds: float = 60 * KEPT_MINUTES) -> None:
@@ -70,7 +81,7 @@ class Uploads:
                 if path != self.results and time.time() - path.stat().st_mtime >= seconds:
                     shutil.rmtree(path) if path.is_dir() else path.unlink()
         self._remembered = {
-            paths: made for paths, made in self._remembered.items() if all(map(Path.exists, paths))
+            key: made for key, made in self._remembered.items() if all(map(Path.exists, key[0]))
         }
 
     async def guard(self, request: Request) -> None:

@@ -19,6 +19,7 @@ from dialect_norm.dialectometry.counts.survey import count_matrix
 from dialect_norm.generation import Dialectalizer
 from dialect_norm.generation.dialectalizer import RuleDialectalizer
 from dialect_norm.generation.learning import learn_rules
+from dialect_norm.generation.rule_reading import read_rules
 from dialect_norm.normalizer import Normalizer
 
 OWN = "own"  # the name of the user's variety, beside the bundled ones
@@ -62,13 +63,23 @@ def bundled_varieties() -> dict[str, Variety]:
         name: Variety(
             model.title,
             partial(Normalizer.from_pretrained, name),
-            partial(bundled_summary, name),
-            partial(Dialectalizer.from_pretrained, name),
+            partial(_summary, name),
+            partial(_rules, name),
             EXAMPLES[name],
             f"{model.corpus.credit} ({model.corpus.license_name}).",
         )
         for name, model in MODELS.items()
     }
+
+
+def _summary(name: str) -> Survey:
+    """Messages and captions call it by its language, since a visitor has met no config."""
+    survey = bundled_summary(name)
+    return replace(survey, origin=replace(survey.origin, name=f"the {MODELS[name].title} corpus"))
+
+
+def _rules(name: str) -> Dialectalizer:
+    return RuleDialectalizer(replace(read_rules(name), name=f"the {MODELS[name].title} rules"))
 
 
 def own_variety(normalizer: Normalizer | None, corpus: Corpus | None) -> Variety:

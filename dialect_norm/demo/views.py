@@ -1,18 +1,15 @@
 """Answers as HTML. Every text is escaped here, or by the library that draws it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import blake2s
 from html import escape
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
 
 from dialect_norm.dialectometry import Table
 from dialect_norm.dialectometry.reporting.pages import blocks_html
-from dialect_norm.review.questions import BELOW
-
-NOTHING = "∅"
-SHOWN_ALTERNATIVES, LEAST_SHOWN = 3, 0.02
-# The least probability of each band, and its class in style.css. The first is where review starts to ask.
-BANDS = ((BELOW, "sure"), (0.6, "likely"), (0.0, "doubtful"))
 
 
 @dataclass(frozen=True)
@@ -23,53 +20,36 @@ class Answer:
     panes: Callable[[], Sequence[str]]
 
 
-class Word(NamedTuple):
-    given: str
-    forms: Sequence[tuple[str, float]]  # with their probabilities, the chosen one first
-
-    def record(self, given: str, made: str) -> dict[str, Any]:
-        (form, confidence), *others = self.forms
-        alternatives = [{made: other, "confidence": round(share, 4)} for other, share in others]
-        return {
-            given: self.given,
-            made: form,
-            "confidence": round(confidence, 4),
-            "alternatives": alternatives,
-        }
-
-
-def words_html(text: str, words: Iterable[Word], measure: str) -> str:
-    """The whole text, and under it each word above its forms, coloured by the probability of the first."""
-    limits = (f"{BANDS[0][0]:.0%} or more", f"{BANDS[1][0]:.0%} to {BANDS[0][0]:.0%}", "less")
-    legend = "".join(
-        f'<span><i class="{band}"></i>{words}</span> ' for (_, band), words in zip(BANDS, limits, strict=True)
-    )
-    return (
-        f'<p class="dn-text" dir="auto">{escape(text)}</p><div class="dn-words">{"".join(map(_word, words))}</div>'
-        f'<p class="dn-legend">{escape(measure)}: {legend}</p>'
-    )
-
-
-def _word(word: Word) -> str:
-    (form, confidence), *others = word.forms
-    if not any(map(str.isalnum, word.given)):
-        return ""
-    band = next(name for least, name in BANDS if confidence >= least)
-    alternatives = "".join(
-        f'<span class="dn-other">{escape(other or NOTHING)} <small>{share:.0%}</small></span>'
-        for other, share in others[:SHOWN_ALTERNATIVES]
-        if share >= LEAST_SHOWN
-    )
-    return (
-        f'<div class="dn-word {band}"><span class="dn-given">{escape(word.given)}</span>'
-        f'<span class="dn-form"><b>{escape(form or NOTHING)}</b> <small>{confidence:.0%}</small></span>'
-        f"{alternatives}</div>"
-    )
+def copyable(html: str, file: str = "") -> str:
+    """A text or a table with a button that copies it, and one that saves it if it has a file name."""
+    save = f'<button type="button" data-save="{escape(file)}">Download</button>' * bool(file)
+    buttons = f'<div class="dn-buttons"><button type="button" data-copy>Copy</button>{save}</div>'
+    return f'<div class="dn-result">{html}{buttons}</div>'
 
 
 def table_html(table: Table, title: str = "") -> str:
     """A long table is not folded, as in a report, and scrolls instead."""
-    return heading(title) + "".join(blocks_html([table])).replace("<details>", "<details open>", 1)
+    return heading(title) + copyable("".join(blocks_html([table])).replace("<details>", "<details open>", 1))
+
+
+def downloads(files: Mapping[Path, str]) -> str:
+    """A link to each of these results, with what it is."""
+    links = (
+        f'<a href="gradio_api/file={quote(str(path))}" download="{escape(path.name)}">'
+        f"<b>{escape(path.name)}</b> <span>{escape(about)}</span></a>"
+        for path, about in files.items()
+    )
+    return f'<div class="dn-downloads">{"".join(links)}</div>'
+
+
+def form(name: str, html: str) -> str:
+    """The browser keeps the value of each field inside that has a `data-key`, and sends them as `page.stored`."""
+    return f'<div data-store="{name}">{html}</div>'
+
+
+def field_key(*parts: object) -> str:
+    """The same for the same parts, in every request and after a restart."""
+    return blake2s(repr(parts).encode(), digest_size=8).hexdigest()
 
 
 def heading(title: str) -> str:

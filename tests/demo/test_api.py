@@ -17,12 +17,22 @@ from pyarrow.parquet import write_table
 
 from dialect_norm import Normalizer
 from dialect_norm.demo.messages import MAX_CHARACTERS
-from dialect_norm.demo.tabs import transcript
+from dialect_norm.demo.transcripts import layering
 from dialect_norm.demo.uploads import KEPT_MINUTES, MAX_BYTES, MAX_UNPACKED
 from dialect_norm.review import apply_sheet
 
 ENDPOINTS = {
-    *("normalize", "locate", "normalize_file", "embeddings", "variants", "discovered", "topics"),
+    *(
+        "normalize",
+        "correct",
+        "locate",
+        "normalize_file",
+        "review_file",
+        "embeddings",
+        "variants",
+        "discovered",
+        "topics",
+    ),
     *("dialectalize", "word_map", "dictionary", "translate", "results"),
 }
 
@@ -65,6 +75,10 @@ def test_the_endpoints_give_data(client, dictionaries):
     assert [word["confidence"] for word in answer["words"]] == [
         round(t.confidence, 4) for t in expected.tokens
     ]
+    assert (
+        ask("correct", "gsw", "Mer händ es huus.", {"0": "ihr", "1": "habt", "2": "-"})["text"]
+        == "Ihr habt Haus."
+    )
     assert ask("locate", "gsw", "mir hei viu gäud gha")[0]["area"] == "Bern"
     speakers = ask("embeddings", "gsw", "counts", "mds", "transcriber", 4)
     assert len(speakers) == 43 and {speaker["cluster"] for speaker in speakers} == {1, 2, 3, 4}
@@ -92,9 +106,10 @@ def test_the_endpoints_give_data(client, dictionaries):
         ("normalize", ["gsw", " "], r"^Type some dialect first\.$"),
         ("normalize", ["gsw", "a" * (MAX_CHARACTERS + 1)], r"the limit here is 5,000\.$"),
         ("normalize", ["gsw", "huus", "Stanz"], r'^Unknown dialect "Stanz"\. The nearest .*Stans[^`]*\.$'),
-        ("variants", ["gsw", "qqq"], r'o standard word has "qqq"\.$'),
+        ("variants", ["gsw", "qqq"], r'^The Swiss German corpus: no standard word has "qqq"\.$'),
+        ("correct", ["gsw", "huus", {"1": "Haus"}], "position, from 0 to 0"),
         ("embeddings", ["gsw", "model", "pca", "transcriber"], "do not differ"),
-        ("dialectalize", ["gsw", "Haus", "60,25"], "Pick a place nearer"),
+        ("dialectalize", ["gsw", "Haus", "60,25"], "in the Swiss German rules.*Pick a place nearer"),
         ("dictionary", ["gsw", "kindder"], "The nearest are: kinder"),
         ("translate", ["dog", "eng"], "^Upload dictionaries first"),
         ("normalize_file", ["gsw", None], "^Upload a transcript first"),
@@ -117,15 +132,78 @@ def test_the_review_sheet_corrects_the_downloaded_file(client, talk, tmp_path, c
     assert "Words to review" not in capfd.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "tier"),
+    [
+        ("talk.txt", "mer händ es huus\nes huus\n", ""),
+        ("talk.csv", "one,two\nmer händ es huus,es huus\n", "one, two"),
+    ],
+)
+def test_a_review_goes_on_from_its_sheet_and_its_layer(client, tmp_path, name, content, tier):
+    def review(files, answers=None):
+        given = list(map(handle_file, files))
+        made, told = client.predict("gsw", given, answers, None, tier, api_name="/review_file")
+        return list(map(Path, made)), {row["dialect"]: row for row in told["rows"]}, " ".join(told["notes"])
+
+    (talk := tmp_path / name).write_text(content, "cp1252")
+    _, rows, _ = review([talk])
+    assert rows["huus"]["count"] == 2
+    answers = {rows["huus"]["id"]: "Heim", rows["es"]["id"]: "?", rows["mer"]["id"]: "wir?"}
+    _, rows, notes = review([talk], answers)
+    assert '"wir?" is not sure' in notes and "dialect-norm-demo" not in notes
+    answers |= {rows["mer"]["id"]: "=", rows["es"]["occurrences"][0]["id"]: "kein"}
+    (layered, sheet), _, notes = review([talk], answers)
+    corrected = layered.read_text("utf-8")
+    assert (corrected.count("Heim"), corrected.count("kein")) == (2, 1) and "row " not in notes
+    (again, _), left, _ = review([sheet, talk])
+    assert again.read_text("utf-8") == corrected and left.keys() == {"händ", "es"}
+    (kept, _), _, notes = review([talk, layered] if name == "talk.txt" else [layered])
+    assert (kept.name, kept.read_text("utf-8")) == (layered.name, corrected) and "kept" in notes
+    with pytest.raises(AppError, match=r"^talk-review\.xlsx: is a review sheet\. Add the transcript"):
+        review([sheet])
+
+
 def test_a_bad_or_long_transcript_is_named_without_its_folder(client, talk, tmp_path, monkeypatch):
     (tmp_path / "broken.eaf").write_text("<ANNOTATION_DOCUMENT>")
     with pytest.raises(AppError, match=r"^broken\.eaf"):
         client.predict("gsw", handle_file(tmp_path / "broken.eaf"), api_name="/normalize_file")
     with pytest.raises(AppError, match=r'^talk\.csv: no column "words".*“Tier or column”'):
         client.predict("gsw", handle_file(talk), None, "words", api_name="/normalize_file")
-    monkeypatch.setattr(transcript, "MAX_WORDS", 8)
+    monkeypatch.setattr(layering, "MAX_WORDS", 8)
     with pytest.raises(AppError, match=r"^talk\.csv: has 9 words, and the limit here is 8"):
         client.predict("gsw", handle_file(talk), api_name="/normalize_file")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("talk.wav", b"RIFF", "has to be transcribed first"),
+        ("talk.txt", b"RIFF\0\0\0\0WAVEfmt ", "is a recording"),
+        ("talk.txt", b"", "has no text"),
+        ("talk.txt", b"\n 12 \n", "has no text"),
+        ("talk.csv", b"speaker,text\n", "has no text"),
+    ],
+)
+def test_a_file_without_speech_is_refused(client, tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(AppError, match=f"^{name}: .*{message}"):
+        client.predict("gsw", handle_file(tmp_path / name), api_name="/normalize_file")
+
+
+@pytest.mark.parametrize(
+    ("header", "column", "added"),
+    [
+        ("", "2", ["nicht so"]),
+        ('one,"two, slow"\n', "two, slow", ["nicht so"]),
+        ("one,two\n", "one, two", ["ein Haus", "nicht so"]),
+    ],
+)
+def test_a_column_is_named_by_number_with_a_comma_or_with_another(client, tmp_path, header, column, added):
+    (tmp_path / "talk.csv").write_text(f"{header}es huus,nöd so\n", "utf-8")
+    file = handle_file(tmp_path / "talk.csv")
+    (layered, _), notes = client.predict("gsw", file, None, column, api_name="/normalize_file")
+    assert Path(layered).read_text("utf-8").splitlines()[-1].split(",")[2:] == added
+    assert "talk-standard" not in "".join(notes)
 
 
 def test_a_small_file_that_unpacks_to_a_large_one_is_refused(client, tmp_path):

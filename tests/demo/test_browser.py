@@ -7,11 +7,14 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from pympi import Eaf
 
+from dialect_norm import read_corpus
 from dialect_norm.demo.tabs.dialect import dialectalize
-from dialect_norm.demo.tabs.normalize import normalize
+from dialect_norm.demo.tabs.normalize import locate, normalize
 from dialect_norm.demo.uploads import MAX_BYTES
 from dialect_norm.demo.variety import normalizer_of
+from dialect_norm.formats import open_document
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -33,6 +36,7 @@ def opened(server):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS, env=dict(os.environ))
         context = browser.new_context(viewport={"width": 1280, "height": 900}, service_workers="block")
+        context.grant_permissions(["clipboard-read", "clipboard-write"])
         context.set_default_timeout(PATIENCE)
         context.route(re.compile(f"^(?!{re.escape(server.url)})"), refuse)
         page = context.new_page()
@@ -55,6 +59,36 @@ def open_tab(page, name):
 
 def pick(page, label):
     page.locator("label:visible").get_by_text(label, exact=True).click()
+
+
+def enter(page, field, text):
+    """As a person does: a click into the field, the keys, and Enter."""
+    box = page.locator(f"#{field} [data-testid=textbox]")
+    box.click()
+    if not field.endswith("-place"):
+        box.clear()
+    page.keyboard.type(text) if text else box.clear()
+    box.press("Enter")
+
+
+def upload(page, field, *paths):
+    if page.locator(f"#{field} .file-preview").count():
+        page.locator(f"#{field}").get_by_label("Clear").click()
+    expect(page.locator(f"#{field} .file-preview")).to_have_count(0)
+    page.locator(f"#{field} input[type=file]").set_input_files(paths)
+    expect(page.locator(f"#{field} .file-preview")).to_contain_text(paths[-1].stem)
+
+
+def downloaded(page, link):
+    with page.expect_download() as download:
+        link.click()
+    return Path(download.value.path())
+
+
+def copied(page, pane):
+    page.locator(f"#{pane} [data-copy]").first.click()
+    expect(page.locator(f"#{pane} [data-copy]").first).to_have_text("Copied")
+    return page.evaluate("navigator.clipboard.readText()")
 
 
 def drawn_map(page, pane, title):
@@ -86,18 +120,52 @@ def test_normalize(page, varieties):
     assert page.locator("#likeness-map figure").bounding_box()["width"] > 500
 
 
-def test_a_place_reaches_the_model(page, varieties):
-    text = varieties["gsw"].examples.dialect[-1]
+def test_a_typed_place_reaches_the_model_and_every_result_follows_the_text(page, varieties):
+    text = f"Ja, {varieties['gsw'].examples.dialect[-1].lower()}"
     anywhere, there = (
         [f"{token.confidence:.0%}" for token in normalizer_of(varieties["gsw"])(text, place).tokens]
-        for place in (None, "area:Glarus")
+        for place in (None, "Ennenda")
     )
     assert anywhere != there
+    expect(page.locator("#like-places table")).to_be_visible()
     page.get_by_label("Dialect text").fill(text)
-    page.locator("#normalize-place input").click()
-    page.get_by_role("option", name="Glarus (area)").click()
-    page.locator("#normalize-button").click()
+    for name in ("standard-words", "like-places", "likeness-map"):
+        expect(page.locator(f"#{name}")).to_have_css("opacity", "0.35")
+    expect(page.locator("#standard-words [data-save]")).to_be_hidden()
+    enter(page, "normalize-place", "Ennenda")
     expect(page.locator("#standard-words .dn-form small")).to_have_text(there)
+    expect(page.locator("#normalize-place input")).to_have_value("Ennenda")
+    assert page.locator("#normalize-place input").evaluate("box => box.list.options.length") > 5
+    best = locate(varieties["gsw"], text).data[0]["location"]
+    expect(page.locator("#like-places tr").nth(1)).to_contain_text(best)
+    expect(page.locator("#likeness-map")).to_have_css("opacity", "1")
+
+
+def test_a_typed_text_is_corrected_by_mouse_and_keyboard_and_copied_and_saved(page, varieties):
+    text = "Mir hei aus ching nid viu gäud gha."
+    enter(page, "normalize-place", "")
+    enter(page, "dialect-text", text)
+    answer, standard = normalize(varieties["gsw"], text).data, page.locator("#standard-words .dn-text")
+    expect(standard).to_have_text(answer["text"])
+    forms, cards = [word["standard"] for word in answer["words"]], page.locator("#standard-words .dn-word")
+    doubtful = max(range(1, len(forms)), key=lambda n: len(answer["words"][n]["alternatives"]))
+    forms[doubtful], forms[0] = answer["words"][doubtful]["alternatives"][0]["standard"], "Ihr"
+    cards.nth(doubtful).locator("summary").click()
+    cards.nth(doubtful).get_by_role("button").nth(1).click()
+    cards.first.locator("summary").press("Enter")
+    for _ in range(2 + len(answer["words"][0]["alternatives"])):
+        page.keyboard.press("Tab")
+    page.keyboard.type("ihr\n")
+    corrected = " ".join(filter(None, forms)) + "."
+    expect(standard).to_have_text(corrected)
+    expect(cards.first.locator("summary")).to_be_focused()
+    assert (
+        downloaded(page, page.locator("#standard-words [data-save]")).read_text("utf-8") == f"{corrected}\n"
+    )
+    assert copied(page, "standard-words") == corrected
+    assert copied(page, "like-places").startswith("location\tarea")
+    enter(page, "dialect-text", f"{text} 42")
+    expect(standard).to_have_text(f"{corrected} 42")
 
 
 def test_text_stays_text_and_a_fault_is_a_sentence(page):
@@ -112,23 +180,58 @@ def test_text_stays_text_and_a_fault_is_a_sentence(page):
     expect(page.locator("#standard-words")).to_have_text("Type some dialect first.")
 
 
-def test_a_transcript_comes_back_with_its_layer_and_a_sheet(page, tmp_path):
+def test_unclear_columns_are_offered_and_the_downloads_follow_the_upload(page, tmp_path):
+    enter(page, "normalize-place", "Nowhere")
+    open_tab(page, "Transcript")
     (tmp_path / "large.txt").write_bytes(b"a " * (MAX_BYTES // 2 + 1))
     page.locator("#transcript input[type=file]").set_input_files(tmp_path / "large.txt")
     expect(page.get_by_text(re.compile("maximum allowed size")).first).to_be_visible()
-    (tmp_path / "talk.csv").write_text("speaker,text\nA,mer händ es huus\n", "utf-8")
-    page.locator("#transcript input[type=file]").set_input_files(tmp_path / "talk.csv")
-    expect(page.locator("#transcript .file-preview")).to_contain_text("talk")
-    page.get_by_role("button", name="Add a standard layer").click()
-    links = page.locator("#downloads a[download]")
-    expect(links).to_have_count(2)
-    expect(page.locator("#transcript-notes")).to_contain_text("Words to review")
-    with page.expect_download() as download:
-        links.first.click()
-    assert download.value.suggested_filename == "talk-standard.csv"
-    assert re.fullmatch(
-        r"A,mer händ es huus,\w+ haben .*", Path(download.value.path()).read_text("utf-8").split("\n")[1]
+    (tmp_path / "talk.csv").write_text(
+        'speaker,"first, slow",again,again\nA,mer händ,es huus,nöd so\n', "utf-8"
     )
+    upload(page, "transcript", tmp_path / "talk.csv")
+    expect(page.locator("#tiers summary")).to_have_text("Which columns hold the dialect speech?")
+    page.locator("#tiers label", has_text="first, slow").click()
+    page.locator("#tiers label", has_text="nöd so").click()
+    link = page.locator("#downloads a[download='talk-standard.csv']")
+    assert re.search(r"nöd so,\w+ haben,nicht so$", downloaded(page, link).read_text("utf-8").strip())
+    (tmp_path / "talk.wav").write_bytes(b"RIFF\0\0\0\0WAVEfmt ")
+    upload(page, "transcript", tmp_path / "talk.wav")
+    expect(page.locator("#downloads")).to_contain_text("has to be transcribed first")
+    expect(page.locator("#downloads a, #tiers label")).to_have_count(0)
+
+
+def test_an_elan_file_is_corrected_on_the_page(page, tmp_path):
+    said = ["Mer händ es huus.", "Das huus isch gross.", "Isch es gross?"]
+    elan = Eaf()
+    elan.add_tier("speech")
+    for number, text in enumerate(said):
+        elan.add_annotation("speech", 1000 * number, 1000 * number + 900, text)
+    elan.to_file(tmp_path / "talk.eaf")
+    open_tab(page, "Transcript")
+    upload(page, "transcript", tmp_path / "talk.eaf")
+
+    def word(dialect):
+        return page.locator(".dn-rows > li", has=page.locator(f".dn-given:text-is('{dialect}')")).first
+
+    word("huus").get_by_role("textbox").fill("Heim")
+    page.keyboard.press("Enter")
+    word("händ").get_by_role("textbox").press("Enter")
+    expect(word("händ").get_by_label("right", exact=True)).to_be_checked()
+    word("gross").get_by_label("depends on context").check()
+    expect(word("gross").locator("li")).to_have_count(2)
+    word("gross").locator("li", has_text="Isch es").get_by_role("textbox").fill("riesig")
+    page.keyboard.press("Tab")
+    page.reload()
+    expect(word("huus").get_by_role("textbox")).to_have_value("Heim")
+    expect(page.locator("#downloads")).to_contain_text("Words corrected: 3.")
+    layered, sheet = (
+        downloaded(page, page.locator(f"#downloads a[download='{name}']")).rename(tmp_path / name)
+        for name in ("talk-standard.eaf", "talk-review.xlsx")
+    )
+    ends = [segment.standard[0].split(None, 1)[1] for segment in open_document(layered).segments]
+    assert ends == ["haben ein Heim.", "Heim ist gross.", "es riesig?"]
+    assert {"Heim", "haben", "riesig"} <= {form for u in read_corpus(sheet) for form in u.standard}
 
 
 def test_maps(page):
@@ -153,9 +256,11 @@ def test_to_dialect(page, varieties):
     bern, basel = (dialectalize(varieties["gsw"], text, place).data["text"] for place in ("Bern", "Basel"))
     assert bern != basel
     expect(said).to_have_text(bern)
-    page.locator("#dialect-place input").click()
-    page.get_by_role("option", name="Basel").click()
+    pick(page, "Basel")
     expect(said).to_have_text(basel)
+    assert copied(page, "dialect-words") == basel
+    enter(page, "dialect-place", "Baar")  # a town without data, which is not to become a listed name
+    expect(page.locator("#dialect-words h3").first).to_contain_text("In Baar")
     page.locator("#dialect-place input").fill("46.95, 7.45")
     page.get_by_role("button", name="Say it there").click()
     expect(page.locator("#dialect-words h3").first).to_have_text("In 46.95, 7.45")
@@ -170,25 +275,61 @@ def test_dictionary(page, dictionaries):
     page.get_by_role("button", name="Look up").click()
     expect(page.locator("#entry tr", has_text="Köniz")).to_contain_text("viu (")
     expect(drawn_map(page, "entry-map", "the word “viel”")).to_have_count(SWISS_PLACES)
-    page.locator("#dictionaries input[type=file]").set_input_files(dictionaries)
-    expect(page.locator("#dictionaries .file-preview")).to_contain_text("spa-fra")
+    upload(page, "dictionaries", *dictionaries)
     page.get_by_label("Word", exact=True).fill("dog")
     page.get_by_label("From", exact=True).fill("eng")
     page.get_by_role("button", name="Find translations").click()
     expect(page.locator("#candidates tr", has_text="chien")).to_contain_text("spa:perro")
+    upload(page, "dictionaries", dictionaries[0])
+    expect(page.locator("#candidates")).to_be_empty()
 
 
-def test_the_open_tab_and_then_the_others_follow_the_language(page):
+def test_examples_follow_the_language_and_typed_texts_stay(page, varieties):
     open_tab(page, "Dictionary")
+    pick(page, "nicht")
     pick(page, "Slovene")
     expect(page.locator("#entry h3")).to_have_text("kaj")
-    open_tab(page, "Maps")
-    drawn_map(page, "feature-map", "the letter “g”")
+    enter(page, "headword", "tudi")
+    open_tab(page, "To dialect")
+    expect(page.locator("#dialect-words h3").first).to_have_text("In Ljubljana")
+    enter(page, "standard-text", "Wir haben Milch.")
+    pick(page, "Swiss German")
+    expect(page.locator("#dialect-place input")).not_to_have_value("Ljubljana")
+    expect(page.locator("#standard-text textarea")).to_have_value("Wir haben Milch.")
+    place = page.locator("#dialect-place input").input_value()
+    said = dialectalize(varieties["gsw"], "Wir haben Milch.", place).data["text"]
+    expect(page.locator("#dialect-words .dn-text")).to_have_text(said)
+
+
+def test_typed_text_outlives_a_link_and_a_network_cut_in_the_browser_alone(page, server):
+    open_tab(page, "Normalize")
+    box, sent = page.get_by_label("Dialect text"), []
+    enter(page, "normalize-place", "")
+    expect(page.locator("#likeness-map")).to_have_css("opacity", "1")
+    open_tab(page, "Results")
+    page.on("request", lambda request: sent.append(request.post_data or ""))
+    open_tab(page, "Normalize")
+    box.fill("es huus am see")
+    open_tab(page, "Results")
+    page.goto(f"{server.url}robots.txt")
+    page.go_back()
+    expect(page.get_by_role("tab", name="Results")).to_have_attribute("aria-selected", "true")
+    assert not any("am see" in data for data in sent)
+    open_tab(page, "Normalize")
+    expect(page.locator("#standard-words .dn-given").last).to_have_text("see")
+    page.context.set_offline(True)
+    page.locator("#normalize-button").click()
+    expect(page.get_by_text("Attempting reconnection").first).to_be_visible()
+    box.fill("es huus am bach")
+    with page.expect_navigation():
+        page.context.set_offline(False)
+    expect(box).to_have_value("es huus am bach")
+    expect(page.locator("#standard-words .dn-given").last).to_have_text("bach")
 
 
 def test_no_tab_is_wider_than_a_phone(page):
     page.set_viewport_size({"width": 375, "height": 740})
-    for name in ("Normalize", "Embeddings", "Maps", "To dialect", "Dictionary", "Results"):
+    for name in ("Normalize", "Transcript", "Embeddings", "Maps", "To dialect", "Dictionary", "Results"):
         open_tab(page, name)
         expect(page.get_by_role("tab", name=name, exact=True)).to_have_attribute("aria-selected", "true")
         edges = page.locator(".dn-pane:visible").evaluate_all(

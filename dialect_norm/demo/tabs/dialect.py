@@ -8,10 +8,12 @@ from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import collected_notices
 from dialect_norm.demo import views
 from dialect_norm.demo.figures import figure_html
-from dialect_norm.demo.messages import MAX_CHARACTERS, typed
-from dialect_norm.demo.page import Page, first_example, offered, open_list, pane
+from dialect_norm.demo.messages import MAX_CHARACTERS, sentence, typed
+from dialect_norm.demo.page import Page, first_example, pane
+from dialect_norm.demo.places import PlaceField, suggestions
 from dialect_norm.demo.variety import Variety, dialectalizer_of
-from dialect_norm.demo.views import Answer, Word
+from dialect_norm.demo.views import Answer
+from dialect_norm.demo.words import Word, words_html
 from dialect_norm.dialectometry import Table
 from dialect_norm.maps import to_table
 
@@ -32,8 +34,8 @@ def dialectalize(variety: Variety, text: str, place: str | None = None) -> Answe
         table = Table(["place", "text"], [[other, dialectalizer(text, other).text] for other in others])
         return [
             views.heading(f"In {name}" if name else "Over all places")
-            + "".join(map(views.note, notices))
-            + views.words_html(said.text, words, "Probability there")
+            + views.note(*map(sentence, notices))
+            + words_html(said.text, words, "Probability there", "dialect.txt")
             + views.table_html(table, "Elsewhere") * bool(others)
         ]
 
@@ -58,7 +60,8 @@ def _start(variety: Variety) -> tuple[object, ...]:
     places = sorted({*examples, *(place.name for place in dialectalizer_of(variety).places)})
     return (
         *first_example(variety.examples.standard),
-        offered(places, next(iter(examples), None)),
+        *first_example(examples),
+        suggestions("dialect", dict.fromkeys(places, "")),
         *first_example(variety.examples.words),
     )
 
@@ -73,19 +76,19 @@ def warm_up(variety: Variety) -> None:
 def lay_out(page: Page, tab: gr.Tab) -> None:
     with gr.Row():
         with gr.Column(scale=1):
-            text = gr.Textbox(label="Standard text", lines=2, max_lines=8, elem_id="standard-text")
+            text = gr.Textbox(label="Standard text", lines=1, max_lines=8, elem_id="standard-text")
             examples, picked = page.chips("Example sentences", text)
             with gr.Row(elem_classes="dn-controls"):
-                place = open_list("Place: pick one, or type any town", "dialect-place")
+                place = PlaceField("dialect", "Place: any town, or coordinates", "All places together")
                 button = gr.Button("Say it there", variant="primary")
+            places, place_picked = page.chips("Example places", place.box)
             said = pane("dialect-words")
         with gr.Column(scale=1):
             word = gr.Textbox(label="One word across the map", submit_btn="Map", elem_id="mapped-word")
             words, word_picked = page.chips("Example words", word)
             drawn = pane("word-map")
     pane("dialect-command", views.command("rules transcripts/ --speakers speakers.csv -o my.rules"))
-    started = page.follow(tab, _start, [text, examples, place, word, words])
-    page.action(
-        dialectalize, [started, picked, button.click, text.submit, place.select], [text, place], [said]
-    )
+    started = page.follow(tab, _start, [text, examples, place.box, places, place.names, word, words])
+    asked = [started, picked, place_picked, button.click, text.submit, *place.triggers]
+    page.action(dialectalize, asked, [text, place.box], [said])
     page.action(word_map, [started, word_picked, word.submit], [word], [drawn])

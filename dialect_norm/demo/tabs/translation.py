@@ -55,9 +55,8 @@ def add_section(page: Page, translations: Translations) -> None:
         word, source, target = typed(word, "a word"), typed(source, "the word's language"), typed(target)
         with collected_notices() as notices:
             if files:
-                inducer = page.uploads.remember(
-                    page.uploads.paths(files), lambda paths: Inducer(Graph.read(paths))
-                )
+                paths = page.uploads.paths(files)
+                inducer = page.uploads.remember(paths, lambda: Inducer(Graph.read(paths)))
             else:
                 inducer = translations.inducer()
             found = Table.of(COLUMNS, lexicon_rows(inducer.look_up(word, source, [target] * bool(target))))
@@ -73,18 +72,21 @@ def add_section(page: Page, translations: Translations) -> None:
 
     about = f"{_ABOUT} {translations.about} {PROMISE}"
     pane("translation-about", views.heading("Translation candidates") + views.note(about))
-    word, language = ("perro", "spa") if translations.is_apertium else ("", "")
     with gr.Row():
         with gr.Column(scale=5):
-            files = gr.File(label="Dictionaries", file_count="multiple", height=150, elem_id="dictionaries")
+            files, uploaded = page.upload("Dictionaries", "dictionaries")
             with gr.Row():
-                asked = gr.Textbox(word, label="Word", min_width=100, elem_id="source-word")
-                source = gr.Textbox(
-                    language, label="From", placeholder="eng", min_width=80, elem_id="source-code"
-                )
-                target = gr.Textbox("", label="Into", placeholder="all", min_width=80)
+                asked = gr.Textbox(label="Word", min_width=100, elem_id="source-word")
+                source = gr.Textbox(label="From", placeholder="eng", min_width=80, elem_id="source-code")
+                target = gr.Textbox("", label="Into", placeholder="all", min_width=80, elem_id="target-code")
             button = gr.Button("Find translations", variant="primary")
         with gr.Column(scale=6):
             candidates = pane("candidates")
-    triggers = [button.click, asked.submit, source.submit, target.submit]
-    page.action(translate, triggers, [asked, source, target, files], [candidates], SLOW)
+    inputs = [asked, source, target, files]
+    page.restore(
+        {asked: "perro" * translations.is_apertium, source: "spa" * translations.is_apertium, target: ""}
+    )
+    page.action(
+        translate, [button.click, asked.submit, source.submit, target.submit], inputs, [candidates], SLOW
+    )
+    page.empty(uploaded, [candidates])

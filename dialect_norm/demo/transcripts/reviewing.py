@@ -1,0 +1,139 @@
+"""A review by word. A visitor's answers go into a sheet, which is applied as `dialect-norm review` does it."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.progress import collected_notices, notice
+from dialect_norm.demo.transcripts.layering import ENDING, Layered, Upload, add_layer
+from dialect_norm.demo.variety import Variety, normalizer_of
+from dialect_norm.demo.views import field_key
+from dialect_norm.formats.review_sheet.position import Everywhere
+from dialect_norm.review import Outcome, Question, apply_sheet, find_word_questions, write_sheet
+from dialect_norm.review.occurrences import word_key
+from dialect_norm.review.record import WordKey
+
+MOST_ROWS = 500  # about an hour's work
+RIGHT, DEPENDS = "=", "?"  # the answers that are no correction
+
+
+@dataclass
+class Row:
+    key: str  # of its answer
+    question: Question
+    occurrences: Sequence["Row"] = ()  # once its word is marked as depending on context
+
+
+@dataclass
+class Corrected:
+    file: Path
+    sheet: Path | None  # None if there is nothing to ask
+    rows: list[Row]
+    outcome: Outcome
+
+
+class Review:
+    """An upload with its layer, its own sheets applied, and its questions. The answers are no part of it."""
+
+    def __init__(
+        self, variety: Variety, upload: Upload, picks: Sequence[str], place: str | None, folder: Path
+    ) -> None:
+        self._variety, self._place = variety, place
+        # An upload's folder is named after its content.
+        self._scope = variety.title, upload.transcript.parts[-2:]
+        self._singles: tuple[list[str], list[Question]] = [], []  # for the marks that were last asked about
+        with collected_notices() as self.notes:
+            self._layered = add_layer(normalizer_of(variety), upload, picks, place, folder)
+            for sheet in upload.sheets:
+                _apply_uploaded(sheet, self._layered)
+        self._questions = self._ask(self._layered)
+        self.left_out = max(0, len(self._questions) - MOST_ROWS)
+        del self._questions[MOST_ROWS:]
+
+    def corrected(self, answers: Mapping[str, str], folder: Path) -> Corrected:
+        """The transcript and the sheet with these answers, by the keys of their rows, are put into `folder`."""
+        rows = [self._row(question, answers) for question in self._questions]
+        marked = [row for row in rows if row.question.depends_on_context]
+        singles = self._occurrences(marked)
+        for row in marked:
+            row.occurrences = [self._row(q, answers) for q in singles if _word(q) == _word(row.question)]
+        questions = [each.question for row in rows for each in (row, *row.occurrences)]
+        sheet = folder / f"{self._layered.file.stem.removesuffix(ENDING)}-review.xlsx"
+        write_sheet(sheet, questions)
+        with self._scratch() as scratch:
+            copy = self._layered.copy(Path(scratch))
+            outcome = _apply(sheet, copy) if any(map(is_answered, questions)) else Outcome()
+            return Corrected(Path(shutil.copy(copy.file, folder)), sheet if rows else None, rows, outcome)
+
+    def _row(self, question: Question, answers: Mapping[str, str]) -> Row:
+        is_by_word = isinstance(question.place, Everywhere)
+        key = field_key(self._scope, _word(question), None if is_by_word else question.place)
+        answer = answers.get(key, "")
+        correction = "" if answer in (RIGHT, DEPENDS) else answer
+        depends = answer == DEPENDS and is_by_word
+        return Row(
+            key, replace(question, correction=correction, ok=answer == RIGHT, depends_on_context=depends)
+        )
+
+    def _occurrences(self, marked: Sequence[Row]) -> list[Question]:
+        """They are what the next sheet would ask, once these marks are applied."""
+        keys, singles = self._singles
+        if marked and keys != [row.key for row in marked]:
+            with self._scratch() as scratch:
+                copy, sheet = self._layered.copy(Path(scratch, "copy")), Path(scratch, "marks.csv")
+                write_sheet(sheet, [row.question for row in marked])
+                _apply(sheet, copy)
+                singles = [q for q in self._ask(copy) if not isinstance(q.place, Everywhere)]
+            self._singles = [row.key for row in marked], singles
+        return singles
+
+    def _ask(self, layered: Layered) -> list[Question]:
+        """A word that several columns have is asked once."""
+        questions: dict[object, Question] = {}
+        for reading in layered.readings:
+            with collected_notices():  # Those of the layer are the same.
+                model = normalizer_of(self._variety)
+                found = find_word_questions(layered.source, model, reading, dialect=self._place)
+            for question in found:
+                key = _word(question) if isinstance(question.place, Everywhere) else question.place
+                if (first := questions.setdefault(key, question)) is not question:
+                    first.count = (first.count or 0) + (question.count or 0)
+        return list(questions.values())
+
+    def _scratch(self) -> TemporaryDirectory[str]:
+        return TemporaryDirectory(dir=self._layered.source.parent.parent)
+
+
+def is_answered(question: Question) -> bool:
+    return bool(question.correction or question.ok or question.depends_on_context)
+
+
+def _word(question: Question) -> WordKey:
+    return word_key(question.dialect, question.suggestion)
+
+
+def _apply(sheet: Path, layered: Layered) -> Outcome:
+    """With several columns of speech, a row is at fault only if none of them takes it."""
+    with collected_notices():
+        first, *others = (apply_sheet(sheet, layered.source, o, overwrite=True) for o in layered.readings)
+    for other in others:
+        first.corrected += other.corrected
+        first.confirmed += other.confirmed
+        first.earlier += other.earlier
+        first.unmet = min(first.unmet, other.unmet)
+        rows = {fault.partition(": ")[0] for fault in other.faults}
+        first.faults = [fault for fault in first.faults if fault.partition(": ")[0] in rows]
+    return first
+
+
+def _apply_uploaded(sheet: Path, layered: Layered) -> None:
+    try:
+        outcome = _apply(sheet, layered)
+    except DialectNormError as error:
+        notice(str(error))
+        return
+    for line in (*outcome.faults, f"{sheet.name}: {replace(outcome, files=[]).summary()}"):
+        notice(line)
