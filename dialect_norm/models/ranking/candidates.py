@@ -10,8 +10,8 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
 from dialect_norm.core.arrays import spread
-from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of
-from dialect_norm.models.ranking.spans import HashIndex, Spans
+from dialect_norm.models.ranking.lexicon import TrainingLexicon
+from dialect_norm.models.ranking.spans import HashTable, Spans, group, tagged
 
 FAMILIAR = 3  # a word seen this often is taken to have shown all its forms, and is not tagged
 SEEN_FORMS = 10
@@ -57,6 +57,7 @@ class Candidates:
 
     sizes: np.ndarray
     forms: list[str]
+    hashes: np.ndarray  # of the forms
     evidence: np.ndarray  # [candidates, EVIDENCE]
     numbers: np.ndarray  # [2, candidates]: of the word and of the pair in the lexicon, or -1
 
@@ -78,14 +79,13 @@ class _Offers(NamedTuple):
 
     @property
     def keys(self) -> np.ndarray:
-        """One number for a word and a form together."""
-        return self.hashes + self.owners.astype(np.uint64) * np.uint64(0xD1B54A32D192ED03)
+        return tagged(self.hashes, self.owners)
 
     def best_first(self) -> "_Offers":
         return self.pick(np.lexsort((-self.values, self.owners)))
 
     def values_for(self, keys: np.ndarray, missing: int = 0) -> np.ndarray:
-        return np.append(self.values, missing)[HashIndex(self.keys).find(keys)]
+        return HashTable(self.keys, self.values, missing).get(keys)
 
 
 def find_candidates(
@@ -99,14 +99,15 @@ def find_candidates(
 
     A familiar word has only its forms from training, and itself if it `may_stay`.
     """
-    texts, numbers = np.array(words, object), numbers_of(words, lexicon.words)
+    texts, spellings = np.array(words, object), Spans.of(words)
+    numbers = lexicon.word_index.find(spellings.hashes)
     totals = lexicon.word_counts[numbers]
     owners, pairs = lexicon.pairs_of(numbers)
     seen = _known(owners, lexicon.pair_forms[pairs], pairs, lexicon)
     rare, new = np.flatnonzero(totals < FAMILIAR), np.flatnonzero(totals == 0)
     proposed = _proposed(rare, tagger.propose(texts[rare].tolist(), dialects[rare]))
     voted = _votes(new, texts[new].tolist(), lexicon)
-    itself = _Offers(np.arange(len(words)), texts, Spans.of(words).hashes, totals)
+    itself = _Offers(np.arange(len(words)), texts, spellings.hashes, totals)
 
     shortlist = _shortlist(proposed, lexicon)
     unspelled = np.bincount(shortlist.owners, minlength=len(words)) == 0
@@ -118,7 +119,7 @@ def find_candidates(
         itself.pick((totals < FAMILIAR) | may_stay),
     ]
     offers = _Offers(*map(np.concatenate, zip(*sources, strict=True)))
-    offers = offers.pick(np.sort(np.unique(offers.keys, return_index=True)[1]))
+    offers = offers.pick(group(offers.keys)[0])
     offers = offers.pick(np.argsort(offers.owners, kind="stable"))
 
     owners, keys, forms = offers.owners, offers.keys, offers.forms.tolist()
@@ -127,7 +128,7 @@ def find_candidates(
     probability, vote = proposed.values_for(keys), voted.values_for(keys)
     guesses = np.repeat(offers.forms[np.cumsum(sizes) - sizes], sizes).tolist()
     edits = cpdist(texts[owners].tolist(), forms, scorer=Levenshtein.normalized_distance)
-    spans, length = Spans.of(forms), np.fromiter(map(len, words), np.int64)[owners]
+    spans, length = Spans.of(forms), spellings.lengths[owners]
     columns = {
         "tagger": np.log(probability + LEAST) * (total < FAMILIAR),
         "tagged": total < FAMILIAR,
@@ -146,7 +147,7 @@ def find_candidates(
         **_form_evidence(spans, lexicon),
     }
     evidence = np.array([columns[name] for name in EVIDENCE], np.float32).T
-    return Candidates(sizes, forms, evidence, np.stack([numbers[owners], pairs]))
+    return Candidates(sizes, forms, offers.hashes, evidence, np.stack([numbers[owners], pairs]))
 
 
 def _ranks(owners: np.ndarray) -> np.ndarray:
@@ -171,10 +172,10 @@ def _votes(owners: np.ndarray, words: list[str], lexicon: TrainingLexicon) -> _O
     rows, neighbours, edits = lexicon.similar_words.find(words)
     matches, pairs = lexicon.pairs_of(neighbours)
     rows, forms = rows[matches], lexicon.pair_forms[pairs]
-    _, firsts, groups = np.unique(rows * len(lexicon.forms) + forms, return_index=True, return_inverse=True)
+    firsts, groups = group(rows * len(lexicon.forms) + forms)
     votes = np.bincount(groups, np.log(1 + lexicon.pair_counts[pairs]) / edits[matches] ** 3)
-    firsts = np.sort(firsts[forms[firsts] != lexicon.forms.get("", -1)])
-    return _known(owners[rows[firsts]], forms[firsts], votes[groups[firsts]], lexicon).best_first()
+    kept = forms[firsts] != lexicon.forms.get("", -1)
+    return _known(owners[rows[firsts[kept]]], forms[firsts[kept]], votes[kept], lexicon).best_first()
 
 
 def _shortlist(proposed: _Offers, lexicon: TrainingLexicon) -> _Offers:

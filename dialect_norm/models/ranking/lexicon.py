@@ -45,6 +45,11 @@ class TrainingLexicon:
         return dict(zip(self.pairs, count(), strict=False))
 
     @cached_property
+    def word_index(self) -> HashIndex:
+        """The same, by its hash."""
+        return HashIndex(Spans.of(self.pairs).hashes)
+
+    @cached_property
     def forms(self) -> dict[str, int]:
         """The number of each standard form."""
         return dict(zip(dict.fromkeys(chain.from_iterable(self.pairs.values())), count(), strict=False))
@@ -56,7 +61,7 @@ class TrainingLexicon:
 
     @cached_property
     def form_hashes(self) -> np.ndarray:
-        return Spans.of(list(self.forms)).hashes
+        return Spans.of(self.forms).hashes
 
     @cached_property
     def form_index(self) -> HashIndex:
@@ -95,7 +100,7 @@ class TrainingLexicon:
 
     @cached_property
     def similar_words(self) -> SimilarWords:
-        return SimilarWords(list(self.pairs))
+        return SimilarWords(self.pairs)
 
     def pairs_of(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The pairs of the words with these numbers, -1 for unseen: each one's place in `words`, and its number."""

@@ -44,7 +44,7 @@ def likely_forms(evidence: Evidence, probabilities: np.ndarray) -> Iterator[Read
     owners = np.repeat(np.arange(len(evidence.sizes)), evidence.sizes)
     best = np.maximum.reduceat(probabilities, np.cumsum(evidence.sizes) - evidence.sizes)
     shown = np.flatnonzero(probabilities >= np.minimum(best, LEAST_SHOWN)[owners])
-    shown = shown[np.lexsort((-probabilities[shown], owners[shown]))]
+    shown = shown[np.argsort(2.0 * owners[shown] - probabilities[shown], kind="stable")]
     readings = list(zip(evidence.forms[shown].tolist(), probabilities[shown].tolist(), strict=True))
     ends = np.cumsum(np.bincount(owners[shown])).tolist()
     return (readings[start:end] for start, end in zip([0, *ends], ends, strict=False))

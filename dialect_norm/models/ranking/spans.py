@@ -1,6 +1,6 @@
 """Many strings, and parts of them, looked up at once by their hashes. Python would make an object of each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import repeat
 
@@ -44,7 +44,7 @@ class Spans:
     ends: np.ndarray
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "Spans":
+    def of(cls, texts: Collection[str]) -> "Spans":
         edges = np.zeros(len(texts) + 1, np.int64)
         np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)), out=edges[1:])
         return cls(_Text("".join(texts)), edges[:-1], edges[1:])
@@ -111,6 +111,21 @@ class Joined:
         return hashes
 
 
+def tagged(hashes: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    """One hash for a string and a number together."""
+    return hashes + numbers.astype(np.uint64) * np.uint64(0xD1B54A32D192ED03)
+
+
+def group(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each distinct key is first met, and each key's number among those. `np.unique` is slower at the first."""
+    distinct, groups = np.unique(keys, return_inverse=True)
+    firsts = np.full(len(distinct), len(keys))
+    np.minimum.at(firsts, groups, np.arange(len(keys)))
+    is_first = np.zeros(len(keys), bool)
+    is_first[firsts] = True
+    return np.flatnonzero(is_first), (np.cumsum(is_first) - 1).take(firsts).take(groups)
+
+
 class HashIndex:
     """Finds hashes among some that are given once. The first bits of a hash say where to start looking."""
 
@@ -131,3 +146,20 @@ class HashIndex:
             places[going] = further = places.take(going) + 1
             going = going.compress(self._sorted.take(further) < hashes.take(going))
         return np.where(self._sorted.take(places) == hashes, self._numbers.take(places), -1)
+
+
+class HashTable:
+    """A value for each of some hashes, and `missing` for any other."""
+
+    def __init__(self, hashes: np.ndarray, values: np.ndarray, missing: int = 0) -> None:
+        self._index, self._values = HashIndex(hashes), np.append(values, np.array(missing, values.dtype))
+
+    @classmethod
+    def of(cls, table: Mapping[str, float]) -> "HashTable":
+        return cls(Spans.of(table).hashes, np.fromiter(table.values(), np.float32))
+
+    def __len__(self) -> int:
+        return len(self._values) - 1
+
+    def get(self, hashes: np.ndarray) -> np.ndarray:
+        return self._values.take(self._index.find(hashes))

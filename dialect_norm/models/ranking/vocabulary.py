@@ -11,7 +11,7 @@ import msgpack
 import numpy as np
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.models.ranking.spans import HashIndex, Spans
+from dialect_norm.models.ranking.spans import HashTable, Spans
 
 
 class Vocabulary(Mapping[str, float]):
@@ -28,16 +28,15 @@ class Vocabulary(Mapping[str, float]):
             )
         bands = [Spans.of(words).hashes for words in self._bands()]
         zipf = np.repeat(9 - np.arange(len(bands)) / 100, [len(band) for band in bands])
-        self._listed = HashIndex(np.concatenate([np.zeros(0, np.uint64), *bands])), np.append(zipf, 0.0)
+        self._listed = HashTable(np.concatenate([np.zeros(0, np.uint64), *bands]), zipf)
         self._text = list(text)
         counts = np.fromiter(text.values(), np.float64)
         zipf = np.log10(counts * (1e9 / max(counts.sum(), 1e6)))
-        self._own = HashIndex(Spans.of(self._text).hashes), np.append(zipf, 0.0)
+        self._own = HashTable(Spans.of(text).hashes, zipf)
 
     def zipf(self, hashes: np.ndarray) -> np.ndarray:
         """0 for what is no word."""
-        listed, own = (zipf.take(index.find(hashes)) for index, zipf in (self._listed, self._own))
-        return np.maximum(listed, own)
+        return np.maximum(self._listed.get(hashes), self._own.get(hashes))
 
     def commonest(self, count: int) -> list[str]:
         words = Spans.of(list(self))
@@ -52,11 +51,11 @@ class Vocabulary(Mapping[str, float]):
         return chain(chain.from_iterable(self._bands()), self._unlisted())
 
     def __len__(self) -> int:
-        return len(self._listed[1]) - 1 + len(self._unlisted())
+        return len(self._listed) + len(self._unlisted())
 
     def _unlisted(self) -> list[str]:
         words = Spans.of(self._text)
-        return list(words[self._listed[0].find(words.hashes) < 0])
+        return list(words[self._listed.get(words.hashes) == 0])
 
     def _bands(self) -> Iterator[list[str]]:
         """wordfreq's file has a header, and then a list of words for each centibel below a frequency of 1."""

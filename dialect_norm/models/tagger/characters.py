@@ -42,7 +42,7 @@ class CharacterTagger(nn.Module):
         self.upper = Lstm(2 * width, width, batch_first=True, bidirectional=True)
         self.lower_norm, self.upper_norm = nn.LayerNorm(2 * width), nn.LayerNorm(2 * width)
         self.output = Linear(2 * width, len(rewrites) + 1)
-        self.link = Linear(2 * width, LINK_WIDTH)
+        self.link = nn.Linear(2 * width, LINK_WIDTH)
         self.previous = nn.Parameter(torch.empty(len(rewrites) + 1, LINK_WIDTH).normal_(std=0.3))
         self.following = nn.Linear(LINK_WIDTH, len(rewrites) + 1, bias=False)
 
@@ -142,7 +142,8 @@ class CharacterTagger(nn.Module):
         previous = nn.functional.pad(labels[:, :-1], (0, 0, 1, 0), value=COPY)
         following = nn.functional.embedding(labels, self.following.weight)
         scores = alone[:, :, None] + self.linked(states[:, :, None], previous) @ following.mT
-        return labels.cpu().numpy(), (scores - scores.logsumexp(-1, keepdim=True)).cpu().numpy()
+        scores = scores.movedim(-1, 0).log_softmax(0).movedim(0, -1)  # Along a short last axis it is much slower.
+        return labels.cpu().numpy(), scores.cpu().numpy()
 
 
 def _largest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,7 @@ from dialect_norm.models.ranking.spans import HashIndex, Joined, Spans
 from dialect_norm.models.tagger.features import FeatureColumns
 from dialect_norm.models.tagger.layers import DialectVectors, Lstm, drop_channels
 
-BATCH_WORDS = 4096
+BATCH_WORDS = 2048
 CLOZE_WEIGHT = 0.3
 
 
@@ -30,11 +30,11 @@ class ContextNetwork(nn.Module):
         self.embedding = nn.Parameter(torch.empty(len(features) + 1, size).normal_(std=0.05))
         self.dialects = DialectVectors(labels, size)
         self.edges = nn.Parameter(torch.zeros(2, 1, 1, size))
-        self.reading = Linear(2 * size, size)
+        self.reading = nn.Linear(2 * size, size)
         self.rightward = Lstm(size, width, batch_first=True)
         self.leftward = Lstm(size, width, batch_first=True)
         self.hidden = Linear(2 * width + size, width)
-        self.choice = Linear(width, size)
+        self.choice = nn.Linear(width, size)
         self.cloze = Linear(2 * width, size)
 
     def encode(self, features: FeatureColumns) -> np.ndarray:
@@ -57,21 +57,23 @@ class ContextNetwork(nn.Module):
         dialects: torch.Tensor,
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """The choice and cloze queries, [words, size] each, for utterances laid end to end."""
-        positions = torch.arange(int(lengths.max()), device=words.device)
-        present = positions < lengths[:, None]  # [utterances, positions]
-        rows = ((lengths.cumsum(0) - lengths)[:, None] + positions) * present
-        mirror = (lengths[:, None] - 1 - positions) * present
-        utterances = torch.arange(len(lengths), device=words.device)[:, None]
-        dialect = self.dialects(dialects)
-        read = self.reading(torch.cat([words, guesses], 1))[rows] + dialect
-        read = drop_channels(read, self.dropout, self.training)
+        owners = torch.repeat_interleave(lengths)
+        numbers = torch.arange(len(words), device=words.device)
+        positions = numbers - (lengths.cumsum(0) - lengths)[owners]
+        dialect = self.dialects(dialects)[:, 0]
+        voices = dialect.index_select(0, owners)
+        read = self.reading(torch.cat([words, guesses], 1)) + voices
+        read = drop_channels(read, self.dropout, self.training, lengths)
         # Each direction starts from an edge and stops one word short, so no state has seen the word that it judges.
-        edges = self.edges.expand(-1, len(lengths), -1, -1) + dialect
-        before = self.rightward.states(torch.cat([edges[0], read[:, :-1]], 1))
-        after = self.leftward.states(torch.cat([edges[1], read[utterances, mirror[:, :-1]]], 1))
-        around = torch.cat([before, after[utterances, mirror]], 2)
-        around = drop_channels(around, self.dropout, self.training)[present]
-        own = drop_channels((words + junctions)[rows] + dialect, self.dropout, self.training)[present]
+        shape, states = (int(lengths.max()), len(lengths)), []
+        directions = (self.rightward, positions), (self.leftward, lengths[owners] - 1 - positions)
+        for (lstm, steps), edge in zip(directions, self.edges, strict=True):
+            cells = steps * len(lengths) + owners  # in [steps, utterances], which is how the LSTM lays them out
+            rows = numbers.new_zeros(shape).flatten().index_copy(0, cells, numbers)[: -len(lengths)]
+            inputs = torch.cat([edge[0] + dialect, read.index_select(0, rows)]).unflatten(0, shape)
+            states.append(lstm.states(inputs.transpose(0, 1)).transpose(0, 1).flatten(0, 1).index_select(0, cells))
+        around = drop_channels(torch.cat(states, 1), self.dropout, self.training, lengths)
+        own = drop_channels(words + junctions + voices, self.dropout, self.training, lengths)
         return self.choice(nn.functional.gelu(self.hidden(torch.cat([around, own], 1)))), self.cloze(around)
 
     def forward(

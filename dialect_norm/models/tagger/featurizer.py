@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count, pairwise
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,8 +18,9 @@ from dialect_norm.models.ranking.candidates import (
     ProposerEnsemble,
     find_candidates,
 )
-from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of
+from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.models.ranking.ranker import BATCH_ROWS, Evidence, gaps
+from dialect_norm.models.ranking.spans import Spans, group, tagged
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import BATCH_WORDS, ContextNetwork
 from dialect_norm.models.tagger.features import (
@@ -96,9 +97,8 @@ class Featurizer:
         spoken = list(chain.from_iterable(utterances))
         lengths = np.array([len(utterance) for utterance in utterances])
         owners = np.repeat(np.arange(len(lengths)), lengths)
-        distinct = dict(zip(dict.fromkeys(spoken), count(), strict=False))
-        spellings = numbers_of(spoken, distinct)
-        numbers = numbers_of(distinct, self.lexicon.words)[spellings]
+        hashes = Spans.of(spoken).hashes
+        numbers = self.lexicon.word_index.find(hashes)
         speakers = self.usage.recognize(numbers, lengths, dialects)
 
         # Only the tagger reads a word differently by dialect, so a familiar word has one set of candidates.
@@ -106,7 +106,7 @@ class Featurizer:
             1
         ]
         kinds = np.where(self.lexicon.word_counts[numbers] < FAMILIAR, kinds[owners], 0)
-        _, firsts, types = np.unique(spellings * len(lengths) + kinds, return_index=True, return_inverse=True)
+        firsts, types = group(tagged(hashes, kinds))
         words = [spoken[first] for first in firsts.tolist()]
         proposer: Proposer = ProposerEnsemble([self.tagger, self.speller]) if self.speller else self.tagger
         candidates = find_candidates(
@@ -144,7 +144,7 @@ class Featurizer:
         features[:, len(NAMES) :][:, : len(EVIDENCE)] = gaps(evidence, candidates.sizes)
         if self.mixed:
             unchanged = evidence[:, EVIDENCE.index("unchanged")]
-            features[:, -len(FORM_EVIDENCE) :] = self._lines.of_forms(candidates.forms, unchanged)
+            features[:, -len(FORM_EVIDENCE) :] = self._lines.of_forms(candidates.hashes, unchanged)
         return features
 
     @torch.inference_mode()
@@ -177,8 +177,8 @@ class Featurizer:
         for batch in batches_by_length(lengths, BATCH_WORDS):
             places = spread(first_words[batch], lengths[batch])
             queries = context.queries(
-                word_vectors[tensor(types[places])],
-                form_vectors[tensor(starts[types[places]])],
+                word_vectors.index_select(0, tensor(types[places])),
+                form_vectors.index_select(0, tensor(starts[types[places]])),
                 context.embed(tensor(junctions[places])),
                 tensor(lengths[batch]),
                 tensor(members[batch]),

@@ -12,12 +12,18 @@ PROFILE_SIZE = 16
 SHUT = -1e4  # the input of a gate that lets nothing through
 
 
-def drop_channels(states: torch.Tensor, rate: float, training: bool) -> torch.Tensor:
-    """Dropout with one mask per sequence: on a CPU, a mask per position costs as much as the LSTM."""
+def drop_channels(
+    states: torch.Tensor, rate: float, training: bool, lengths: torch.Tensor | None = None
+) -> torch.Tensor:
+    """Dropout with one mask per sequence: on a CPU, a mask per position costs as much as the LSTM.
+
+    The sequences are padded, or else laid end to end and of these `lengths`.
+    """
     if not training or not rate:
         return states
-    kept = torch.rand(len(states), 1, states.shape[-1], device=states.device) >= rate
-    return states * (kept / (1 - rate))
+    kept = torch.rand(len(states if lengths is None else lengths), states.shape[-1], device=states.device) >= rate
+    mask = kept / (1 - rate)
+    return states * (mask[:, None] if lengths is None else mask.repeat_interleave(lengths, 0))
 
 
 class Lstm(nn.LSTM):

@@ -6,12 +6,11 @@ A model of several sources has this evidence too. Nothing tells it what kind of 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 
 import numpy as np
 
-from dialect_norm.models.ranking.lexicon import TrainingLexicon, numbers_of
-from dialect_norm.models.ranking.spans import Spans
+from dialect_norm.models.ranking.lexicon import TrainingLexicon
+from dialect_norm.models.ranking.spans import HashTable, Spans
 from dialect_norm.models.ranking.vocabulary import common_english
 from dialect_norm.text.casing import Capital
 
@@ -71,9 +70,9 @@ class LineEvidence:
         ]
         return np.stack(columns, 1, dtype=np.float32)
 
-    def of_forms(self, forms: Sequence[str], unchanged: np.ndarray) -> np.ndarray:
+    def of_forms(self, hashes: np.ndarray, unchanged: np.ndarray) -> np.ndarray:
         """[candidates, FORM_EVIDENCE], which `place` has yet to scale by the evidence of a running word."""
-        counts, shares = _values(self.lexicon.text, forms), _values(self.lexicon.capitals, forms) / 100
+        counts, shares = self._text.get(hashes), self._capitals.get(hashes) / 100
         return np.stack(
             [np.log1p(counts), counts > 0, shares, shares, unchanged, unchanged], 1, dtype=np.float32
         )
@@ -92,8 +91,8 @@ class LineEvidence:
         lexicon, hashes = self.lexicon, Spans.of(words).hashes
         zipf = lexicon.vocabulary.zipf(hashes).astype(np.float32)
         general = GENERAL_WORDS * np.where(zipf > 0, 10.0 ** (zipf - 9), UNLISTED)
-        written = lexicon.form_counts[lexicon.form_index.find(hashes), 0] + _values(lexicon.text, words)
-        said = lexicon.word_counts[numbers_of(words, lexicon.words)].astype(np.float32)
+        written = lexicon.form_counts[lexicon.form_index.find(hashes), 0] + self._text.get(hashes)
+        said = lexicon.word_counts[lexicon.word_index.find(hashes)].astype(np.float32)
         # Half a count keeps a word that was seen once, on one side, from deciding the line.
         standard = (written + general) / self._sizes[0] + 0.5 / max(self._sizes)
         dialect = (said + general / 4) / self._sizes[1] + 0.5 / max(self._sizes)
@@ -107,6 +106,10 @@ class LineEvidence:
         spoken = float(self.lexicon.form_counts[:, 0].sum())
         return spoken + sum(self.lexicon.text.values()) + GENERAL_WORDS, spoken + GENERAL_WORDS
 
+    @cached_property
+    def _text(self) -> HashTable:
+        return HashTable.of(self.lexicon.text)
 
-def _values(table: dict[str, int], keys: Sequence[str]) -> np.ndarray:
-    return np.fromiter(map(table.get, keys, repeat(0)), np.float32, len(keys))
+    @cached_property
+    def _capitals(self) -> HashTable:
+        return HashTable.of(self.lexicon.capitals)
