@@ -240,6 +240,7 @@ class Normalizer:
                 if len(self._sample) < SAMPLED_WORDS:
                     self._sample.update(islice(_words(results), SAMPLED_WORDS // 10))
                 yield from results
+                results.clear()  # or they would take memory, and the collector's time, during the next batch
 
     def _answer(
         self, batch: list[tuple[Item, str | None, Markup]], kind: InputKind[Item]

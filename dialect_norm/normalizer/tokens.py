@@ -1,7 +1,7 @@
 """From a line's words and a model's readings of them to tokens, with their capitals and marks."""
 
 from collections.abc import Iterator, Mapping
-from itertools import starmap
+from functools import partial
 
 from dialect_norm.core.result import Alternative, Token
 from dialect_norm.models.base import Readings, WordModel
@@ -16,6 +16,8 @@ from dialect_norm.text.word_list import WordList
 
 ALTERNATIVES = 4
 SENTENCE_BREAKS = frozenset('.!?…:"«»„“”')
+
+_alternative = partial(tuple.__new__, Alternative)  # twice as fast as the class's own constructor
 
 Line = list[tuple[int, Reading]]  # each word with the start of its chunk
 
@@ -41,18 +43,18 @@ class TokenMaker:
         tokens: list[Token] = []
         # Where a sentence opens, a capital that stands for a sound is the sentence's too.
         opening = casing.opening if running else ""
+        respelled = self._text_forms.readings if running and self._text_forms else None
+        checked = self._caution.checked if self._caution else None
         for offset, reading in line:
-            start, end, letters, marks, cut_off, _ = reading.word
+            (start, end, letters, marks, cut_off, _), _, word, _, _, unread = reading
             start, end = offset + start, offset + end
             source = text[start:end]
-            if not reading.model_input:
-                tokens.append(Token(source, source, 0.0 if reading.unread else 1.0, (), start, end))
+            if not word:
+                tokens.append(Token(source, source, 0.0 if unread else 1.0, (), start, end))
                 continue
-            readings = next(answers)
-            if running and self._text_forms:
-                readings = self._text_forms.readings(reading.model_input, readings)
-            if self._caution:
-                readings = self._caution.checked(reading, readings, running)
+            readings = respelled(word, next(answers)) if respelled else next(answers)
+            if checked:
+                readings = checked(reading, readings, running)
             if marks:
                 readings = parted_first(readings[: ALTERNATIVES + 1], marks)
             forms: dict[str, float] = {}
@@ -68,16 +70,19 @@ class TokenMaker:
                 form = case(spelling, form.rstrip("-|") if cut_off else form)
                 form = with_marks(letters, form, marks) if marks else form
                 forms[form] = forms.get(form, 0.0) + probability
-            (form, probability), *others = forms.items()
-            alternatives = tuple(starmap(Alternative, others)) if others else ()
+            probability = forms.pop(form := next(iter(forms)))
+            alternatives = tuple(map(_alternative, forms.items())) if forms else ()
             tokens.append(Token(source, form, probability, alternatives, start, end))
         if running:
-            self._names.keep(text, line, tokens)
+            if capitals := _has_capitals(text, line):
+                self._names.keep(text, line, tokens)
             if self._nouns:
                 read = [
                     token for token, (_, reading) in zip(tokens, line, strict=True) if reading.model_input
                 ]
-                self._nouns.capitalize(read, Capital.INSIDE in self.capitals(text, line, running))
+                self._nouns.capitalize(
+                    read, capitals and Capital.INSIDE in self.capitals(text, line, running)
+                )
         if self._word_list:
             for position, form in self._word_list.matches([reading.listed for _, reading in line]):
                 word, token = line[position][1].word, tokens[position]
@@ -89,6 +94,8 @@ class TokenMaker:
     def capitals(self, text: str, line: Line, running: bool) -> list[Capital]:
         """Of the words that the model reads. In running text, stress and sounds do not count."""
         read = [entry for entry in line if entry[1].model_input]
+        if not _has_capitals(text, line):
+            return [Capital.NONE] * len(read)
 
         def opens(n: int) -> bool:
             gap = text[read[n - 1][0] + read[n - 1][1].word.end : read[n][0] + read[n][1].word.start]
@@ -100,3 +107,8 @@ class TokenMaker:
                 if capital > Capital.FIRST and self._names.is_transcribed(read[n][1]):
                     capitals[n] = Capital.NONE
         return capitals
+
+
+def _has_capitals(text: str, line: Line) -> bool:
+    """False for most lines of most transcripts, which spares them the work on names."""
+    return bool(line) and not text[line[0][0] : line[-1][0] + line[-1][1].word.end].islower()

@@ -3,8 +3,9 @@
 This file is copied into the folders of seq2seq models, and so imports nothing of the package.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain, repeat
 from math import inf
 
 LIKELY = 1.0  # log odds from which a word that is otherwise unchanged gets a capital
@@ -35,16 +36,7 @@ class NounModel:
         self.own = lru_cache(200_000)(lambda word: self._sum(own_features(word)))
 
     def _sum(self, features: list[str]) -> float:
-        return sum(self._weights.get(feature, 0.0) for feature in features)
-
-    def _scores(self, words: Sequence[str]) -> Iterator[float]:
-        """The log odds that each case-folded word of a line is a noun or a name."""
-        own = [*map(self.own, words), -SURE]
-        padded = ["", *words, ""]
-        for n, score in enumerate(own[:-1]):
-            if abs(score) < SURE:
-                score += self._sum(context_features(padded[n], words[n], padded[n + 2], own[n + 1] > 0))
-            yield score
+        return sum(map(self._weights.get, features, repeat(0.0)))
 
     def find(self, words: Sequence[str], forms: Sequence[str], writer_marks_nouns: bool) -> list[list[bool]]:
         """For each form of a line's words, which of its own words need a capital. Empty if none is to get one.
@@ -53,10 +45,16 @@ class NounModel:
         """
         if words == forms and any(word[0].isupper() for word in words):
             return []
-        parts = [form.split() for form in forms]
-        scores = self._scores([part.casefold() for own in parts for part in own])
-        staying = inf if writer_marks_nouns else LIKELY
-        return [
-            [next(scores) > (staying if form == word else 0) for _ in own]
-            for word, form, own in zip(words, forms, parts, strict=True)
-        ]
+        parts = list(map(str.split, map(str.casefold, forms)))
+        line = ["", *chain.from_iterable(parts), ""]
+        own, n = [*map(self.own, line[:-1]), -SURE], 0
+        staying, found = inf if writer_marks_nouns else LIKELY, []
+        for word, form, its_parts in zip(words, forms, parts, strict=True):
+            nouns = []
+            for part in its_parts:
+                score = own[n := n + 1]  # the log odds of a noun or a name
+                if -SURE < score < SURE:
+                    score += self._sum(context_features(line[n - 1], part, line[n + 1], own[n + 1] > 0))
+                nouns.append(score > (staying if form == word else 0))
+            found.append(nouns)
+        return found

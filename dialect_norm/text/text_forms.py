@@ -13,13 +13,17 @@ class TextForms:
     def __init__(self, table: Mapping[str, str]) -> None:
         self._words = {old: new for old, new in table.items() if "*" not in old}
         longest_first = sorted(table.items(), key=lambda entry: -len(entry[0]))
-        self._starts = [(old[:-1], new.rstrip("*")) for old, new in longest_first if old.endswith("*")]
-        self._ends = [(old[1:], new.lstrip("*")) for old, new in longest_first if old.startswith("*")]
+        self._starts = {old[:-1]: new.rstrip("*") for old, new in longest_first if old.endswith("*")}
+        self._ends = {old[1:]: new.lstrip("*") for old, new in longest_first if old.startswith("*")}
+        self._any_start, self._any_end = tuple(self._starts), tuple(self._ends)
         self.respell = lru_cache(200_000)(lambda form: " ".join(map(self._word, form.split(" "))))
 
     def readings(self, word: str, readings: Sequence[tuple[str, float]]) -> Sequence[tuple[str, float]]:
         """A word's forms and probabilities, respelled and best first. The word itself stays as it is."""
-        if len(readings) == 1 and readings[0][0] == word:
+        for form, _ in readings:
+            if form != word and self.respell(form) != form:
+                break
+        else:
             return readings
         shares: dict[str, float] = {}
         for form, share in readings:
@@ -31,5 +35,10 @@ class TextForms:
     def _word(self, word: str) -> str:
         if word in self._words:
             return self._words[word]
-        word = next((new + word[len(old) :] for old, new in self._starts if word.startswith(old)), word)
-        return next((word[: -len(old)] + new for old, new in self._ends if word.endswith(old)), word)
+        if word.startswith(self._any_start):
+            old = next(filter(word.startswith, self._starts))
+            word = self._starts[old] + word[len(old) :]
+        if word.endswith(self._any_end):
+            old = next(filter(word.endswith, self._ends))
+            word = word[: -len(old)] + self._ends[old]
+        return word

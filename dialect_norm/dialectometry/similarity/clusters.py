@@ -15,7 +15,9 @@ from dialect_norm.dialectometry.similarity.vectors import Vectors
 from dialect_norm.maps import Categories, Map
 
 ROUNDS = 100
-NO_STRUCTURE = 0.01  # a silhouette; real dialects have about 0.1, as the profiles have thousands of dimensions
+NO_STRUCTURE = (
+    0.01  # a silhouette; real dialects have about 0.1, as the profiles have thousands of dimensions
+)
 USUAL_SIZES = range(2, 11)  # the numbers of clusters that are tried when none is given
 
 
@@ -96,7 +98,9 @@ class Clusters:
             return f"With {len(self.labels)} sites, {self.k} is the only number of clusters that was tried."
         tried = f"{min(self.silhouettes)} to {max(self.silhouettes)}"
         if self.silhouettes[self.k] < NO_STRUCTURE:
-            return f"Of {tried} clusters, none has a silhouette of {NO_STRUCTURE} or more. These are arbitrary."
+            return (
+                f"Of {tried} clusters, none has a silhouette of {NO_STRUCTURE} or more. These are arbitrary."
+            )
         return f"Of {tried} clusters, {self.k} have the best silhouette ({self.silhouettes[self.k]:.2f})."
 
     def findings(self, fact: str | None = None) -> list[str]:

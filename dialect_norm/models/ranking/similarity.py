@@ -32,7 +32,9 @@ class _Signatures(NamedTuple):
         bigrams = one << ((text * np.uint32(0x2545F491) + np.roll(text, -1)) * np.uint32(0x9E3779B1) >> 26)
         letters[ends] = ((one << (lengths - 1).clip(0, LENGTH_BITS).astype(np.uint8)) - one) << LETTER_BITS
         bigrams[ends] = 0
-        return cls(text[starts].astype(np.int32), *(np.bitwise_or.reduceat(s, starts) for s in (letters, bigrams)))
+        return cls(
+            text[starts].astype(np.int32), *(np.bitwise_or.reduceat(s, starts) for s in (letters, bigrams))
+        )
 
 
 class SimilarWords:
@@ -60,7 +62,9 @@ class SimilarWords:
                 rows, columns = batch.take(places), cells - places * (end - start) + start
                 first, second = own.bigrams.take(rows), known.bigrams.take(columns)
                 lost, gained = np.bitwise_count(first & ~second), np.bitwise_count(second & ~first)
-                found.append(np.array([rows, columns]).compress(np.maximum(lost, gained) <= bits.take(rows), 1))
+                found.append(
+                    np.array([rows, columns]).compress(np.maximum(lost, gained) <= bits.take(rows), 1)
+                )
         rows, columns = np.concatenate(found, 1)
         pairs = np.array(words, object)[rows], self._words[columns]
         edits = cpdist(*pairs, scorer=Levenshtein.distance, score_cutoff=2, dtype=np.uint8)

@@ -142,7 +142,9 @@ class CharacterTagger(nn.Module):
         previous = nn.functional.pad(labels[:, :-1], (0, 0, 1, 0), value=COPY)
         following = nn.functional.embedding(labels, self.following.weight)
         scores = alone[:, :, None] + self.linked(states[:, :, None], previous) @ following.mT
-        scores = scores.movedim(-1, 0).log_softmax(0).movedim(0, -1)  # Along a short last axis it is much slower.
+        scores = (
+            scores.movedim(-1, 0).log_softmax(0).movedim(0, -1)
+        )  # Along a short last axis it is much slower.
         return labels.cpu().numpy(), scores.cpu().numpy()
 
 

@@ -68,10 +68,14 @@ class ContextNetwork(nn.Module):
         shape, states = (int(lengths.max()), len(lengths)), []
         directions = (self.rightward, positions), (self.leftward, lengths[owners] - 1 - positions)
         for (lstm, steps), edge in zip(directions, self.edges, strict=True):
-            cells = steps * len(lengths) + owners  # in [steps, utterances], which is how the LSTM lays them out
+            cells = (
+                steps * len(lengths) + owners
+            )  # in [steps, utterances], which is how the LSTM lays them out
             rows = numbers.new_zeros(shape).flatten().index_copy(0, cells, numbers)[: -len(lengths)]
             inputs = torch.cat([edge[0] + dialect, read.index_select(0, rows)]).unflatten(0, shape)
-            states.append(lstm.states(inputs.transpose(0, 1)).transpose(0, 1).flatten(0, 1).index_select(0, cells))
+            states.append(
+                lstm.states(inputs.transpose(0, 1)).transpose(0, 1).flatten(0, 1).index_select(0, cells)
+            )
         around = drop_channels(torch.cat(states, 1), self.dropout, self.training, lengths)
         own = drop_channels(words + junctions + voices, self.dropout, self.training, lengths)
         return self.choice(nn.functional.gelu(self.hidden(torch.cat([around, own], 1)))), self.cloze(around)

@@ -21,7 +21,10 @@ def drop_channels(
     """
     if not training or not rate:
         return states
-    kept = torch.rand(len(states if lengths is None else lengths), states.shape[-1], device=states.device) >= rate
+    kept = (
+        torch.rand(len(states if lengths is None else lengths), states.shape[-1], device=states.device)
+        >= rate
+    )
     mask = kept / (1 - rate)
     return states * (mask[:, None] if lengths is None else mask.repeat_interleave(lengths, 0))
 
