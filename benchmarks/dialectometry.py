@@ -14,8 +14,9 @@ import numpy as np
 from PIL import Image
 
 from dialect_norm import dialectometry as dm
+from dialect_norm.dialectometry.counts.sites import places_of
 from dialect_norm.dialectometry.reporting.charts import dendrogram
-from dialect_norm.maps import Map, read_atlas, to_png
+from dialect_norm.maps import Map, coordinates, distances, read_atlas, to_png
 
 AREAS = {"skn": 8, "ndc": 4, "arc": 10}
 SWISS = (("ll", "u"), ("au", "ui"), ("nn", "n"), ("ck", "gg"))
@@ -68,6 +69,42 @@ def without_a_tenth(vectors: dm.Vectors, seed: int) -> dm.Vectors:
     return dm.Vectors(vectors.name, vectors.by, [vectors.sites[n] for n in rows], vectors.values[rows])
 
 
+def lia(dataset: str, ndc: dm.Survey) -> None:
+    """LIA names no areas, so a place with coordinates takes that of the nearest place of NDC."""
+    print("\n| LIA by | On | Agreement at k = 4 | Best silhouette at |\n|---|---|---|---|")
+    speech = dm.read_speech(dataset, config="lia")
+    for by in ("speaker", "location"):
+        whole = dm.Survey.of(speech, by)
+        away = distances(*(coordinates(places_of(one.sites)) for one in (whole, ndc)))
+        sites = [
+            replace(site, facts=site.facts | {"area": ndc.sites[row.argmin()].area}) if site.located else site
+            for site, row in zip(whole.sites, away, strict=True)
+        ]
+        whole = replace(whole, sites=sites)
+        for vectors in (dm.profiles(whole), dm.profiles(whole, "words"), dm.fit_topics(whole, 10).vectors()):
+            found = dm.cluster(vectors, 4, rounds=0).agreement()
+            print(f"| {by} | {vectors.name} | {found} | {dm.cluster(vectors, rounds=0).k} |")
+
+
+def thin_speakers(whole: dm.Survey, k: int) -> None:
+    """How often a speaker who is cut down to a random few words stays with their cluster."""
+    before, chance = np.array(dm.cluster(dm.profiles(whole), k, 0).labels), np.random.default_rng(1)
+    for words in (25, 50, 100, 200, 400):
+        stayed = []
+        for _ in range(4):
+            counts, cut = whole.counts.copy(), chance.random(len(before)) < 0.1
+            for row in np.flatnonzero(cut):
+                own = counts.data[counts.indptr[row] : counts.indptr[row + 1]]
+                own[:] = chance.multivariate_hypergeometric(own, min(words, own.sum()))
+            thinned = replace(whole, counts=counts, links=whole.aligned)
+            after = np.array(dm.cluster(dm.profiles(thinned), k, 0).labels)
+            stayed += [
+                np.bincount(after[~cut & (before == before[n])]).argmax() == after[n]
+                for n in np.flatnonzero(cut)
+            ]
+        print(f"{whole.origin.name}, {words} words: {np.mean(stayed):.0%} of {len(stayed)} stay")
+
+
 def locating(dataset: str) -> None:
     print(
         "\n| Config | Words | Passages | Right area | Right place | First passages |\n|---|---|---|---|---|---|"
@@ -111,10 +148,12 @@ def save(png: bytes, path: Path) -> None:
 
 def main(dataset: str, pictures: str | None = None) -> None:
     wholes = {config: survey(dataset, config) for config in ("skn1a", "ndc1a", "archimob-full")}
-    finnish, _, swiss = wholes.values()
+    finnish, norwegian, swiss = wholes.values()
     variants(swiss, finnish)
     maps = atlas(swiss)
     clusters(dataset, wholes)
+    lia(dataset, norwegian)
+    thin_speakers(norwegian, 4)
     locating(dataset)
     if pictures:
         for letters, variant in SWISS:

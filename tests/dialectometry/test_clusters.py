@@ -6,13 +6,16 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
+from sklearn.decomposition import NMF
 from sklearn.metrics import silhouette_score
 
-from dialect_norm import Corpus
+from dialect_norm import Corpus, Utterance
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.demo.counting import bundled_summary
 from dialect_norm.dialectometry import Site, Survey, Vectors, cluster, fit_topics, profiles, sweep_topics
 from dialect_norm.dialectometry.counts.items import ITEMS, count_items
 from dialect_norm.dialectometry.similarity.lda import fit_lda
+from dialect_norm.dialectometry.similarity.nmf import Factorizer
 
 
 def points(values):
@@ -53,6 +56,19 @@ def test_clusters_depend_on_neither_places_nor_the_order_of_the_speech(country, 
     first, second = (cluster(profiles(one), 5) for one in (survey, Survey.of(Corpus(bare))))
     assert first.labels == second.labels and first.stability.tolist() == second.stability.tolist()
     assert second.agreement() is None
+
+
+def test_speakers_of_few_words_join_their_dialect_and_not_each_other():
+    whole, chance = bundled_summary("fin"), np.random.default_rng(0)
+    counts, cut = whole.counts.copy(), range(0, 99, 10)
+    for row in cut:
+        own = counts.data[counts.indptr[row] : counts.indptr[row + 1]]
+        own[:] = chance.multivariate_hypergeometric(own, 150)
+    labels = cluster(profiles(replace(whole, counts=counts)), 8, rounds=0).labels
+    fellows = [
+        [n for n, site in enumerate(whole.sites) if site.location == whole.sites[row].location] for row in cut
+    ]
+    assert sum(len({labels[n] for n in place}) == 1 for place in fellows) >= 8
 
 
 def test_a_cluster_of_one_has_no_stability():
@@ -124,6 +140,24 @@ def test_lda_recovers_planted_topics():
     _, found = fit_lda(counts, chance.random((60, 3)))
     found /= found.sum(axis=1, keepdims=True)
     assert np.abs(found[:, None] - topics).sum(axis=2).min(axis=0).max() < 0.1
+
+
+def test_nmf_is_as_good_as_scikit_learns():
+    chance = np.random.default_rng(0)
+    table = chance.gamma(0.3, size=(60, 5)) @ chance.gamma(0.3, size=(5, 200)) + chance.random((60, 200))
+    for k in (2, 5):
+        weights, components = Factorizer(table, 5)(k)
+        theirs = NMF(k, init="nndsvda", max_iter=2000, random_state=0).fit(table).reconstruction_err_
+        assert min(weights.min(), components.min()) >= 0
+        assert np.linalg.norm(table - weights @ components) < 1.001 * theirs
+
+
+def test_there_are_no_more_topics_than_the_sites_have(caplog):
+    speech = [Utterance(["kala", "vene", "talo", ["suo", "sua"][n % 2]], speaker=str(n)) for n in range(8)]
+    found = fit_topics(Survey.of(Corpus(speech)), 4)
+    assert sorted(found.top_items(1)) == [["sua"], ["suo"]] and "2 different topics, not 4" in caplog.text
+    with pytest.raises(DialectNormError, match="there are no topics"):
+        fit_topics(Survey.of(Corpus(speech[::2])))
 
 
 def test_the_sweep_has_a_row_for_each_setting(by_place):

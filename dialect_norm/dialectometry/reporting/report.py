@@ -216,7 +216,8 @@ class _Sections:
         except DialectNormError:
             k, number = None, ""
         topics = fit_topics(self.survey, k)
-        yield f"NMF on the dialect words alone, with {len(topics.components)} topics{number}."
+        found_k = len(topics.components)
+        yield f"NMF on the dialect words alone, with {found_k} topics{number * (found_k == k)}."
         if found := topics.agreement():
             yield f"Dominant topics and areas: {found}"
         yield "topic-items.csv", topics.overview()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
@@ -17,6 +18,8 @@ MOST_FEATURES = 3000  # of each of the two kinds
 PRIOR = 2  # occurrences at the corpus's rate that every site is lent, so that silence counts as ordinary
 NEARLY_ALWAYS = 0.98
 WEIGHTS = 1 / 3, 2 / 3  # of the parts of words, and of whole words
+# A site is thin below this part of the median and this number of words. It then leans on a few of the full ones.
+THIN_PART, THIN_WORDS, LENDERS, FEWEST_FULL = 0.2, 600, 3, 10
 
 Kind = tuple[list[tuple[str, ...]], sparse.csr_array, Callable[..., str]]  # keys, counts, and a key's name
 
@@ -66,7 +69,23 @@ def profiles(survey: Survey, on: str | None = None) -> Profiles:
         )
         raise DialectNormError(f"{survey.origin.name}: {fault}, so there are no variants to compare.")
     values, said, chances = map(np.hstack, zip(*parts, strict=True))
+    _fill_thin(values, survey.counts[heard].sum(axis=1), [survey.sites[n].name for n in heard])
     return Profiles(on, survey.by, [survey.sites[n] for n in heard], values, features, said, chances)
+
+
+def _fill_thin(values: np.ndarray, words: np.ndarray, names: list[str]) -> None:
+    """A thin site's profile is mostly noise, far from every dialect, and Ward's method would pool all such sites."""
+    least = min(THIN_PART * np.median(words), THIN_WORDS)
+    is_thin = words < least
+    if not is_thin.any() or (~is_thin).sum() < FEWEST_FULL:
+        return
+    full, own = values[~is_thin], np.sqrt(words[is_thin] / least)[:, None]
+    alike = np.argsort(-values[is_thin] @ full.T, axis=1, kind="stable")[:, :LENDERS]
+    values[is_thin] = own * values[is_thin] + (1 - own) * full[alike].mean(axis=1)
+    notice(
+        f"With under {least:,.0f} words, these are drawn towards the {LENDERS} fuller sites that speak most like "
+        f"them: {listing(compress(names, is_thin), 10)}."
+    )
 
 
 def _correspondences(survey: Survey) -> list[Kind]:

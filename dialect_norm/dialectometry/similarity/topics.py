@@ -1,21 +1,19 @@
 """Dialect components from the raw text, by topic models whose documents are the sites."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import product
 
 import numpy as np
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.progress import progress
+from dialect_norm.core.progress import notice, progress
 from dialect_norm.dialectometry.counts.items import ITEMS, count_items
 from dialect_norm.dialectometry.counts.sites import Site, places_of
 from dialect_norm.dialectometry.counts.survey import Survey, commonest
 from dialect_norm.dialectometry.counts.tables import Table
 from dialect_norm.dialectometry.similarity.agreement import Agreement, agreement
 from dialect_norm.dialectometry.similarity.lda import fit_lda
+from dialect_norm.dialectometry.similarity.nmf import Factorizer
 from dialect_norm.dialectometry.similarity.vectors import Vectors, unit_rows
 from dialect_norm.dialectometry.variation.spatial import Neighbourhood, has_places
 from dialect_norm.maps import Map, Shares, Values
@@ -89,18 +87,26 @@ class Topics:
         weights = np.where(self.weights.any(axis=1), self.weights[:, topic - 1], np.nan)
         return Map(Values(places, weights, "Weight", (0, 1)), f"Topic {names[topic - 1]}", caption)
 
-    def _ranked(self, count: int) -> np.ndarray:
+    def _ranked(self, count: int) -> list[np.ndarray]:
         """By weight alone, every topic of LDA would start with the language's commonest words."""
         logs = np.log(self.components + 1e-12)
         relevance = logs - (1 - RELEVANCE) * np.log(self.components.mean(axis=0) + 1e-12)
-        return np.argsort(-relevance, axis=1, kind="stable")[:, :count]
+        ranked = np.argsort(-relevance, axis=1, kind="stable")[:, :count]
+        return [row[own[row] > 1e-7] for row, own in zip(ranked, self.components, strict=True)]
 
 
 def fit_topics(survey: Survey, k: int | None = None, method: str = "nmf", items: str = "words") -> Topics:
     """NMF works on tf-idf with logarithmic counts, and LDA on the counts. Neither draws anything at random."""
-    k = k or max(2, min(USUAL_COMPONENTS, len(survey.sites)))
-    _check(survey, [k], [method])
-    return _Documents(survey, items).fit(k, [method])[0]
+    wanted = k or max(2, min(USUAL_COMPONENTS, len(survey.sites)))
+    _check(survey, [wanted], [method])
+    documents = _Documents(survey, items, wanted)
+    if documents.most < 2:
+        raise DialectNormError(
+            f"{survey.origin.name}: the sites do not differ in how often they say the {items}, so there are no topics."
+        )
+    if k and documents.most < k:
+        notice(f"The sites' {items} make {documents.most} different topics, not {k}.")
+    return documents.fit(min(wanted, documents.most), [method])[0]
 
 
 def sweep_topics(
@@ -113,15 +119,19 @@ def sweep_topics(
     components, methods, items = components or COMPONENTS, methods or METHODS, items or ITEMS
     _check(survey, [min(components)], methods)
     around = Neighbourhood.of(survey.sites, "") if has_places(survey.sites) else None
-    rows, documents = [], None
-    settings = list(product(items, [k for k in components if k <= len(survey.sites)]))
-    for kind, k in progress(settings, "Sweeping", "settings"):
-        documents = documents if documents and documents.kind == kind else _Documents(survey, kind)
-        for topics in documents.fit(k, methods):
+    rows = []
+    for kind in progress(items, "Sweeping", "kinds of item"):
+        documents = _Documents(survey, kind, max(components))
+        for topics in (fit for k in components if k <= documents.most for fit in documents.fit(k, methods)):
+            k = len(topics.components)
             moran = around.morans_i(around.means(topics.weights)).mean() if around else None
             directions = unit_rows(topics.components)
             overlap = (directions @ directions.T)[np.triu_indices(k, 1)].mean()
             rows.append([topics.method, kind, k, overlap, moran, *(topics.agreement() or (None, None))[:2]])
+    if not rows:
+        raise DialectNormError(
+            f"{survey.origin.name}: the sites differ too little for {min(components)} topics."
+        )
     rows.sort(key=lambda row: methods.index(row[0]))
     return Table.of(["method", "items", "components", "overlap", "moran", "v_measure", "adjusted_rand"], rows)
 
@@ -135,33 +145,22 @@ def _check(survey: Survey, components: Sequence[int], methods: Sequence[str]) ->
 
 
 class _Documents:
-    def __init__(self, survey: Survey, kind: str) -> None:
+    def __init__(self, survey: Survey, kind: str, most: int) -> None:
         items, counts = count_items(survey, kind)
         kept = commonest(counts, MOST_ITEMS)
         self.survey, self.kind, self.items = survey, kind, [items[n] for n in kept]
         self.counts = counts.tocsc()[:, kept].toarray().astype(np.float32, order="C")
-
-    @cached_property
-    def weighted(self) -> np.ndarray:
-        from sklearn.feature_extraction.text import TfidfTransformer
-
-        return np.asarray(TfidfTransformer(sublinear_tf=True).fit_transform(self.counts).toarray())
+        said = self.counts > 0
+        rarity = 1 + np.log((1 + len(said)) / (1 + said.sum(axis=0)), dtype=np.float32)
+        self._factorize = Factorizer(unit_rows((np.log(np.maximum(self.counts, 1)) + said) * rarity), most)
+        self.most = self._factorize.rank
 
     def fit(self, k: int, methods: Sequence[str]) -> list[Topics]:
-        from sklearn.decomposition import NMF
-        from sklearn.exceptions import ConvergenceWarning
-
-        if len(self.items) < k:
-            raise DialectNormError(
-                f"{self.survey.origin.name}: has too few different {self.kind} for {k} topics."
-            )
-        nmf = NMF(k, init="nndsvda", random_state=0, max_iter=400)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            # The scale of a component is arbitrary, so a site's weight is the mass that the component gives it.
-            masses = nmf.fit_transform(self.weighted) * nmf.components_.sum(axis=1)
+        weights, components = self._factorize(k)
+        # The scale of a component is arbitrary, so a site's weight is the mass that the component gives it.
+        masses = weights * components.sum(axis=1)
         fits = (
-            fit_lda(self.counts, masses) if method == "lda" else (masses, nmf.components_)
-            for method in methods
+            fit_lda(self.counts, masses) if method == "lda" else (masses, components) for method in methods
         )
         return [self._topics(method, *fit) for method, fit in zip(methods, fits, strict=True)]
 
