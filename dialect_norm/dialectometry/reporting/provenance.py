@@ -32,7 +32,7 @@ def provenance(survey: Survey, checked: float | None) -> Iterator[str]:
     yield f"Made with dialect-norm {version('dialect-norm')}. {_layer(survey, checked)}"
     bare = survey.counts.sum(axis=0)[[not form for _, form in survey.pairs]].sum()
     if bare and survey.has_standard:
-        yield f"Left out of all but the topics, for having no standard form: {counted(bare, 'word')}."
+        yield f"Left out of all but the topics, for having no standard form: {counted(int(bare), 'word')}."
 
 
 def omissions(survey: Survey, notices: Sequence[str]) -> Iterator[str | tuple[str, Table]]:
