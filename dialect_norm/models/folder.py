@@ -18,9 +18,9 @@ from dialect_norm.models.labels import DialectLabels
 from dialect_norm.models.leakage import fingerprint
 from dialect_norm.text.casing import Casing
 
-FORMAT_VERSION = (
-    2  # 1 lacks the fields from `cautious` on, whose defaults make such a model answer as it always has
-)
+# 1 lacks the fields from `cautious` on, whose defaults make such a model answer as it always has. From 3 on, the
+# lexicon is stored in columns.
+FORMAT_VERSION = 3
 INFO_FILE = "dialect_norm.json"
 BUNDLED = tuple(MODELS)
 MODEL_FILES = ["*.json", "*.json.gz", "*.safetensors", "*.model"]  # all that is downloaded of a model

@@ -105,7 +105,7 @@ class Normalizer:
             loaded = import_module(f"dialect_norm.models.{METHODS[info.method]}").load(folder, info, device)
         except DialectNormError:
             raise
-        except (OSError, ValueError, KeyError, SafetensorError) as error:
+        except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
             raise DialectNormError(
                 f"{model}: the model is damaged ({error}). Copy or train it again."
             ) from error

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 import torch
@@ -6,9 +8,11 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from dialect_norm import DialectNormError
+from dialect_norm.core.pair_counts import count_pairs
 from dialect_norm.models.ranking.candidates import EVIDENCE, find_candidates
 from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.models.ranking.linear import LEAST_ROWS, Linear
+from dialect_norm.models.ranking.pairs import PairTable
 from dialect_norm.models.ranking.similarity import SimilarWords
 from dialect_norm.models.ranking.spans import HashIndex, Joined, Spans
 from dialect_norm.models.ranking.vocabulary import Vocabulary
@@ -69,6 +73,21 @@ def test_a_word_of_the_users_text_has_the_higher_frequency():
 def test_a_language_without_a_word_list_is_one_message():
     with pytest.raises(DialectNormError, match="wordfreq does not have"):
         _ = TrainingLexicon(language="../xx").vocabulary
+
+
+@given(st.lists(st.tuples(st.text("ab", max_size=2), st.text("ab", max_size=2))))
+def test_a_lexicon_comes_back_whole_from_either_layout(pairs):
+    lexicon, counted = TrainingLexicon(text={"a": 2}).extended(pairs), count_pairs(pairs)
+    for stored in (lexicon.to_json(), {"pairs": counted, "text": {"a": 2}}):
+        loaded = TrainingLexicon.from_json(json.loads(json.dumps(stored)))
+        assert loaded == lexicon and loaded.pairs == counted
+        assert list(loaded.all_pairs()) == [(word, form) for word in counted for form in counted[word]]
+
+
+@pytest.mark.parametrize("damage", [{"sizes": [2]}, {"form_numbers": [1]}, {"words": []}, {"counts": [0]}])
+def test_columns_that_do_not_match_are_refused(damage):
+    with pytest.raises(ValueError, match="do not match"):
+        PairTable(**PairTable.of({"mä": {"minä": 1}}).columns() | damage)
 
 
 class Proposals(dict):

@@ -104,7 +104,7 @@ class CsmtModel:
         (folder / "model.safetensors").write_bytes(serialize(arrays))
         weights = dict(zip(UNTUNED, decoder.weights.tolist(), strict=True))
         contents: dict[str, Any] = {
-            "lexicon": {"language": lexicon.language, "pairs": lexicon.pairs, "text": lexicon.text},
+            "lexicon": lexicon.to_json(),
             "context": {"weights": weights} | {name: trigram.words for name, trigram in trigrams.items()},
         }
         for name, content in contents.items():
@@ -117,7 +117,7 @@ def load(folder: Path, info: ModelInfo, device: str) -> CsmtModel:
     arrays = load_file(folder / "model.safetensors")
     words, endings = (Trigrams(context[name], checked(arrays.pop(name))) for name in CONTEXT_MODELS)
     weights = np.array([context["weights"][name] for name in UNTUNED], np.float64)
-    decoder = Decoder(Speller.load(folder, TrainingLexicon(**lexicon)), words, endings, weights)
+    decoder = Decoder(Speller.load(folder, TrainingLexicon.from_json(lexicon)), words, endings, weights)
     return CsmtModel(info, decoder, _ranker(arrays) if arrays else None)
 
 

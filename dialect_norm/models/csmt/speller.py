@@ -15,7 +15,7 @@ from dialect_norm.alignment.phrases import END, START
 from dialect_norm.models.csmt.decoder import MODELS, Options, decode
 from dialect_norm.models.csmt.ngrams import checked, code_points
 from dialect_norm.models.ranking.lexicon import TrainingLexicon
-from dialect_norm.models.ranking.spans import Spans
+from dialect_norm.models.ranking.spans import hashes_of
 
 # The weights before tuning. The first eight features add up over a form's phrases, the next three are the
 # language models, and the last four judge the finished form.
@@ -81,7 +81,7 @@ class Speller:
             text[start:end][::-1].removeprefix(START).removesuffix(END)
             for start, end in zip([0, *ends], ends, strict=False)
         ]
-        lexicon, hashes = self.lexicon, Spans.of(forms).hashes
+        lexicon, hashes = self.lexicon, hashes_of(forms)
         counts = np.log1p(lexicon.form_counts[lexicon.form_index.find(hashes), 0])
         zipf = lexicon.vocabulary.zipf(hashes)
         return Lists(sizes, forms, np.column_stack([features, counts > 0, counts, zipf > 0, zipf]))

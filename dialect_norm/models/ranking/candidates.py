@@ -11,7 +11,7 @@ from rapidfuzz.process import cpdist
 
 from dialect_norm.core.arrays import spread
 from dialect_norm.models.ranking.lexicon import TrainingLexicon
-from dialect_norm.models.ranking.spans import HashTable, Spans, group, tagged
+from dialect_norm.models.ranking.spans import HashTable, Spans, group, hashes_of, tagged
 
 FAMILIAR = 3  # a word seen this often is taken to have shown all its forms, and is not tagged
 SEEN_FORMS = 10
@@ -103,7 +103,7 @@ def find_candidates(
     numbers = lexicon.word_index.find(spellings.hashes)
     totals = lexicon.word_counts[numbers]
     owners, pairs = lexicon.pairs_of(numbers)
-    seen = _known(owners, lexicon.pair_forms[pairs], pairs, lexicon)
+    seen = _known(owners, lexicon.pairs.form_numbers[pairs], pairs, lexicon)
     rare, new = np.flatnonzero(totals < FAMILIAR), np.flatnonzero(totals == 0)
     proposed = _proposed(rare, tagger.propose(texts[rare].tolist(), dialects[rare]))
     voted = _votes(new, texts[new].tolist(), lexicon)
@@ -112,7 +112,7 @@ def find_candidates(
     shortlist = _shortlist(proposed, lexicon)
     unspelled = np.bincount(shortlist.owners, minlength=len(words)) == 0
     sources = [
-        seen.pick((_ranks(owners) < SEEN_FORMS) & (lexicon.pair_counts[pairs] * 2000 > totals[owners])),
+        seen.pick((_ranks(owners) < SEEN_FORMS) & (lexicon.pairs.counts[pairs] * 2000 > totals[owners])),
         shortlist,
         itself.pick((totals < FAMILIAR) & unspelled),
         voted.pick(_ranks(voted.owners) < SIMILAR_FORMS),
@@ -124,7 +124,7 @@ def find_candidates(
 
     owners, keys, forms = offers.owners, offers.keys, offers.forms.tolist()
     sizes, pairs = np.bincount(owners, minlength=len(words)), seen.values_for(keys, -1)
-    count, total = np.where(pairs < 0, 0, lexicon.pair_counts[pairs]), totals[owners]
+    count, total = np.where(pairs < 0, 0, lexicon.pairs.counts[pairs]), totals[owners]
     probability, vote = proposed.values_for(keys), voted.values_for(keys)
     guesses = np.repeat(offers.forms[np.cumsum(sizes) - sizes], sizes).tolist()
     edits = cpdist(texts[owners].tolist(), forms, scorer=Levenshtein.normalized_distance)
@@ -164,17 +164,17 @@ def _proposed(owners: np.ndarray, proposals: list[dict[str, float]]) -> _Offers:
     forms = list(chain.from_iterable(proposals))
     probabilities = np.fromiter(chain.from_iterable(map(dict.values, proposals)), np.float64)
     owners = np.repeat(owners, np.fromiter(map(len, proposals), np.int64))
-    return _Offers(owners, np.array(forms, object), Spans.of(forms).hashes, probabilities).best_first()
+    return _Offers(owners, np.array(forms, object), hashes_of(forms), probabilities).best_first()
 
 
 def _votes(owners: np.ndarray, words: list[str], lexicon: TrainingLexicon) -> _Offers:
     """The forms of similar known words, best first. A close or a common word has more say."""
     rows, neighbours, edits = lexicon.similar_words.find(words)
     matches, pairs = lexicon.pairs_of(neighbours)
-    rows, forms = rows[matches], lexicon.pair_forms[pairs]
+    rows, forms = rows[matches], lexicon.pairs.form_numbers[pairs]
     firsts, groups = group(rows * len(lexicon.forms) + forms)
-    votes = np.bincount(groups, np.log(1 + lexicon.pair_counts[pairs]) / edits[matches] ** 3)
-    kept = forms[firsts] != lexicon.forms.get("", -1)
+    votes = np.bincount(groups, np.log(1 + lexicon.pairs.counts[pairs]) / edits[matches] ** 3)
+    kept = lexicon.form_texts[forms[firsts]] != ""
     return _known(owners[rows[firsts[kept]]], forms[firsts[kept]], votes[kept], lexicon).best_first()
 
 

@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, count, repeat
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 
 from dialect_norm.core.arrays import spread
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.pair_counts import PairCounts, count_pairs
+from dialect_norm.core.pair_counts import count_pairs
+from dialect_norm.models.ranking.pairs import PairTable
 from dialect_norm.models.ranking.similarity import SimilarWords
-from dialect_norm.models.ranking.spans import HashIndex, Spans
+from dialect_norm.models.ranking.spans import HashIndex, hashes_of
 from dialect_norm.models.ranking.vocabulary import Vocabulary, word_list_path
 
 
@@ -24,44 +26,54 @@ def numbers_of(keys: Iterable[str], numbers: dict[str, int]) -> np.ndarray:
 class TrainingLexicon:
     """Counts of folded words."""
 
-    pairs: PairCounts = field(default_factory=dict)
+    pairs: PairTable = field(default_factory=lambda: PairTable.of({}))
     text: dict[str, int] = field(default_factory=dict)  # words of the user's own standard text
     language: str | None = None  # wordfreq's code
     capitals: dict[str, int] = field(
         default_factory=dict
     )  # how often a form has one inside a sentence, in percent
 
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "TrainingLexicon":
+        """Before format 3, the pairs were an object for each word."""
+        columns = stored.pop("columns", None)
+        return cls(PairTable(**columns) if columns else PairTable.of(stored.pop("pairs")), **stored)
+
+    def to_json(self) -> dict[str, Any]:
+        others = {"text": self.text, "language": self.language, "capitals": self.capitals}
+        return {"columns": self.pairs.columns()} | others
+
     def extended(self, pairs: Iterable[tuple[str, str]]) -> "TrainingLexicon":
         """This lexicon with more pairs counted in."""
-        return replace(self, pairs=count_pairs(pairs, self.pairs))
+        return replace(self, pairs=PairTable.of(count_pairs(pairs, self.pairs)))
 
     def all_pairs(self) -> Iterator[tuple[str, str]]:
         """The pairs, in the order that numbers them."""
-        return ((word, form) for word, forms in self.pairs.items() for form in forms)
+        words = np.repeat(np.array(self.pairs.words, object), self.pairs.sizes)
+        return zip(words.tolist(), self.form_texts[self.pairs.form_numbers].tolist(), strict=True)
 
-    @cached_property
+    @property
     def words(self) -> dict[str, int]:
         """The number of each dialect word."""
-        return dict(zip(self.pairs, count(), strict=False))
+        return self.pairs.word_numbers
 
     @cached_property
     def word_index(self) -> HashIndex:
         """The same, by its hash."""
-        return HashIndex(Spans.of(self.pairs).hashes)
+        return HashIndex(hashes_of(self.pairs.words))
 
-    @cached_property
-    def forms(self) -> dict[str, int]:
-        """The number of each standard form."""
-        return dict(zip(dict.fromkeys(chain.from_iterable(self.pairs.values())), count(), strict=False))
+    @property
+    def forms(self) -> list[str]:
+        """The standard forms, in the order that numbers them."""
+        return self.pairs.forms
 
     @cached_property
     def form_texts(self) -> np.ndarray:
-        """The standard form of each number."""
-        return np.array(list(self.forms), object)
+        return np.array(self.forms, object)
 
     @cached_property
     def form_hashes(self) -> np.ndarray:
-        return Spans.of(self.forms).hashes
+        return hashes_of(self.forms)
 
     @cached_property
     def form_index(self) -> HashIndex:
@@ -69,29 +81,15 @@ class TrainingLexicon:
         return HashIndex(self.form_hashes)
 
     @cached_property
-    def pair_ends(self) -> np.ndarray:
-        """Word n has the pairs from `pair_ends[n]` up to `pair_ends[n + 1]`."""
-        return np.cumsum(np.fromiter(chain([0], map(len, self.pairs.values())), np.int64))
-
-    @cached_property
-    def pair_forms(self) -> np.ndarray:
-        """The number of each pair's form."""
-        return numbers_of(chain.from_iterable(self.pairs.values()), self.forms)
-
-    @cached_property
-    def pair_counts(self) -> np.ndarray:
-        return np.fromiter(chain.from_iterable(map(dict.values, self.pairs.values())), np.int64)
-
-    @cached_property
     def word_counts(self) -> np.ndarray:
         """[words + 1]: each dialect word's count. The last is for unseen words."""
-        return np.append(np.diff(np.append(0, self.pair_counts.cumsum())[self.pair_ends]), 0)
+        return np.append(np.diff(np.append(0, self.pairs.counts.cumsum())[self.pairs.ends]), 0)
 
     @cached_property
     def form_counts(self) -> np.ndarray:
         """[forms + 1, 2]: each form's count and its number of dialect spellings. The last row is for unseen forms."""
-        size = len(self.forms) + 1
-        return np.column_stack([np.bincount(self.pair_forms, n, size) for n in (self.pair_counts, None)])
+        forms, size = self.pairs.form_numbers, len(self.forms) + 1
+        return np.column_stack([np.bincount(forms, n, size) for n in (self.pairs.counts, None)])
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -100,12 +98,12 @@ class TrainingLexicon:
 
     @cached_property
     def similar_words(self) -> SimilarWords:
-        return SimilarWords(self.pairs)
+        return SimilarWords(self.pairs.words)
 
     def pairs_of(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The pairs of the words with these numbers, -1 for unseen: each one's place in `words`, and its number."""
-        starts = self.pair_ends[words]
-        sizes = np.where(words < 0, 0, self.pair_ends[words + 1] - starts)
+        starts = self.pairs.ends[words]
+        sizes = np.where(words < 0, 0, self.pairs.ends[words + 1] - starts)
         return np.repeat(np.arange(len(words)), sizes), spread(starts, sizes)
 
 

@@ -1,6 +1,6 @@
 """Finding the known words that are a few edits away from a new one."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from dialect_norm.core.arrays import code_points
 
 SHORT = 5  # a shorter word may be one edit away, and any other two
 LETTER_BITS, LENGTH_BITS = 48, 16
-BATCH_PAIRS, CACHED_PAIRS = 1 << 19, 1 << 15
+BATCH_WORDS, BATCH_PAIRS, CACHED_PAIRS = 1 << 12, 1 << 19, 1 << 15
 
 
 class _Signatures(NamedTuple):
@@ -22,7 +22,7 @@ class _Signatures(NamedTuple):
     bigrams: np.ndarray  # an edit clears at most two, and sets at most two
 
     @classmethod
-    def of(cls, words: Collection[str]) -> "_Signatures":
+    def of(cls, words: Sequence[str]) -> "_Signatures":
         # Each word ends in a zero, which gives the last letter a bigram and the empty word a letter.
         text, one = code_points("\0".join([*words, ""])), np.uint64(1)
         lengths = np.fromiter(map(len, words), np.int64)
@@ -40,10 +40,11 @@ class _Signatures(NamedTuple):
 class SimilarWords:
     """Only words with the same first letter are compared, which is most of the gain at a tenth of the cost."""
 
-    def __init__(self, known: Collection[str]) -> None:
-        signatures = _Signatures.of(known)
+    def __init__(self, known: Sequence[str]) -> None:
+        parts = (_Signatures.of(known[n : n + BATCH_WORDS]) for n in range(0, len(known) or 1, BATCH_WORDS))
+        signatures = _Signatures(*map(np.concatenate, zip(*parts, strict=True)))
         self._numbers = np.argsort(signatures.initials, kind="stable")
-        self._words = np.fromiter(known, object)[self._numbers]
+        self._words = np.array(known, object)[self._numbers]
         self._known = _Signatures(*(column[self._numbers] for column in signatures))
 
     def find(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

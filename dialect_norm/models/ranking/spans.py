@@ -1,6 +1,6 @@
 """Many strings, and parts of them, looked up at once by their hashes. Python would make an object of each."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 
@@ -12,6 +12,7 @@ from dialect_norm.core.arrays import code_points, spread
 # too seldom to matter: a look-up among a million words errs once in 10 ** 13 times.
 BASE = 0x9E3779B97F4A7C15
 INVERSE = pow(BASE, -1, 2**64)
+BATCH = 4096
 
 Lengths = int | np.ndarray
 
@@ -44,7 +45,7 @@ class Spans:
     ends: np.ndarray
 
     @classmethod
-    def of(cls, texts: Collection[str]) -> "Spans":
+    def of(cls, texts: Sequence[str]) -> "Spans":
         edges = np.zeros(len(texts) + 1, np.int64)
         np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)), out=edges[1:])
         return cls(_Text("".join(texts)), edges[:-1], edges[1:])
@@ -111,6 +112,11 @@ class Joined:
         return hashes
 
 
+def hashes_of(texts: Sequence[str]) -> np.ndarray:
+    """A few at a time, since the running sums take 28 bytes a letter."""
+    return np.concatenate([Spans.of(texts[n : n + BATCH]).hashes for n in range(0, len(texts) or 1, BATCH)])
+
+
 def tagged(hashes: np.ndarray, numbers: np.ndarray) -> np.ndarray:
     """One hash for a string and a number together."""
     return hashes + numbers.astype(np.uint64) * np.uint64(0xD1B54A32D192ED03)
@@ -156,7 +162,7 @@ class HashTable:
 
     @classmethod
     def of(cls, table: Mapping[str, float]) -> "HashTable":
-        return cls(Spans.of(table).hashes, np.fromiter(table.values(), np.float32))
+        return cls(hashes_of(list(table)), np.fromiter(table.values(), np.float32))
 
     def __len__(self) -> int:
         return len(self._values) - 1

@@ -4,14 +4,14 @@ import gzip
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.util import find_spec
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 
 import msgpack
 import numpy as np
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.models.ranking.spans import HashTable, Spans
+from dialect_norm.models.ranking.spans import HashTable, hashes_of
 
 
 class Vocabulary(Mapping[str, float]):
@@ -26,45 +26,50 @@ class Vocabulary(Mapping[str, float]):
             raise DialectNormError(
                 f'the model needs a word list for "{language}", which wordfreq does not have.'
             )
-        bands = [Spans.of(words).hashes for words in self._bands()]
-        zipf = np.repeat(9 - np.arange(len(bands)) / 100, [len(band) for band in bands])
-        self._listed = HashTable(np.concatenate([np.zeros(0, np.uint64), *bands]), zipf)
+        self._listed = _listed(self._path)
         self._text = list(text)
         counts = np.fromiter(text.values(), np.float64)
         zipf = np.log10(counts * (1e9 / max(counts.sum(), 1e6)))
-        self._own = HashTable(Spans.of(text).hashes, zipf)
+        self._own = HashTable(hashes_of(self._text), zipf)
 
     def zipf(self, hashes: np.ndarray) -> np.ndarray:
         """0 for what is no word."""
         return np.maximum(self._listed.get(hashes), self._own.get(hashes))
 
     def commonest(self, count: int) -> list[str]:
-        words = Spans.of(list(self))
-        return list(words[np.argsort(-self.zipf(words.hashes), kind="stable")[:count]])
+        words = list(self)
+        return [words[n] for n in np.argsort(-self.zipf(hashes_of(words)), kind="stable")[:count]]
 
     def __getitem__(self, word: str) -> float:
-        if zipf := self.zipf(Spans.of([word]).hashes).item():
+        if zipf := self.zipf(hashes_of([word])).item():
             return float(zipf)
         raise KeyError(word)
 
     def __iter__(self) -> Iterator[str]:
-        return chain(chain.from_iterable(self._bands()), self._unlisted())
+        return chain(chain.from_iterable(_bands(self._path)), self._unlisted())
 
     def __len__(self) -> int:
         return len(self._listed) + len(self._unlisted())
 
     def _unlisted(self) -> list[str]:
-        words = Spans.of(self._text)
-        return list(words[self._listed.get(words.hashes) == 0])
+        return list(compress(self._text, self._listed.get(hashes_of(self._text)) == 0))
 
-    def _bands(self) -> Iterator[list[str]]:
-        """wordfreq's file has a header, and then a list of words for each centibel below a frequency of 1."""
-        if self._path:
-            with gzip.open(self._path) as file:
-                unpacker = msgpack.Unpacker(file)
-                count = unpacker.read_array_header()
-                unpacker.skip()
-                yield from (unpacker.unpack() for _ in range(count - 1))
+
+def _bands(path: Path | None) -> Iterator[list[str]]:
+    """wordfreq's file has a header, and then a list of words for each centibel below a frequency of 1."""
+    if path:
+        with gzip.open(path) as file:
+            unpacker = msgpack.Unpacker(file)
+            count = unpacker.read_array_header()
+            unpacker.skip()
+            yield from (unpacker.unpack() for _ in range(count - 1))
+
+
+@cache
+def _listed(path: Path | None) -> HashTable:
+    bands = list(map(hashes_of, _bands(path)))
+    zipf = np.repeat(9 - np.arange(len(bands)) / 100, [len(band) for band in bands])
+    return HashTable(np.concatenate([np.zeros(0, np.uint64), *bands]), zipf)
 
 
 @cache

@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from dialect_norm.models.ranking.linear import Linear
-from dialect_norm.models.ranking.spans import HashIndex, Joined, Spans
+from dialect_norm.models.ranking.spans import HashIndex, Joined, hashes_of
 from dialect_norm.models.tagger.features import FeatureColumns
 from dialect_norm.models.tagger.layers import DialectVectors, Lstm, drop_channels
 
@@ -25,7 +25,7 @@ class ContextNetwork(nn.Module):
     def __init__(self, features: Sequence[str], labels: int, size: int, width: int) -> None:
         super().__init__()
         self.features, self.size, self.width = list(features), size, width
-        self._index = HashIndex(Spans.of(features).hashes)  # A feature's first letter is its kind.
+        self._index = HashIndex(hashes_of(features))  # A feature's first letter is its kind.
         self.dropout, self.agreement = 0.0, 0.0
         self.embedding = nn.Parameter(torch.empty(len(features) + 1, size).normal_(std=0.05))
         self.dialects = DialectVectors(labels, size)

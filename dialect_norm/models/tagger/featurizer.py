@@ -20,7 +20,7 @@ from dialect_norm.models.ranking.candidates import (
 )
 from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.models.ranking.ranker import BATCH_ROWS, Evidence, gaps
-from dialect_norm.models.ranking.spans import Spans, group, tagged
+from dialect_norm.models.ranking.spans import group, hashes_of, tagged
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import BATCH_WORDS, ContextNetwork
 from dialect_norm.models.tagger.features import (
@@ -97,7 +97,7 @@ class Featurizer:
         spoken = list(chain.from_iterable(utterances))
         lengths = np.array([len(utterance) for utterance in utterances])
         owners = np.repeat(np.arange(len(lengths)), lengths)
-        hashes = Spans.of(spoken).hashes
+        hashes = hashes_of(spoken)
         numbers = self.lexicon.word_index.find(hashes)
         speakers = self.usage.recognize(numbers, lengths, dialects)
 

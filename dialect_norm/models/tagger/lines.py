@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from dialect_norm.models.ranking.lexicon import TrainingLexicon
-from dialect_norm.models.ranking.spans import HashTable, Spans
+from dialect_norm.models.ranking.spans import HashTable, hashes_of
 from dialect_norm.models.ranking.vocabulary import common_english
 from dialect_norm.text.casing import Capital
 
@@ -88,7 +88,7 @@ class LineEvidence:
 
     def _of_types(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The log odds that each word is in standard text and not in dialect, if it is new, and how English it is."""
-        lexicon, hashes = self.lexicon, Spans.of(words).hashes
+        lexicon, hashes = self.lexicon, hashes_of(words)
         zipf = lexicon.vocabulary.zipf(hashes).astype(np.float32)
         general = GENERAL_WORDS * np.where(zipf > 0, 10.0 ** (zipf - 9), UNLISTED)
         written = lexicon.form_counts[lexicon.form_index.find(hashes), 0] + self._text.get(hashes)

@@ -4,7 +4,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
+from dialect_norm.core.collector import collector_paused
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.models.base import Readings
 from dialect_norm.models.folder import ModelInfo
@@ -99,9 +100,7 @@ def save(model: TaggerModel, folder: Path) -> None:
         array = getattr(model.featurizer.usage, name)
         tensors[f"usage.{name}"] = torch.from_numpy(array.astype(np.min_scalar_type(array.max())))
     save_file(tensors, folder / "model.safetensors", metadata={"format": "pt"})
-    _write(
-        folder / "lexicon.json.gz", {field.name: getattr(lexicon, field.name) for field in fields(lexicon)}
-    )
+    _write(folder / "lexicon.json.gz", lexicon.to_json())
     shapes = {
         "tagger": {
             "width": tagger.width,
@@ -118,9 +117,10 @@ def save(model: TaggerModel, folder: Path) -> None:
     _write(folder / "networks.json.gz", shapes | ({"speller": True} if model.featurizer.speller else {}))
 
 
+@collector_paused()
 def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
     counts, shapes = _read(folder / "lexicon.json"), _read(folder / "networks.json")
-    lexicon, labels = TrainingLexicon(**counts), len(info.labels.trained)
+    lexicon, labels = TrainingLexicon.from_json(counts), len(info.labels.trained)
     tensors = load_file(folder / "model.safetensors")
     said = [tensors.pop(f"usage.{name}").numpy() for name in USAGE]
     prefixes = Prefixes(tensors.pop("prefixes").numpy())

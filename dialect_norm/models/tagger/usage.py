@@ -64,7 +64,7 @@ class Usage:
 
     def __post_init__(self) -> None:
         self.sizes = self.sizes.astype(np.int64)
-        whole = len(self.sizes) == self.lexicon.pair_ends[-1] and self.sizes.sum() == len(self.labels)
+        whole = len(self.sizes) == len(self.lexicon.pairs.counts) and self.sizes.sum() == len(self.labels)
         if not (whole and len(self.labels) == len(self.counts) and (self.labels < len(self.profiles)).all()):
             raise ValueError("the labels' counts do not match the lexicon")
 
