@@ -1,5 +1,6 @@
 """Putting the tabs together, and serving them."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -18,6 +19,7 @@ from fastapi import Depends
 from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from dialect_norm.core.collector import collector_paused
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import collected_notices, notice
 from dialect_norm.demo import figures
@@ -157,13 +159,16 @@ def _warm_up_beside(server: Server, varieties: Sequence[Variety]) -> None:
 
 def warm_up(varieties: Sequence[Variety]) -> None:
     """Do the slow work before a visitor asks for it, the first tab's first."""
-    for tab in (normalize, maps, dialect, dictionary):
-        for variety in varieties:
-            # What a user's variety lacks is told to whoever asks for it.
-            with collected_notices(), suppress(DialectNormError):
-                tab.warm_up(variety)
-    gc.collect()
-    gc.freeze()  # Walking all that has been loaded would hold a request up for half a second.
+    with collector_paused():
+        for tab in (normalize, maps, dialect, dictionary, embeddings):
+            for variety in varieties:
+                # What a user's variety lacks is told to whoever asks for it.
+                with collected_notices(), suppress(DialectNormError):
+                    tab.warm_up(variety)
+        gc.collect()
+        gc.freeze()  # Walking all that has been loaded would hold a request up for half a second.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)  # glibc keeps what the work has freed, which is hundreds of megabytes.
 
 
 def _theme() -> gr.themes.Base:

@@ -22,6 +22,7 @@ from dialect_norm.demo.tabs.normalize import normalize
 from dialect_norm.demo.tabs.translation import Translations
 from dialect_norm.demo.variety import by_place, by_speaker, own_variety
 from dialect_norm.dialectometry import Survey
+from dialect_norm.lexicon import DialectDictionary
 from dialect_norm.lexicon.graph import apertium
 
 
@@ -50,6 +51,17 @@ def test_a_summary_keeps_counts_and_chosen_facts(toy_corpus, tmp_path, monkeypat
 def test_places_have_the_counts_of_their_speakers(toy_corpus):
     pooled, counted = by_place(own_variety(None, toy_corpus)), Survey.of(toy_corpus, "location")
     assert pooled.names == counted.names and (pooled.counts != counted.counts).nnz == 0
+
+
+def test_an_entry_is_that_of_the_whole_dictionary(toy_corpus):
+    own, whole = own_variety(None, toy_corpus), DialectDictionary.of(toy_corpus)
+    for word in [*whole.words, "mä", "Sua", "standard:me"]:
+        entry = dictionary(own, word).data
+        assert (entry["standard"], entry["places"]) == (
+            whole.headword(word),
+            whole.variants(entry["standard"]),
+        )
+        assert {entry["standard"], *entry["other_meanings"]} >= whole.standards(word).keys()
 
 
 def test_a_corpus_without_coordinates_or_model_still_gives_its_tables(toy_corpus):

@@ -1,11 +1,14 @@
 """Dictionary: the variants of a word that were heard at each place."""
 
-from collections import defaultdict
+from itertools import chain
 
 import gradio as gr
+import numpy as np
+from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import extract
 
 from dialect_norm.core.errors import listing
-from dialect_norm.core.folding import fold
+from dialect_norm.core.folding import fold, tidy
 from dialect_norm.demo import views
 from dialect_norm.demo.figures import figure_html
 from dialect_norm.demo.messages import typed
@@ -15,11 +18,16 @@ from dialect_norm.demo.variety import Variety, by_place, kept
 from dialect_norm.demo.views import Answer
 from dialect_norm.dialectometry import Table, word_variants
 from dialect_norm.lexicon import DialectDictionary
+from dialect_norm.lexicon.dialects import STANDARD
+from dialect_norm.text.variants import variant_spelling
+
+SUGGESTED = 20  # words, of which a message names the best
 
 
 def dictionary(variety: Variety, word: str) -> Answer:
     """A standard word's variants at each place, with their counts. A dialect form leads to its standard word."""
-    word, entries = typed(word, "a word"), _entries(variety)
+    word = typed(word, "a word")
+    entries = _entries(variety, word)
     meanings = list(entries.standards(word))
     standard = entries.headword(word)
     places = entries.variants(standard)
@@ -40,20 +48,34 @@ def dictionary(variety: Variety, word: str) -> Answer:
     )
 
 
-@kept
-def _entries(variety: Variety) -> DialectDictionary:
-    survey = by_place(variety)
-    survey.require_standard()
-    counts: dict[str, dict[str, dict[str, int]]] = {name: defaultdict(dict) for name in survey.names}
-    cells, names = survey.counts.tocoo(), survey.names
-    order = (-cells.data).argsort(kind="stable")
-    for site, pair, count in zip(
-        *(a[order].tolist() for a in (cells.row, cells.col, cells.data)), strict=True
-    ):
+def _entries(variety: Variety, typed_word: str) -> DialectDictionary:
+    """The entries that the word can lead to. All of them together would take more memory than the model."""
+    survey, hashes = by_place(variety), _hashes(variety)
+    keys = {
+        fold(typed_word.removeprefix(f"{STANDARD}:")).casefold(),
+        variant_spelling(tidy(typed_word)).casefold(),
+    }
+    words = hashes[np.isin(hashes, list(map(hash, keys))).any(axis=1), 1]
+    if not len(words):  # Those that are spelled most like it are then suggested.
+        alike = extract(min(keys), {standard for _, standard in survey.pairs}, scorer=ratio, limit=SUGGESTED)
+        words = np.array([hash(standard.casefold()) for standard, *_ in alike])
+    columns = np.flatnonzero(np.isin(hashes[:, 1], words))
+    cells, names = survey.counts[:, columns].tocoo(), survey.names
+    counts: dict[str, dict[str, dict[str, int]]] = {name: {} for name in names}
+    for count, site, pair in sorted(zip((-cells.data).tolist(), cells.row, columns[cells.col], strict=True)):
         variant, standard = survey.pairs[pair]
         if variant and standard:
-            counts[names[site]][standard][variant] = count
-    return DialectDictionary({name: dict(words) for name, words in counts.items()}, survey.by)
+            counts[names[site]].setdefault(standard, {})[variant] = -count
+    return DialectDictionary(counts, survey.by)
+
+
+@kept
+def _hashes(variety: Variety) -> np.ndarray:
+    """[pairs, 2]: of each dialect and standard form, in any letter case."""
+    survey = by_place(variety)
+    survey.require_standard()
+    sides = map(hash, map(str.casefold, chain.from_iterable(survey.pairs)))
+    return np.fromiter(sides, np.int64).reshape(-1, 2)
 
 
 def _start(variety: Variety) -> tuple[object, ...]:

@@ -1,5 +1,7 @@
 """Embeddings: the speakers as points, on a map and as a tree, in the same colours."""
 
+from contextlib import suppress
+
 import gradio as gr
 
 from dialect_norm.core.corpus import Corpus
@@ -71,7 +73,8 @@ def embeddings(
 @kept
 def _vectors(variety: Variety, source: str) -> Vectors:
     if source == "counts":
-        return profiles(by_speaker(variety))
+        found = profiles(by_speaker(variety))
+        return Vectors(found.name, found.by, found.sites, found.values)  # without its counts, twice as large
     normalizer = normalizer_of(variety)
     if variety.survey_source is None:
         return label_embeddings(normalizer)
@@ -112,6 +115,14 @@ def _start(variety: Variety) -> tuple[object, ...]:
         is_enough = False
     source = "model" if is_enough or variety.survey_source is None else "counts"
     return source, _colours(variety, source)
+
+
+def warm_up(variety: Variety) -> None:
+    for source in SOURCES:
+        with suppress(DialectNormError):  # A user's variety may have one of the two.
+            for method in METHODS:
+                _projection(variety, source, method)
+            embeddings(variety, source).panes()
 
 
 def lay_out(page: Page, tab: gr.Tab) -> None:

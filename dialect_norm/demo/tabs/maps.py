@@ -116,6 +116,8 @@ def _start(variety: Variety) -> tuple[object, ...]:
 def warm_up(variety: Variety) -> None:
     for feature in variety.examples.features[:1]:
         variants(variety, feature)
+    topics(variety)
+    _discovery(variety)
 
 
 def lay_out(page: Page, tab: gr.Tab) -> None:

@@ -56,7 +56,10 @@ def load_summary(path: str | Path, data: bytes | None = None) -> Survey:
             raise ValueError(f"its format is {fields['format']}")
         sites = _sites(fields["sites"])
         pairs, said, rows, sizes = _cells(fields) if "cells" in fields else _first_format_cells(fields)
-        counts = sparse.csc_array((said, rows, np.append(0, sizes.cumsum())), shape=(len(sites), len(pairs)))
+        counts = sparse.csc_array(
+            (said, *(a.astype(np.int32) for a in (rows, np.append(0, sizes.cumsum())))),
+            shape=(len(sites), len(pairs)),
+        )
         counts.check_format(full_check=True)
         if min(counts.data.min(), sizes.min()) < 1:
             raise ValueError("a count is below 1")
@@ -74,7 +77,8 @@ _Cells = tuple[list[tuple[str, str]], np.ndarray, np.ndarray, np.ndarray]
 
 
 def _cells(fields: dict[str, Any]) -> _Cells:
-    sides = list(map(str, fields["pairs"]))
+    shared: dict[str, str] = {}  # A word stands in many pairs.
+    sides = [shared.setdefault(side, side) for side in map(str, fields["pairs"])]
     sizes, steps, said = map(_unpacked, fields["cells"])
     if sizes.sum() != len(steps):
         raise ValueError("its counts are cut short")
