@@ -1,10 +1,12 @@
 """The `dialect-norm` command. A command imports its machinery when it runs, which keeps `--help` quick."""
 
+import atexit
 import gc
 import io
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -107,6 +109,20 @@ def _common(
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
+def _run() -> None:
+    """After a success, leave without taking torch apart, which is a tenth of the time for a short text."""
+    try:
+        app(prog_name="dialect-norm")
+    except SystemExit as end:
+        alone = all(thread.daemon or thread is threading.main_thread() for thread in threading.enumerate())
+        if end.code or not alone or "torch" not in sys.modules or sys.getprofile() or sys.gettrace():
+            raise
+        atexit._run_exitfuncs()
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(0)
+
+
 def main() -> None:
     """Run a command, and turn a fault that the user can mend into one line and exit status 1."""
     # Importing torch and reading a corpus make millions of lasting objects, which the collector would walk again
@@ -115,7 +131,7 @@ def main() -> None:
     # An exit runs the writers' cleanup, which the default action skips.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        app(prog_name="dialect-norm")
+        _run()
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would complain again while flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

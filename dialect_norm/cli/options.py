@@ -1,5 +1,6 @@
 """Options that several commands share. Each defaults to None, and a flag to False."""
 
+import gc
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from dialect_norm.cli.command import WRITTEN, Group
+from dialect_norm.core.collector import collector_paused
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.normalizer import Normalizer
 
@@ -122,6 +124,7 @@ class ModelChoice:
         if not self.model and (self.dialect or self.word_list or self.characters):
             raise DialectNormError("--dialect, --word-list and --characters serve a model. Pass --model too.")
 
+    @collector_paused()
     def load(self, workers: int | None = None) -> Normalizer:
         from dialect_norm.formats.side_tables import read_character_table, read_word_list
 
@@ -129,13 +132,15 @@ class ModelChoice:
             raise DialectNormError(
                 "this needs a model. Pass --model with fin, nor, nno, gsw, slv or a folder."
             )
-        return Normalizer.from_pretrained(
+        normalizer = Normalizer.from_pretrained(
             self.model,
             device=self.device,
             workers=workers,
             word_list=read_word_list(self.word_list, self.encoding) if self.word_list else None,
             character_table=read_character_table(self.characters, self.encoding) if self.characters else None,
         )
+        gc.freeze()  # Torch and the model last as long as the command, so the collector need never walk them.
+        return normalizer
 
     @cached_property
     def normalizer(self) -> Normalizer:
