@@ -115,7 +115,9 @@ def _run() -> None:
         app(prog_name="dialect-norm")
     except SystemExit as end:
         alone = all(thread.daemon or thread is threading.main_thread() for thread in threading.enumerate())
-        if end.code or not alone or "torch" not in sys.modules or sys.getprofile() or sys.gettrace():
+        # A training run may have other processes to take leave of, and a profiler has yet to report.
+        busy = not alone or "accelerate" in sys.modules or sys.getprofile() or sys.gettrace()
+        if end.code or busy or "torch" not in sys.modules:
             raise
         atexit._run_exitfuncs()
         for stream in filter(None, (sys.stdout, sys.stderr)):

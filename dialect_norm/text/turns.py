@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable
+from functools import cache
 from typing import NamedTuple
 
 import regex
@@ -19,7 +20,7 @@ MOST_NAMES = 10_000
 
 _TIME, _SPEAKER, _NAME = map(pattern_of, (Kind.TIME, Kind.SPEAKER, Kind.NAME))
 _NUMBER = r"(?:\d{1,6}[\ \t]++)?"
-_OPENING = regex.compile(
+_OPENING = (
     rf"[\ \t\ufeff]*+{_NUMBER}(?:(?P<time>{_TIME})(?:\ [\-–])?(?:[\ \t]++|(?=\s|$)){_NUMBER})?"
     rf"(?:{_SPEAKER}(?:[\ \t]++{_TIME}:?(?=\s|$))?"
     rf"|(?P<name>{_NAME})(?:[\ \t]{{1,9}}(?=[\[({{\#]){_TIME}(?P<sure>:)(?=\s|$)"
@@ -29,7 +30,8 @@ _OPENING = regex.compile(
     r"|(?P<gap>(?=\ {0,2}\t[^\t]*+$|\ {3,80}+\S)))"
     rf"|{pattern_of(Kind.HANDLE)})?"
 )
-_NAME_ALONE = regex.compile(rf"(?=\p{{Lu}}){_NAME}(?<![.])(?:\ \([^()\n]{{1,30}}\))?")
+_NAME_ALONE = rf"(?=\p{{Lu}}){_NAME}(?<![.])(?:\ \([^()\n]{{1,30}}\))?"
+_compiled = cache(regex.compile)  # These take long to compile, and many texts need neither.
 
 
 class Turn(NamedTuple):
@@ -48,7 +50,7 @@ def _opening(line: str) -> regex.Match[str] | None:
     """Most lines have none of the signs that a speaker or a time needs."""
     line = line.replace("\u00a0", " ")  # Word writes it between the parts of a name.
     has_sign = ":" in line or "\t" in line or "_" in line or "   " in line or "[v" in line
-    return _OPENING.match(line) if has_sign or line.startswith(("[", "<")) else None
+    return _compiled(_OPENING).match(line) if has_sign or line.startswith(("[", "<")) else None
 
 
 def _is_sure(found: regex.Match[str]) -> bool:
@@ -105,7 +107,11 @@ class Openings:
         for line in lines:
             self._lines += bool(line) and not line.isspace()
             found = _opening(line)
-            if self._after_span and len(self._alone) < MOST_NAMES and _NAME_ALONE.fullmatch(line.strip()):
+            if (
+                self._after_span
+                and len(self._alone) < MOST_NAMES
+                and _compiled(_NAME_ALONE).fullmatch(line.strip())
+            ):
                 self._alone[line.strip() + "\n"] += 1
             self._after_span = bool(found and found["end"] and not line[found.end("time") :].strip())
             self._spans += self._after_span

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import regex
@@ -46,13 +46,18 @@ class WordFinder:
         joiner = "".join(map(regex.escape, joiners + "\u200c\u200d"))
         # A bracket that opens right after another has closed starts a new word: "ja][nei".
         between = rf"(?![\])>][\[(<])(?:{_MARK}{{1,12}}[{joiner}]?|[{joiner}]{_MARK}{{0,12}})"
-        self._word = regex.compile(rf"(?V1){UNSPACED}\p{{M}}*|{letter}++(?:{between}{letter}++)*+")
+        self._word_pattern = rf"(?V1){UNSPACED}\p{{M}}*|{letter}++(?:{between}{letter}++)*+"
         self._marks = (
             regex.compile(rf"((?:(?![{extra}]){_MARK})+)") if extra else regex.compile(f"({_MARK}+)")
         )
         self._digit = regex.compile(rf"(?V1)[\p{{N}}--[\x00{extra}]]")
         self._letters = set(letters)
         self._reads_punctuation = not self._letters.isdisjoint(_CLOSING)
+
+    @cached_property
+    def _word(self) -> regex.Pattern[str]:
+        """It takes long to compile, and plain words do without it."""
+        return regex.compile(self._word_pattern)
 
     def words(self, chunk: str) -> Iterator[Word]:
         # Most chunks are plain letters, of the scripts that come before the unspaced ones in Unicode.

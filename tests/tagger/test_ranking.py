@@ -35,6 +35,10 @@ def test_a_part_has_the_hash_of_its_string(texts, n):
     assert list(words[firsts]) == [text.split(" ")[0] for text in texts]
 
 
+def test_a_hash_is_the_same_far_into_a_long_text():
+    assert len(set(Spans.of(["talossa"] * 20_000).hashes.tolist())) == 1
+
+
 @given(TEXTS, TEXTS)
 def test_an_index_finds_what_a_dict_would(known, asked):
     known = list(dict.fromkeys(known))

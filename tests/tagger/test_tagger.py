@@ -75,6 +75,12 @@ def test_a_label_confines_the_inferred_speaker(normalizer):
     assert set(speakers.members[0]) == set(north) and set(speakers.members[1]) == {2}
 
 
+def test_loading_leaves_the_random_numbers_alone(tagger_folder):
+    before = torch.get_rng_state()
+    Normalizer.from_pretrained(tagger_folder)
+    assert torch.equal(torch.get_rng_state(), before)
+
+
 def test_saving_again_changes_nothing(normalizer, tmp_path):
     normalizer.save_pretrained(tmp_path / "copy")
     copy = Normalizer.from_pretrained(tmp_path / "copy")

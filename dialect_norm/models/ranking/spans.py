@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import repeat
 
 import numpy as np
@@ -28,12 +29,17 @@ class _Text:
 
 
 def _powers(base: int, count: int) -> np.ndarray:
-    """As a product of two short tables, since each step of `cumprod` waits for the one before."""
-    size = int(count**0.5) + 1
-    low, high = (
-        np.uint64(step) ** np.arange(size, dtype=np.uint64) for step in (base, pow(base, size, 2**64))
-    )
-    return np.outer(high, low).ravel()[:count]
+    """Many are the products of two short tables, since each step of `cumprod` waits for the one before."""
+    low = _first_powers(base)
+    if count <= len(low):
+        return low[:count]
+    high = [pow(base, start, 2**64) for start in range(0, count, len(low))]
+    return np.outer(np.array(high, np.uint64), low).ravel()[:count]
+
+
+@cache
+def _first_powers(base: int) -> np.ndarray:
+    return np.append(np.uint64(1), np.full(65_535, base, np.uint64)).cumprod()
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +119,7 @@ class Joined:
 
 
 def hashes_of(texts: Sequence[str]) -> np.ndarray:
-    """A few at a time, since the running sums take 28 bytes a letter."""
+    """A few at a time, since the running sums take up to 28 bytes a letter."""
     return np.concatenate([Spans.of(texts[n : n + BATCH]).hashes for n in range(0, len(texts) or 1, BATCH)])
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
+from torch.overrides import TorchFunctionMode
 
 from dialect_norm.core.collector import collector_paused
 from dialect_norm.core.errors import DialectNormError
@@ -88,8 +89,9 @@ def pack(weights: Tensors) -> Tensors:
 
 def unpack(packed: Tensors) -> Tensors:
     scales = {f"{name}.scale": name for name, weight in packed.items() if weight.dtype == torch.int8}
-    weights = {name: weight for name, weight in packed.items() if name not in scales}
-    return weights | {name: packed[name] * packed[scale] for scale, name in scales.items()}
+    plain = packed.keys() - scales.keys() - set(scales.values())
+    weights = {name: packed[name].to(torch.float32, copy=True) for name in plain}
+    return weights | {name: packed[name].float().mul_(packed[scale]) for scale, name in scales.items()}
 
 
 def save(model: TaggerModel, folder: Path) -> None:
@@ -117,6 +119,15 @@ def save(model: TaggerModel, folder: Path) -> None:
     _write(folder / "networks.json.gz", shapes | ({"speller": True} if model.featurizer.speller else {}))
 
 
+class _Undrawn(TorchFunctionMode):
+    """Leaves new weights undrawn, which saves time and memory, and leaves the caller's random numbers alone."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if getattr(func, "__name__", "") in ("normal_", "uniform_", "kaiming_uniform_"):
+            return args[0] if args else kwargs["tensor"]
+        return func(*args, **(kwargs or {}))
+
+
 @collector_paused()
 def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
     counts, shapes = _read(folder / "lexicon.json"), _read(folder / "networks.json")
@@ -126,7 +137,7 @@ def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
     prefixes = Prefixes(tensors.pop("prefixes").numpy())
     weights = unpack(tensors)
     usage = Usage(lexicon, weights["context.dialects.profiles"].numpy(), *said)
-    with torch.random.fork_rng(devices=[]):  # loading a model leaves the caller's random numbers alone
+    with _Undrawn():
         tagger = CharacterTagger(labels=labels, **shapes["tagger"])
         stored = shapes["context"]
         context = ContextNetwork(stored["traits"], labels, stored["size"], stored["width"])
@@ -138,7 +149,7 @@ def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
 
         model.featurizer.speller = Speller.load(folder, lexicon)
     try:
-        model.networks.load_state_dict(weights)
+        model.networks.load_state_dict(weights, assign=True)
     except RuntimeError as error:
         raise ValueError("model.safetensors does not match networks.json.gz") from error
     try:
