@@ -53,7 +53,7 @@ def _mended(fields: dict[str, Any], info: ModelInfo, repo_id: str) -> dict[str, 
     """The fields that earlier cards have in a form that the Hub rejects."""
     mended: dict[str, Any] = {}
     if info.language and fields.get("language") == [info.language]:
-        languages = {"language": []} | language_fields([info.language])
+        languages: dict[str, list[str]] = {"language": []} | language_fields([info.language])
         mended |= {key: value for key, value in languages.items() if value != fields.get(key)}
     try:
         ids = [result["dataset"]["type"] for model in fields["model-index"] for result in model["results"]]
