@@ -10,10 +10,12 @@ import pytest
 import sentencepiece
 import torch
 from huggingface_hub import constants
+from huggingface_hub.utils import httpx
 from safetensors.torch import load_file
 
 from dialect_norm import DialectNormError, Normalizer
 from dialect_norm.lexicon.neural.training import _starting_model
+from dialect_norm.models.seq2seq.model import load_base
 from dialect_norm.models.seq2seq.network import load_pretrained
 from dialect_norm.models.seq2seq.standalone.prompts import SYNTAX
 from dialect_norm.training.settings.seq2seq import Seq2SeqSettings
@@ -104,6 +106,20 @@ def test_a_base_trains_offline_and_the_result_is_safetensors(
     ids = model.prompts.target(forms)
     assert ids == normalizer.model.prompts.target(forms)
     assert [form for form, _ in model.prompts.read(ids, [0.0] * len(ids))] == forms
+
+
+def test_a_cached_base_loads_where_nobody_has_said_that_the_hub_is_out_of_reach(offline, monkeypatch):
+    asked = []
+
+    def unreachable(request):
+        asked.append(request.url.path)
+        assert len(asked) == 1, "each further request is retried for 23 seconds"
+        raise httpx.ConnectError("no route")
+
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", lambda _, request: unreachable(request))
+    assert load_base("google/byt5-small")[0].config.vocab_size == 384
+    assert asked == ["/api/models/google/byt5-small"]
 
 
 def test_a_dictionary_model_starts_from_such_a_base(published, offline):

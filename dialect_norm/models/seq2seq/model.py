@@ -19,6 +19,7 @@ from dialect_norm.core.versions import stored_fields
 from dialect_norm.models.base import Readings
 from dialect_norm.models.folder import INFO_FILE, ModelInfo, model_path
 from dialect_norm.models.seq2seq.network import (
+    cached_if_offline,
     grow_vocabulary,
     load_checkpoint,
     load_pretrained,
@@ -130,9 +131,10 @@ load = Seq2SeqModel.load
 
 def load_base(name: str, dropout: float | None = None) -> tuple[Any, Any, Seq2SeqModel | None]:
     """A plain network and its tokenizer, and the whole model too if it is one of ours."""
-    folder = _own_folder(name)
+    source = cached_if_offline(name)
+    folder = _own_folder(source)
     if folder is None:
-        return *load_pretrained(name, dropout), None
+        return *load_pretrained(source, dropout), None
     info = ModelInfo.load(folder)
     if info.method != "seq2seq":
         raise DialectNormError(

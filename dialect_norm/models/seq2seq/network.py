@@ -3,13 +3,16 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
 
 import torch
 from accelerate.utils import patch_environment
+from huggingface_hub import HfApi, try_to_load_from_cache
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
+from huggingface_hub.utils import httpx
 from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, ByT5Tokenizer, T5Config
 from transformers.activations import NewGELUActivation
@@ -18,6 +21,7 @@ from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, logging
 from dialect_norm.core.errors import DialectNormError
 
 FAMILY = ("t5", "mt5", "umt5")
+HUB_SECONDS = 10
 
 
 @contextmanager
@@ -54,11 +58,27 @@ def load_pretrained(source: str, dropout: float | None = None) -> tuple[Any, Any
     ByT5 and mT5 have only `pytorch_model.bin`, of which torch's `weights_only` reads nothing but tensors.
     """
     with _explained(source, "Give the folder or Hub id of a T5, ByT5 or mT5 model."):
+        source = cached_if_offline(source)
         config = _config(source, dropout)
         tokenizer = load_tokenizer(source)
         # transformers would ask the Hub to convert the repository, and download the weights a second time.
         with patch_environment(disable_safetensors_conversion="1"):
             return _network(source, config, use_safetensors=None), tokenizer
+
+
+def cached_if_offline(source: str) -> str:
+    """The cache's folder for a Hub id if the Hub cannot be reached, and otherwise `source`.
+
+    transformers would spend minutes asking again and again for each file that the repository never had.
+    """
+    with suppress(HFValidationError, HfHubHTTPError):
+        config = None if Path(source).is_dir() else try_to_load_from_cache(source, "config.json")
+        if isinstance(config, str):
+            try:
+                HfApi().model_info(source, timeout=HUB_SECONDS)
+            except (httpx.TransportError, OfflineModeIsEnabled):
+                return str(Path(config).parent)
+    return source
 
 
 @contextmanager
