@@ -23,7 +23,12 @@ def sentence(message: str) -> str:
     # A message that starts with a file's or a corpus's name keeps that name as it is.
     if not re.match(r'(?:(?!\. [A-Z`])[^:"])*\.\w+[:,] |[^\s:]+: ', text):
         text = capitalize(text)
-    return reworded(text, lambda name, value: value or _FIELDS.get(name, name))
+    return reworded(text, _field)
+
+
+def _field(name: str, value: str) -> str:
+    field = _FIELDS.get(name, name)
+    return f"{value} under {field}" if value and name in _FIELDS else value or field
 
 
 def answered(stored: str | None) -> dict[str, str]:

@@ -126,7 +126,12 @@ class Page:
     def upload(self, label: str, name: str) -> tuple[gr.File, Trigger]:
         """A field for files, which it has again after a reload. The trigger comes when they change."""
         files = gr.File(label=label, file_count="multiple", height=150, elem_id=name)
-        _in_browser(self._load, f"() => [dn.recall({json.dumps(name)})]", [], [files])
+        # What was uploaded before the server's last start is gone.
+        is_here = f"(file) => file.path.includes({json.dumps(self.uploads.folder.name)})"
+        script = (
+            f"() => [dn.recall({json.dumps(name)})?.every({is_here}) ? dn.recall({json.dumps(name)}) : null]"
+        )
+        _in_browser(self._load, script, [], [files])
         script = f"(files) => {{ dn.keep({json.dumps(name)}, files); return [] }}"
         return files, self._relay(files.change, script, [files], [])
 

@@ -25,7 +25,7 @@ MAX_UNPACKED = 50_000_000  # of a workbook or a Parquet file
 BYTES_A_CELL = 8  # once read, though a run of one value takes no room in the file
 KEPT_MINUTES = 10
 SWEEP_SECONDS = 10
-REMEMBERED = 24  # things made from uploads
+REMEMBERED = 8  # things of each kind that are made from uploads
 PROMISE = (
     f"Files can be up to {MAX_BYTES / 1e6:g} MB. No other visitor can see them, "
     f"and they are deleted {KEPT_MINUTES} minutes after their last use."
@@ -70,8 +70,12 @@ class Uploads:
         """What `make` makes from these files with these settings, for as long as they are kept."""
         key = tuple(paths), make.__code__, how
         made = self._remembered.get(key) or make()
-        others = [item for item in self._remembered.items() if item[0] != key]
-        self._remembered = dict([*others, (key, made)][-REMEMBERED:])
+        earlier = self._remembered  # Another request may put a new dict in its place.
+        dropped = [
+            key,
+            *[other for other in earlier if other[1] == key[1] and other != key][: 1 - REMEMBERED],
+        ]
+        self._remembered = {other: earlier[other] for other in earlier if other not in dropped} | {key: made}
         return made
 
     def sweep(self, seconds: float = 60 * KEPT_MINUTES) -> None:

@@ -179,7 +179,7 @@ def test_a_bad_or_long_transcript_is_named_without_its_folder(client, talk, tmp_
     [
         ("talk.wav", b"RIFF", "has to be transcribed first"),
         ("talk.txt", b"RIFF\0\0\0\0WAVEfmt ", "is a recording"),
-        ("talk.txt", b"", "has no text"),
+        ("talk.txt", b"", "is empty"),
         ("talk.txt", b"\n 12 \n", "has no text"),
         ("talk.csv", b"speaker,text\n", "has no text"),
     ],

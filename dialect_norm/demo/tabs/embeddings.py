@@ -76,6 +76,7 @@ def _vectors(variety: Variety, source: str) -> Vectors:
         found = profiles(by_speaker(variety))
         return Vectors(found.name, found.by, found.sites, found.values)  # without its counts, twice as large
     normalizer = normalizer_of(variety)
+    normalizer.name = f"the {variety.title} model"  # for the titles
     if variety.survey_source is None:
         return label_embeddings(normalizer)
     survey = by_speaker(variety)

@@ -73,7 +73,7 @@ class Transcripts:
         keys = {each.key for row in made.rows for each in (row, *row.occurrences)}
         if unknown := sorted(given.keys() - keys):
             raise DialectNormError(f'No row has the id "{unknown[0]}". Ask without answers to get the rows.')
-        notes = list(map(sentence, (*review.notes, *made.outcome.faults, _progress(made))))
+        notes = list(map(sentence, (*dict.fromkeys(review.notes), *made.outcome.faults, _progress(made))))
         return [str(path) for path in (made.file, made.sheet) if path], {
             "rows": list(map(_record, made.rows)),
             "notes": notes,

@@ -14,6 +14,7 @@ from dialect_norm.formats.review_sheet.position import Everywhere
 
 STORE = "answers"
 SAMPLE_CHARACTERS = 60
+SHOWN_OCCURRENCES = 100  # of a word
 _MARKED = re.compile("(^| )«([^«»]*)»")
 _HOW = (
     "The words that are likeliest to hold errors come first, and an answer goes to every occurrence. Type the right "
@@ -62,6 +63,10 @@ def _row(row: Row) -> str:
         *(_MARKED.sub(r"\1<b>\2</b>", escape(text), 1) for text in question.more_contexts),
     ]
     alternatives = "".join(form_button(row.key, form or NO_FORM, form) for form in question.alternatives)
+    occurrences = "".join(map(_row, row.occurrences[:SHOWN_OCCURRENCES]))
+    if len(row.occurrences) > SHOWN_OCCURRENCES:
+        rest = views.note(f"These are the least sure. The sheet has all {len(row.occurrences):,}.")
+        occurrences += f"<li>{rest}</li>"
     marks = _box(row.key, RIGHT, "right") + _box(row.key, DEPENDS, "depends on context") * is_by_word
     return (
         f'<li><div class="dn-row {band_of(question.confidence or 0)}">'
@@ -69,7 +74,7 @@ def _row(row: Row) -> str:
         f'<span class="dn-form"><b>{escape(question.suggestion or NOTHING)}</b></span>{count}</div>'
         f'<div class="dn-contexts" dir="auto">{"".join(map(_paragraph, contexts))}</div>'
         f'<div class="dn-buttons">{correction_field(row.key, question.dialect)}{alternatives}</div>'
-        f"<div>{marks}</div></div><ol>{''.join(map(_row, row.occurrences))}</ol></li>"
+        f"<div>{marks}</div></div><ol>{occurrences}</ol></li>"
     )
 
 

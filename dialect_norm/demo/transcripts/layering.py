@@ -34,6 +34,8 @@ class Upload:
 
     @classmethod
     def of(cls, paths: Sequence[Path], encoding: str | None) -> "Upload":
+        if empty := [path for path in paths if not path.stat().st_size]:
+            raise DialectNormError(f"{empty[0].name}: is empty.")
         sheets = tuple(path for path in paths if _is_sheet(path, encoding))
         others = sorted((path for path in paths if path not in sheets), key=lambda path: len(path.name))
         if not others:

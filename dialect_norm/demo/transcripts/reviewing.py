@@ -1,8 +1,10 @@
 """A review by word. A visitor's answers go into a sheet, which is applied as `dialect-norm review` does it."""
 
 import shutil
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -44,22 +46,22 @@ class Review:
         self._variety, self._place = variety, place
         # An upload's folder is named after its content.
         self._scope = variety.title, upload.transcript.parts[-2:]
-        self._singles: tuple[list[str], list[Question]] = [], []  # for the marks that were last asked about
         with collected_notices() as self.notes:
             self._layered = add_layer(normalizer_of(variety), upload, picks, place, folder)
             for sheet in upload.sheets:
                 _apply_uploaded(sheet, self._layered)
-        self._questions = self._ask(self._layered)
+            self._questions = self._ask(self._layered)
         self.left_out = max(0, len(self._questions) - MOST_ROWS)
         del self._questions[MOST_ROWS:]
 
     def corrected(self, answers: Mapping[str, str], folder: Path) -> Corrected:
         """The transcript and the sheet with these answers, by the keys of their rows, are put into `folder`."""
         rows = [self._row(question, answers) for question in self._questions]
-        marked = [row for row in rows if row.question.depends_on_context]
-        singles = self._occurrences(marked)
-        for row in marked:
-            row.occurrences = [self._row(q, answers) for q in singles if _word(q) == _word(row.question)]
+        for row in rows:
+            if row.question.depends_on_context:
+                row.occurrences = [
+                    self._row(each, answers) for each in self._occurrences[_word(row.question)]
+                ]
         questions = [each.question for row in rows for each in (row, *row.occurrences)]
         sheet = folder / f"{self._layered.file.stem.removesuffix(ENDING)}-review.xlsx"
         write_sheet(sheet, questions)
@@ -78,25 +80,29 @@ class Review:
             key, replace(question, correction=correction, ok=answer == RIGHT, depends_on_context=depends)
         )
 
-    def _occurrences(self, marked: Sequence[Row]) -> list[Question]:
-        """They are what the next sheet would ask, once these marks are applied."""
-        keys, singles = self._singles
-        if marked and keys != [row.key for row in marked]:
-            with self._scratch() as scratch:
-                copy, sheet = self._layered.copy(Path(scratch, "copy")), Path(scratch, "marks.csv")
-                write_sheet(sheet, [row.question for row in marked])
-                _apply(sheet, copy)
-                singles = [q for q in self._ask(copy) if not isinstance(q.place, Everywhere)]
-            self._singles = [row.key for row in marked], singles
-        return singles
+    @cached_property
+    def _occurrences(self) -> dict[WordKey, list[Question]]:
+        """What the next sheet would ask if every word depended on context. The file is thus read only once more."""
+        found = defaultdict(list)
+        with self._scratch() as scratch, collected_notices():
+            copy, sheet = self._layered.copy(Path(scratch, "copy")), Path(scratch, "marks.csv")
+            write_sheet(sheet, [replace(question, depends_on_context=True) for question in self._questions])
+            _apply(sheet, copy)
+            for question in self._ask(copy):
+                if not isinstance(question.place, Everywhere):
+                    found[_word(question)].append(question)
+        return found
 
     def _ask(self, layered: Layered) -> list[Question]:
         """A word that several columns have is asked once."""
         questions: dict[object, Question] = {}
         for reading in layered.readings:
-            with collected_notices():  # Those of the layer are the same.
+            with collected_notices() as notices:
                 model = normalizer_of(self._variety)
                 found = find_word_questions(layered.source, model, reading, dialect=self._place)
+            for line in notices[:-1]:  # The last counts the rows, as the page does.
+                if not line.startswith(str(layered.source)):  # What was read has been told of the upload.
+                    notice(line)
             for question in found:
                 key = _word(question) if isinstance(question.place, Everywhere) else question.place
                 if (first := questions.setdefault(key, question)) is not question:
