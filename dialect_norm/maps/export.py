@@ -17,7 +17,7 @@ def to_table(map: Map) -> tuple[list[str], list[list[Any]]]:
     for layer, place, facts in _records(map):
         start = {**layer, "place": place.name, "latitude": _number(place.latitude)}
         start["longitude"] = _number(place.longitude)
-        note = {"note": place.note} if place.note else {}
+        note = {"note": place.note.replace("\n", "; ")} if place.note else {}
         if "shares" not in facts:
             records.append(start | facts | note)
         elif facts["shares"] is None:

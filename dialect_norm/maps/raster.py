@@ -1,4 +1,4 @@
-"""A scene as PNG or PDF, through matplotlib."""
+"""A map as PNG, through matplotlib, which paints a long coast ten times as fast as an SVG renderer does."""
 
 import io
 from collections.abc import Iterable
@@ -9,31 +9,24 @@ from typing import Any
 import numpy as np
 
 from dialect_norm.maps.colours import PAPER
+from dialect_norm.maps.converting import FONT
 from dialect_norm.maps.description import Map
 from dialect_norm.maps.drawing import draw
-from dialect_norm.maps.shapes import Disc, Group, Path, Scene, Text, rectangle
+from dialect_norm.maps.shapes import Disc, Group, Path, Text, rectangle
 from dialect_norm.maps.sheet import map_sheet, printed_names
 
 _PIXELS_AN_INCH = 96
 _POINTS = 72 / _PIXELS_AN_INCH  # a pixel
-_GRID = 0.2  # pixels; a coast whose points have few digits takes half the room in a PDF
 _saving = Lock()  # matplotlib's settings are global
 _ANCHORS = {"start": "left", "middle": "center", "end": "right"}
 
 
 def to_png(map: Map, dpi: float = 300) -> bytes:
-    return _render(draw(map), "png", dpi, {"Software": None})
-
-
-def to_pdf(map: Map) -> bytes:
-    return _render(draw(map), "pdf", 72, {"Creator": None, "Producer": None, "CreationDate": None})
-
-
-def _render(scene: Scene, format: str, dpi: float, metadata: dict[str, None]) -> bytes:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
     from matplotlib.transforms import Affine2D
 
+    scene = draw(map)
     sheet = map_sheet(scene)
     figure = Figure((sheet.width / _PIXELS_AN_INCH, sheet.height / _PIXELS_AN_INCH), facecolor=PAPER)
     page = Affine2D().scale(1 / sheet.width, -1 / sheet.height).translate(0, 1) + figure.transFigure
@@ -47,9 +40,9 @@ def _render(scene: Scene, format: str, dpi: float, metadata: dict[str, None]) ->
     _paint(figure, [*printed_names(scene), Group(scene.scale_bar)], inner, box)
     _paint(figure, sheet.groups, page)
     output = io.BytesIO()
-    # Journals refuse the Type 3 fonts that matplotlib would embed, and a user's own settings must not crop.
-    with _saving, rc_context({"pdf.fonttype": 42, "savefig.bbox": None}):
-        figure.savefig(output, format=format, dpi=dpi, metadata=metadata, facecolor=PAPER)
+    # A user's own settings must not crop it.
+    with _saving, rc_context({"savefig.bbox": None}):
+        figure.savefig(output, format="png", dpi=dpi, metadata={"Software": None}, facecolor=PAPER)
     return output.getvalue()
 
 
@@ -92,25 +85,26 @@ def _path(shape: Path | Disc, origin: tuple[float, float]) -> Any:
         angles = [360 * turn - 90 for turn in shape.turn or ()]
         unit = Curve.wedge(angles[0], angles[1]) if angles else Curve.unit_circle()
         return Curve(np.asarray(unit.vertices) * shape.radius + (shape.x, shape.y) + origin, unit.codes)
-    lines = (np.round(line / _GRID) * _GRID if len(line) > 20 else line for line in shape.lines)
-    curves = (Curve(np.vstack([line, line[: shape.closed]]) + origin, closed=shape.closed) for line in lines)
+    curves = (
+        Curve(np.vstack([line, line[: shape.closed]]) + origin, closed=shape.closed) for line in shape.lines
+    )
     return Curve.make_compound_path(*curves)
 
 
 def _write(figure: Any, text: Text, group: Group, transform: Any) -> None:
-    # A stroked halo would turn the letters of a PDF into curves, which cannot be searched or edited.
-    backing = {"boxstyle": "round,pad=0.08", "facecolor": PAPER, "edgecolor": "none", "alpha": 0.65}
+    from matplotlib.patheffects import withStroke
+
     figure.text(
         text.x + group.x,
         text.y + group.y,
         text.text,
         transform=transform,
         fontsize=text.size * _POINTS,
-        family="DejaVu Sans",
+        family=FONT,
         weight="bold" if text.bold else "normal",
         color=text.colour,
         ha=_ANCHORS[text.anchor],
         parse_math=False,
         usetex=False,
-        bbox=backing if text.halo else None,
+        path_effects=[withStroke(linewidth=2 * _POINTS, foreground=PAPER)] * text.halo,
     )

@@ -45,15 +45,15 @@ class Sheet:
     groups: list[Group]
 
 
-def lay_out(margins: Margins, width: float, height: float, bold: bool = True) -> Sheet:
+def lay_out(margins: Margins, width: float, height: float) -> Sheet:
     """Around a picture of this size. The legend stands on its right, in as many columns as its height asks for."""
-    legend, right = _columns(margins.legend, PADDING + width + 14, height, bold)
+    legend, right = _columns(margins.legend, PADDING + width + 14, height)
     room = right - PADDING
     title = wrapped(margins.title, TITLE_SIZE * BOLD, room)
     caption = [line for note in margins.notes for line in wrapped(note, SIZE * 0.95, room)]
     top = PADDING + 22 * len(title) + 4 * bool(title)
     texts = [
-        Text(PADDING, PADDING + 15 + 22 * n, line, TITLE_SIZE, bold=bold) for n, line in enumerate(title)
+        Text(PADDING, PADDING + 15 + 22 * n, line, TITLE_SIZE, bold=True) for n, line in enumerate(title)
     ]
     texts += [Text(PADDING, top + height + 19 + LINE * n, line, SIZE) for n, line in enumerate(caption)]
     return Sheet(
@@ -115,11 +115,11 @@ def place_names(
     return placed
 
 
-def _columns(legend: Sequence[Block], left: float, height: float, bold: bool) -> tuple[list[Group], float]:
+def _columns(legend: Sequence[Block], left: float, height: float) -> tuple[list[Group], float]:
     """The legend's groups, and its right edge."""
     groups, right, y = [], left - 14, 0.0
     for block in legend:
-        for shapes, width, depth in _rows(block, bold):
+        for shapes, width, depth in _rows(block):
             if y and y + depth > height:
                 left, y = right + 14, 0
             groups.append(Group(shapes, left, y))
@@ -128,10 +128,10 @@ def _columns(legend: Sequence[Block], left: float, height: float, bold: bool) ->
     return groups, right
 
 
-def _rows(block: Block, bold: bool) -> Iterator[tuple[Sequence[Shape], float, float]]:
+def _rows(block: Block) -> Iterator[tuple[Sequence[Shape], float, float]]:
     """The shapes of each row, with its width and height."""
     for line in wrapped(block.heading, SIZE * BOLD, MAX_TEXT):
-        yield [Text(0, 13, line, SIZE, bold=bold)], text_width(line, SIZE) * BOLD, LINE + 2
+        yield [Text(0, 13, line, SIZE, bold=True)], text_width(line, SIZE) * BOLD, LINE + 2
     if block.scale:
         yield block.scale, *SCALE_SIZE
     for symbol, text, _ in block.entries:

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from dialect_norm.core.files import check_extension, check_writable, write_file
 from dialect_norm.formats.tables.files import TABLES, table_bytes
+from dialect_norm.maps.converting import to_pdf
 from dialect_norm.maps.description import Map
 from dialect_norm.maps.export import to_geojson, to_table
 from dialect_norm.maps.page import to_html
-from dialect_norm.maps.raster import to_pdf, to_png
+from dialect_norm.maps.raster import to_png
 from dialect_norm.maps.svg import to_svg
 
 PICTURES = (".html", ".svg", ".png", ".pdf")

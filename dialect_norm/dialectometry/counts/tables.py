@@ -59,7 +59,7 @@ class Table(NamedTuple):
         """The cells as a reader sees them, and for each column whether it holds numbers."""
         numeric = [any(isinstance(row[n], int | float) for row in self.rows) for n in range(len(self.names))]
         cells = [
-            ["" if cell is None else f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row]
+            ["" if cell is None else f"{cell:z.3f}" if isinstance(cell, float) else str(cell) for cell in row]
             for row in self.rows
         ]
         return cells, numeric

@@ -108,7 +108,7 @@ def dendrogram(clusters: Clusters, colouring: Colouring | None = None) -> Chart:
         margins,
         panels,
         clusters.table,
-        (320 + longest, height),
+        (380 + longest, height),
         1,
         drawn,
         rows=size,

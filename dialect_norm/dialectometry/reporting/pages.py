@@ -20,13 +20,13 @@ h2 { margin-top: 2em; border-bottom: 1px solid #ccc; }
 nav a { margin-right: 1em; }
 p { max-width: 48em; }
 .table { overflow-x: auto; margin: 1em 0; }
-table { border-collapse: collapse; font-size: 13px; }
+table { width: max-content; max-width: max(100%, 900px); border-collapse: collapse; font-size: 13px; }
 th, td { padding: 2px 10px; text-align: left; vertical-align: top; border-bottom: 1px solid #e4e4e4; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 summary { cursor: pointer; }
 pre { overflow-x: auto; }
-.maps { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 480px), 1fr)); gap: 1.5em; }
-.maps > figure { width: 100%; }
+.maps { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 480px), 1fr)); gap: 0 1.5em; }
+.maps > figure { width: 100%; align-self: start; }
 .dn-figure { margin-block: 1em; padding: 0; }
 """
 
@@ -41,10 +41,14 @@ def page(title: str, body: Iterable[str]) -> str:
 
 
 def blocks_html(blocks: Iterable[Block]) -> Iterator[str]:
-    """Maps that follow each other stand side by side."""
-    for are_maps, run in groupby(blocks, lambda block: isinstance(block, Map)):
+    """Maps and charts that follow each other stand side by side."""
+    for are_figures, run in groupby(blocks, _shares_a_row):
         shown = "\n".join(map(_block, run))
-        yield f'<div class="maps">\n{shown}\n</div>' if are_maps else shown
+        yield f'<div class="maps">\n{shown}\n</div>' if are_figures else shown
+
+
+def _shares_a_row(block: Block) -> bool:
+    return isinstance(block, Map) or (isinstance(block, Chart) and block.map is not None)
 
 
 def _block(block: Block) -> str:

@@ -29,6 +29,7 @@ from dialect_norm.dialectometry.similarity.vectors import Vectors
 from dialect_norm.dialectometry.variation.discovery import discover
 from dialect_norm.dialectometry.variation.spatial import has_places
 from dialect_norm.maps import Categories, Map, Outlines, Values, write_map
+from dialect_norm.maps.notation import explain_signs
 
 FORMAT_VERSION = 1
 REPORT_MARKER = "dialect_norm_report.json"
@@ -162,9 +163,9 @@ class _Sections:
             f"The {'forms of words' if whole_words else 'correspondences'} that pattern most strongly in space. "
             "The score is Moran's I, times the share of the variance that lies between places, "
             "less for rare variants. It ranks them, and is no test: with few places, chance gives some a score."
-            + " In a context, # is a word edge and V a vowel. ∅ is a lost sound."
-            * (not whole_words)
         )
+        if signs := explain_signs((f.variant for f in found.features), (f.context for f in found.features)):
+            yield signs
         yield f"{name}s.csv", found.table()
         yield from ((f"{name}-{rank}.svg", drawn) for rank, drawn in found.maps(maps).items())
 
@@ -180,19 +181,24 @@ class _Sections:
                 "below 0.6, doubt the cluster."
             )
         yield from clusters.findings()
-        yield "", clusters.overview(self.profiles)
+        yield "", (overview := clusters.overview(self.profiles))
+        if "→" in (features := " ".join(row[-1] for row in overview.rows)):
+            signs = explain_signs(features.replace(";", "").split())
+            yield f"A feature reads standard → dialect, and a hyphen stands for the rest of a word. {signs}"
         if self.mapped:
             yield "clusters.svg", clusters.map()
+        yield "dendrogram.svg", dendrogram(clusters)
         yield "clusters.csv", clusters.table()
         yield "cluster-features.csv", clusters.features(self.profiles)
         yield "distances.tsv", self.profiles.distance_table()
-        yield "dendrogram.svg", dendrogram(clusters)
 
     def continuum(self, vectors: Vectors, name: str) -> Iterator[Named | str]:
         projection = project(vectors)
         yield str(projection)
         if has_points(vectors.sites):
             yield f"{name}.svg", projection.map()
+            if any(site.area for site in vectors.sites):
+                yield "", scatter(projection, projection.colours())  # beside its map, in the same colours
         yield f"{name}-components.svg", scatter(projection)
         if has_places(vectors.sites):
             found = geography(vectors)

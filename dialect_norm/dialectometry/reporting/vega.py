@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any
 
 from dialect_norm.dialectometry.counts.tables import Table
 from dialect_norm.maps import Map
 from dialect_norm.maps.colours import FAINT_INK, INK
+from dialect_norm.maps.converting import converter, svg_to_pdf, svg_to_png
 from dialect_norm.maps.page import figure
 from dialect_norm.maps.shapes import Margins
 from dialect_norm.maps.sheet import lay_out
@@ -20,9 +20,6 @@ Spec = dict[str, Any]
 TEXT_SIZE = 12
 PADDING = {"left": 62, "right": 12, "top": 8, "bottom": 42}
 NARROWEST = 270  # a panel in a page, with its axes
-_FILE_FONT = "DejaVu Sans"  # a map's too
-_FONT = re.compile('font-family="[^"]*"')
-_CLIP = re.compile(r'(<clipPath id="|clip-path="url\(#)clip\d+')
 _CONFIG = {
     "font": FONTS,
     "view": {"stroke": None},
@@ -65,10 +62,7 @@ class Chart:
         """As `svg`, `png` or `pdf`, with the same bytes on every run."""
         if format == "svg":
             return self._svg.encode()
-        # The converter takes a pixel for a point, and a map's pixel is three quarters of one.
-        if format == "png":
-            return bytes(_converter().svg_to_png(self._printed(), scale=0.75, ppi=dpi))
-        return bytes(_converter().svg_to_pdf(self._printed()))
+        return svg_to_png(self._svg, dpi) if format == "png" else svg_to_pdf(self._svg)
 
     def html(self, footer: str = "") -> str:
         """For a page that has the figures' style and script, and `library`."""
@@ -93,34 +87,20 @@ class Chart:
         padding = specs[0]["padding"]
         width = self.size[0] + padding["left"] + padding["right"]
         height = self.size[1] + padding["top"] + padding["bottom"]
-        # With a second font, the converter would write a PDF's fonts in an order of chance.
-        sheet = lay_out(
-            self.margins, width * self.columns, height * -(-len(specs) // self.columns), bold=False
-        )
+        sheet = lay_out(self.margins, width * self.columns, height * -(-len(specs) // self.columns))
         panels = []
         for n, spec in enumerate(specs):
             row, column = divmod(n, self.columns)
-            drawn = legal_xml(_converter().vegalite_to_svg(spec, allowed_base_urls=[]))
-            # Each panel numbers its clipping paths anew, or from where the converter's last chart stopped.
-            drawn = _CLIP.sub(rf"\1clip-{n}", drawn)
+            drawn = legal_xml(converter().vegalite_to_svg(spec, allowed_base_urls=[]))
+            # The converter numbers clipping paths on from its last chart, so the bytes would vary.
+            for number, name in enumerate(re.findall(r'<clipPath id="(\w+)"', drawn)):
+                drawn = re.sub(rf'(id="|url\(#){name}\b', rf"\1clip-{n}-{number}", drawn)
             x, y = sheet.left + column * width, sheet.top + row * height
             panels.append(f'<g transform="translate({x} {y})">{drawn}</g>')
         return sheet_svg(sheet, panels)
-
-    def _printed(self) -> str:
-        return _FONT.sub(f'font-family="{_FILE_FONT}"', self._svg)
 
 
 @cache
 def library() -> str:
     """Vega and Vega-Lite as one script, from the converter's own copy."""
-    return f"(() => {{{_converter().javascript_bundle()}\n}})();"  # or its short names would be global
-
-
-@cache
-def _converter() -> Any:
-    import vl_convert
-    from matplotlib import get_data_path
-
-    vl_convert.register_font_directory(str(Path(get_data_path(), "fonts", "ttf")))
-    return vl_convert
+    return f"(() => {{{converter().javascript_bundle()}\n}})();"  # or its short names would be global
