@@ -34,6 +34,8 @@ dialectNorm.kinds.map = (figure, stage, told, { add, redrawn }) => {
       .map(({ x, y }) => box(...onScreen(x, y), radius + 1, radius + 1, 1));
     const bottom = height * unit - 10;
     taken.push(box(20, 36, 16, 33, 100), box(45, bottom, 45, 12, 100), box(width * unit - 40, bottom, 40, 10, 100));
+    const meet = (a, b) => Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;
+    const hides = own => taken.reduce((sum, other) => sum + other.cost * meet(own, other), 0);
     const written = new Set();
     for (const [text, east, south, listed] of told.names) {
       const [x, y] = onScreen(east, south);
@@ -45,14 +47,14 @@ dialectNorm.kinds.map = (figure, stage, told, { add, redrawn }) => {
         const along = length => [dx, dy].map((step, axis) => [x, y][axis] + (step * length) / Math.hypot(dx, dy));
         const end = along(radius + 3 + away);
         const own = box(end[0] + dx * across, end[1] + dy * down, across, down, 100);
-        const covers = other => Math.abs(other.x - own.x) < other.across + across && Math.abs(other.y - own.y) < other.down + down;
-        const hidden = taken.reduce((sum, other) => sum + other.cost * covers(other), 1000 * outside(own));
-        if (hidden < best.hidden) best = { hidden, own, line: away ? `M${along(radius)}L${end}` : "" };
+        const dots = away ? [0.25, 0.5, 0.75, 1].map(part => box(...along(radius + 3 + part * away), 1, 1, 100)) : [];
+        const hidden = [own, ...dots].reduce((sum, part) => sum + hides(part), 1000 * outside(own));
+        if (hidden < best.hidden) best = { hidden, own, dots, line: away ? `M${along(radius)}L${end}` : "" };
         if (!hidden) break;
       }
       if (best.hidden && !listed) continue;
       written.add(text);
-      taken.push(best.own);
+      taken.push(best.own, ...best.dots);
       if (listed) put("circle", { cx: x, cy: y, r: radius + 1, fill: "none", stroke: "#222", "stroke-width": 1.6 });
       if (best.line) put("path", { d: best.line, stroke: "#222" });
       const look = { class: "dn-name", "text-anchor": "middle", "font-weight": listed ? "bold" : "normal" };

@@ -8,7 +8,7 @@ from dialect_norm.core.errors import listing
 
 _CONTEXT_SIGNS = {"_": "the letters' place", "#": "a word's edge", "V": "any vowel", "C": "any consonant"}
 # A capital that opens a longer word is only a capital.
-_SOUND_CAPITAL = regex.compile(r"(?<=\p{Ll}\p{M}*)\p{Lu}|^\p{Lu}$")
+_SOUND_CAPITAL = regex.compile(r"(?<=\p{Ll}\p{M}*)\p{Lu}|^\p{Lu}(?=\p{Lu}?$)")
 
 
 def explain_signs(forms: Iterable[str] = (), contexts: Iterable[str] = ()) -> str:

@@ -33,6 +33,7 @@ SPOTS = [(*way, 0) for way in _SIDES] + [
     (*way, away) for away in (8, 18, 32, 50) for way in _SIDES + _CORNERS
 ]
 NEAR_SPOTS = len(_SIDES)
+_ALONG = np.array([0.25, 0.5, 0.75, 1])  # the points of a line that are checked
 
 
 @dataclass(frozen=True)
@@ -97,12 +98,19 @@ def place_names(
         ends = ways * (radius + 3 + spots[:, 2:])
         middles = ends + spots[:, :2] * half + (x, y)
         lows, highs = middles - half, middles + half
-        hidden = ((boxes[:, :2] < highs[:, None]) & (boxes[:, 2:] > lows[:, None])).all(axis=2) @ costs
-        hidden += 1000 * ((lows < 0) | (highs > size)).any(axis=1)
+        # A line that runs through another marker or name would seem to be theirs.
+        lines = (x, y) + ways[:, None] * (radius + 3 + spots[:, 2:] * _ALONG)[..., None]
+        hidden = _overlaps(boxes, lows, highs) @ costs + 1000 * ((lows < 0) | (highs > size)).any(axis=1)
+        if listed:
+            hidden += sum(_overlaps(boxes, dots, dots) @ costs for dots in lines.swapaxes(0, 1)) * (
+                spots[:, 2] > 0
+            )
         best = int(hidden.argmin())
         if hidden[best] and not listed:
             continue
-        boxes, costs = np.vstack([boxes, [*lows[best], *highs[best]]]), np.append(costs, 100)
+        dots = np.hstack([lines[best] - 2, lines[best] + 2])[: len(_ALONG) * (best >= NEAR_SPOTS)]
+        boxes = np.vstack([boxes, [*lows[best], *highs[best]], dots])
+        costs = np.append(costs, [100] * (1 + len(dots)))
         anchor = ("end", "middle", "start")[spots[best, 0] + 1]
         baseline = middles[best, 1] - y + NAME_SIZE * 0.35
         shapes: list[Shape] = [Disc(0, 0, radius + 1, None, INK, 1.6)] * listed
@@ -113,6 +121,11 @@ def place_names(
         placed[n] = Group(shapes, x, y)
         written.add(text)
     return placed
+
+
+def _overlaps(boxes: np.ndarray, lows: np.ndarray, highs: np.ndarray) -> np.ndarray:
+    """[spots, boxes]"""
+    return np.asarray(((boxes[:, :2] < highs[:, None]) & (boxes[:, 2:] > lows[:, None])).all(axis=2), int)
 
 
 def _columns(legend: Sequence[Block], left: float, height: float) -> tuple[list[Group], float]:

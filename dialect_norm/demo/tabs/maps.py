@@ -121,31 +121,24 @@ def warm_up(variety: Variety) -> None:
 
 
 def lay_out(page: Page, tab: gr.Tab) -> None:
-    with gr.Row():
-        with gr.Column(scale=5):
-            with gr.Tabs(elem_classes="dn-inner") as inner:
-                with gr.Tab("A feature", id="feature") as feature_tab:
-                    feature = gr.Textbox(label="Feature", info=_NOTATION, submit_btn="Map", elem_id="feature")
-                    examples, picked = page.chips("Example features", feature)
-                with gr.Tab("Discovered", id="discovered") as discovered_tab:
-                    about = "The changes that pattern most strongly in space, found with no list to go by."
-                    pane("discovered-about", views.note(about, _CHANGES))
-                    ranks = list(range(1, DISCOVERED + 1))
-                    rank = gr.Radio(
-                        ranks, value=1, label="Features", container=False, elem_classes="dn-chips"
-                    )
-                with gr.Tab("Topics", id="topics") as topics_tab:
-                    about = "Dialect components from the transcripts alone, with no standard layer."
-                    pane("topics-about", views.note(about))
-                    with gr.Row():
-                        count = gr.Slider(
-                            COMPONENTS[0], COMPONENTS[-1], USUAL_COMPONENTS, step=1, label="Topics"
-                        )
-                        kinds = [(title, name) for name, title in ITEMS.items()]
-                        items = gr.Radio(kinds, value="words", label="Made of", min_width=260)
-            table = pane("feature-table")
-        with gr.Column(scale=6):
-            drawn = pane("feature-map")
+    with gr.Row(elem_id="features"):
+        with gr.Column(), gr.Tabs(elem_classes="dn-inner") as inner:
+            with gr.Tab("A feature", id="feature") as feature_tab:
+                feature = gr.Textbox(label="Feature", info=_NOTATION, submit_btn="Map", elem_id="feature")
+                examples, picked = page.chips("Example features", feature)
+            with gr.Tab("Discovered", id="discovered") as discovered_tab:
+                about = "The changes that pattern most strongly in space, found with no list to go by."
+                pane("discovered-about", views.note(about, _CHANGES))
+                ranks = list(range(1, DISCOVERED + 1))
+                rank = gr.Radio(ranks, value=1, label="Features", container=False, elem_classes="dn-chips")
+            with gr.Tab("Topics", id="topics") as topics_tab:
+                about = "Dialect components from the transcripts alone, with no standard layer."
+                pane("topics-about", views.note(about))
+                with gr.Row():
+                    count = gr.Slider(COMPONENTS[0], COMPONENTS[-1], USUAL_COMPONENTS, step=1, label="Topics")
+                    kinds = [(title, name) for name, title in ITEMS.items()]
+                    items = gr.Radio(kinds, value="words", label="Made of", min_width=260)
+        drawn, table = pane("feature-map"), pane("feature-table")
     pane("maps-command", views.command("report interviews/ --speakers places.csv --model fin -o report"))
     panes = [table, drawn]
     started = page.follow(tab, _start, [feature, examples, inner])

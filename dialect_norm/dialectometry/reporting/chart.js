@@ -25,7 +25,11 @@ dialectNorm.kinds.chart = (figure, stage, told, { add, redrawn }) => {
     }
     redrawn();
   };
-  for (const name of ["wheel", "pointerup", "dblclick"]) stage.addEventListener(name, () => setTimeout(redrawn, 50));
+  // Vega zooms and pans by itself, and a ring must follow its point.
+  const follow = () => setTimeout(redrawn, 50);
+  stage.addEventListener("dblclick", follow);
+  stage.addEventListener("wheel", event => (event.ctrlKey || event.metaKey) && follow(), { passive: true });
+  stage.addEventListener("pointermove", event => event.buttons && event.pointerType === "mouse" && follow());
 
   if (told.height && told.height < told.panels[0].height) {
     const label = stage.insertBefore(document.createElement("label"), panels);

@@ -79,7 +79,7 @@ class Chart:
     def _specs(self) -> list[Spec]:
         width, height = self.size
         frame = {"width": width, "height": height, "padding": PADDING, "autosize": "none", "config": _CONFIG}
-        return [frame | panel for panel in self.panels()]
+        return [_legal(frame | panel) for panel in self.panels()]
 
     @cached_property
     def _svg(self) -> str:
@@ -91,13 +91,22 @@ class Chart:
         panels = []
         for n, spec in enumerate(specs):
             row, column = divmod(n, self.columns)
-            drawn = legal_xml(converter().vegalite_to_svg(spec, allowed_base_urls=[]))
+            drawn = converter().vegalite_to_svg(spec, allowed_base_urls=[])
             # The converter numbers clipping paths on from its last chart, so the bytes would vary.
             for number, name in enumerate(re.findall(r'<clipPath id="(\w+)"', drawn)):
                 drawn = re.sub(rf'(id="|url\(#){name}\b', rf"\1clip-{n}-{number}", drawn)
             x, y = sheet.left + column * width, sheet.top + row * height
             panels.append(f'<g transform="translate({x} {y})">{drawn}</g>')
         return sheet_svg(sheet, panels)
+
+
+def _legal(value: Any) -> Any:
+    """Without the control characters that XML cannot hold, on which the converter would end the process."""
+    if isinstance(value, dict):
+        return {name: _legal(part) for name, part in value.items()}
+    if isinstance(value, list):
+        return list(map(_legal, value))
+    return legal_xml(value) if isinstance(value, str) else value
 
 
 @cache

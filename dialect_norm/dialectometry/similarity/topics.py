@@ -37,6 +37,7 @@ class Topics:
     items: list[str]
     weights: np.ndarray  # [sites, topics]; a row sums to 1, or to 0 if the site has none of the items
     components: np.ndarray  # [topics, items]; a row sums to 1
+    totals: np.ndarray | None = None  # how often each site says any of the items
 
     @property
     def dominant(self) -> list[int]:
@@ -80,7 +81,8 @@ class Topics:
         caption += " _ is a word's edge." * (self.kind != "words")
         caption = f"{caption} {explain_signs(names)}".strip()
         if topic is None:
-            pies = Shares(places, names, self.weights, [site.words for site in self.sites], "Topic", "words")
+            unit = "words" if self.kind == "words" else "parts of words"
+            pies = Shares(places, names, self.weights, self.totals, "Topic", f"{unit} counted")
             return Map(pies, f"{len(names)} topics", caption)
         if not 1 <= topic <= len(names):
             raise DialectNormError(f"there is no topic {topic}. They are numbered from 1 to {len(names)}.")
@@ -170,5 +172,5 @@ class _Documents:
         )
         weights[~self.counts.any(axis=1)] = 0
         order = np.argsort(-weights.sum(axis=0), kind="stable")
-        by, sites = self.survey.by, self.survey.sites
-        return Topics(method, self.kind, by, sites, self.items, weights[:, order], components[order])
+        by, sites, totals = self.survey.by, self.survey.sites, self.counts.sum(axis=1)
+        return Topics(method, self.kind, by, sites, self.items, weights[:, order], components[order], totals)
