@@ -1,12 +1,10 @@
 """Every tab in headless Chromium. Any request that is not to the test's own server fails the test."""
 
-import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from pympi import Eaf
 
 from dialect_norm import read_corpus
@@ -15,35 +13,17 @@ from dialect_norm.demo.tabs.normalize import locate, normalize
 from dialect_norm.demo.uploads import MAX_BYTES
 from dialect_norm.demo.variety import normalizer_of
 from dialect_norm.formats import open_document
+from tests.demo.browsing import drawn_map, needs_chromium, open_tab, pick, watched
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE = 90_000  # milliseconds: a cold tab on a busy machine
 SWISS_PLACES, SWISS_SPEAKERS = 32, 43
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium on the PATH")
-expect.set_options(timeout=PATIENCE)
+pytestmark = needs_chromium
 
 
 @pytest.fixture(scope="module")
 def opened(server):
-    faults = []
-
-    def refuse(route):
-        faults.append(f"a request to {route.request.url}")
-        route.abort()
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS, env=dict(os.environ))
-        context = browser.new_context(viewport={"width": 1280, "height": 900}, service_workers="block")
-        context.grant_permissions(["clipboard-read", "clipboard-write"])
-        context.set_default_timeout(PATIENCE)
-        context.route(re.compile(f"^(?!{re.escape(server.url)})"), refuse)
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.goto(server.url)
-        yield page, faults
-        browser.close()
+    with watched(server.url, permissions=["clipboard-read", "clipboard-write"]) as page_and_faults:
+        yield page_and_faults
 
 
 @pytest.fixture
@@ -51,14 +31,6 @@ def page(opened):
     page, faults = opened
     yield page
     assert not faults
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name, exact=True).click()
-
-
-def pick(page, label):
-    page.locator("label:visible").get_by_text(label, exact=True).click()
 
 
 def enter(page, field, text):
@@ -89,13 +61,6 @@ def copied(page, pane):
     page.locator(f"#{pane} [data-copy]").first.click()
     expect(page.locator(f"#{pane} [data-copy]").first).to_have_text("Copied")
     return page.evaluate("navigator.clipboard.readText()")
-
-
-def drawn_map(page, pane, title):
-    """The map's markers, once it has this title. They get their labels from its script."""
-    frame = page.locator(f"#{pane} figure")
-    expect(frame).to_contain_text(title)
-    return frame.locator(".dn-markers > g[aria-label]")
 
 
 def test_normalize(page, varieties):

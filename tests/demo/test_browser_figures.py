@@ -244,7 +244,7 @@ def test_the_other_controls_redraw_the_figures(speakers):
     speakers.get_by_label("number input for Clusters").fill("3")
     expect(speakers.locator("#tree figcaption")).to_contain_text("3 clusters")
     pick(speakers, "The model's embeddings")
-    expect(speakers.locator("#points figcaption")).to_contain_text("embeddings of gsw")
+    expect(speakers.locator("#points figcaption")).to_contain_text("MDS of the embeddings")
 
 
 def test_results_are_short_and_the_models_own_and_their_links_lead_somewhere(page, server):

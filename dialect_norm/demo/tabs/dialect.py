@@ -16,6 +16,7 @@ from dialect_norm.demo.views import Answer
 from dialect_norm.demo.words import Word, words_html
 from dialect_norm.dialectometry import Table
 from dialect_norm.maps import to_table
+from dialect_norm.maps.notation import explain_signs
 
 COMPARED_CHARACTERS = 300  # a longer text is not shown for other places too
 
@@ -36,6 +37,7 @@ def dialectalize(variety: Variety, text: str, place: str | None = None) -> Answe
             views.heading(f"In {name}" if name else "Over all places")
             + views.note(*map(sentence, notices))
             + words_html(said.text, words, "Probability there", "dialect.txt")
+            + views.note(explain_signs(form for word in words for form, _ in word.forms))
             + views.table_html(table, "Elsewhere") * bool(others)
         ]
 
