@@ -7,7 +7,7 @@ so no drawing comes from a cache.
 """
 
 import json
-import resource
+import re
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -41,10 +41,14 @@ def page_events(url):
 
 
 def timed(session, url, event, data):
-    """Wall and CPU milliseconds. The latter are the server's and this client's together."""
+    """Wall and CPU milliseconds. The latter are the server's and this client's together.
+
+    The page's last input is its record of the others.
+    """
     wall, cpu = time.perf_counter(), time.process_time()
     session.post(
-        f"{url}gradio_api/queue/join", json={"fn_index": event, "data": data, "session_hash": "timed"}
+        f"{url}gradio_api/queue/join",
+        json={"fn_index": event, "data": [*data, "{}"], "session_hash": "timed"},
     )
     with session.get(f"{url}gradio_api/queue/data?session_hash=timed", stream=True) as stream:
         for line in stream.iter_lines(chunk_size=None):
@@ -59,7 +63,7 @@ def timed(session, url, event, data):
 def requests_of(examples, events):
     variants, discovered, topics = events["feature-table"]
     return {
-        "Normalize a sentence": (*events["standard-words"], [[text, ""] for text in examples.dialect]),
+        "Normalize a sentence": (*events["standard-words"], [[text, "", "{}"] for text in examples.dialect]),
         "A sentence to dialect": (
             *events["dialect-words"],
             [[examples.standard[1], p] for p in examples.places],
@@ -72,7 +76,7 @@ def requests_of(examples, events):
         "Dictionary entry with its map": (*events["entry"], [[word] for word in examples.words[1:]]),
         "Scatter plot and dendrogram": (
             *events["points"],
-            [["model", "pca", "cluster", 3], ["counts", "tsne", "cluster", 10], ["model", "mds", "sex", 4]],
+            [["model", "pca", "cluster", 3], ["counts", "tsne", "cluster", 10], ["model", "mds", "position", 4]],
         ),
     }
 
@@ -137,14 +141,20 @@ def crowd(url, varieties, folder):
     return all(right)
 
 
+def memory(field):
+    """In GB, as Linux tells it, with the pages of shared libraries."""
+    return 1024 * int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1e9
+
+
 def main():
     varieties = bundled_varieties()
     with running(varieties, Translations()) as server, TemporaryDirectory() as folder:
         started = time.process_time()
         warm_up(list(varieties.values()))
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+        held, peak = (memory(field) for field in ("VmRSS", "VmHWM"))
         warming = time.process_time() - started
-        print(f"CPU seconds to start: {started:.0f}, and to warm up: {warming:.0f}. Memory: {peak:.1f} GB.\n")
+        print(f"CPU seconds to start: {started:.1f}, and to warm up: {warming:.1f}.")
+        print(f"It then holds {held:.2f} GB, and held {peak:.2f} GB at most.\n")
         latencies(server.url, varieties)
         if not crowd(server.url, varieties, Path(folder)):
             raise SystemExit("Some visitor got a wrong answer.")

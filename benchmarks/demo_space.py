@@ -42,6 +42,8 @@ def check(client, folder, results):
         (folder / name).write_text(content, "utf-8")
     talk, *dictionaries = (handle_file(folder / name) for name in files)
     ask("normalize_file", "gsw", talk)
+    ask("review_file", "gsw", [talk])
+    ask("correct", "gsw", "huus", {"0": "Heim"})
     ask("translate", "dog", "eng", "fra", dictionaries)
     for name in ("locate", "dialectalize", "word_map", "dictionary"):
         ask(name, "gsw", "nicht")

@@ -3,8 +3,7 @@
 import json
 import re
 import unicodedata
-from collections import ChainMap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -12,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dialect_norm.core.collector import collector_paused
 from dialect_norm.core.geography import Place, coordinates
 
 LARGE = 15_000  # people
@@ -42,22 +40,51 @@ def towns_around(places: Sequence[Place]) -> Mapping[str, list[Town]]:
     return _towns(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
 
 
+class _Towns(Mapping[str, list[Town]]):
+    """It keeps the names alone, and reads a town from the file when it is asked for."""
+
+    def __init__(self, named: Sequence[tuple[str, int]]) -> None:
+        self._names = "\n".join(dict.fromkeys(name for name, _ in named))
+        self._hashes = np.fromiter((hash(name) for name, _ in named), np.int64)
+        self._rows = np.fromiter((row for _, row in named), np.int32)
+
+    def __getitem__(self, name: str) -> list[Town]:
+        rows = np.unique(self._rows[self._hashes == hash(name)])
+        if not len(rows):
+            raise KeyError(name)
+        return [
+            Town(Place(json.loads(own), float(north), float(east)), int(people), region.decode())
+            for own, north, east, people, region, _ in _records(rows)
+        ]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names.split("\n"))
+
+    def __len__(self) -> int:
+        return self._names.count("\n") + 1
+
+
 @cache
-@collector_paused()
-def _towns(south: float, west: float, north: float, east: float) -> Mapping[str, list[Town]]:
+def _towns(south: float, west: float, north: float, east: float) -> _Towns:
     latitudes, longitudes, populations = _index()[:, :3].T
     high, wide = np.where(populations[:, None] >= LARGE, _AROUND, _NEAR).T
     inside = (south - high <= latitudes) & (latitudes <= north + high)
     inside &= (west - wide <= longitudes) & (longitudes <= east + wide)
-    near, large = _by_name(inside, with_others=True), _large_towns()
-    for name in near.keys() & large.keys():
-        near[name] += [town for town in large[name] if town not in near[name]]
-    return ChainMap(near, large)
+    return _Towns([*_named(inside, with_others=True), *_large_towns()])
 
 
 @cache
-def _large_towns() -> dict[str, list[Town]]:
-    return _by_name(_index()[:, 2] >= LARGE, with_others=False)
+def _large_towns() -> list[tuple[str, int]]:
+    return list(_named(_index()[:, 2] >= LARGE, with_others=False))
+
+
+def _named(chosen: np.ndarray, with_others: bool) -> Iterator[tuple[str, int]]:
+    """Each bare name of these towns, with the town's row in the index."""
+    rows = np.flatnonzero(chosen)
+    for row, (own, *_, names) in zip(rows.tolist(), _records(rows), strict=True):
+        # Names in capitals are airport codes.
+        others = [name for name in json.loads(names) if not name.isupper()] if with_others else []
+        yield from ((name, row) for name in dict.fromkeys(map(bare, [json.loads(own), *others])) if name)
 
 
 @cache
@@ -67,18 +94,11 @@ def _index() -> np.ndarray:
     return np.fromiter(((*map(float, r.group(2, 3, 4)), *r.span()) for r in records), np.dtype((float, 5)))
 
 
-def _by_name(chosen: np.ndarray, with_others: bool) -> dict[str, list[Town]]:
-    towns: dict[str, list[Town]] = {}
+def _records(rows: np.ndarray) -> Iterator[tuple[bytes, ...]]:
     with _FILE.open("rb") as file:
-        for latitude, longitude, population, start, end in _index()[chosen].tolist():
-            file.seek(int(start))
-            [(own, *_, region, names)] = _RECORD.findall(file.read(int(end - start)))
-            town = Town(Place(json.loads(own), latitude, longitude), int(population), region.decode())
-            # Names in capitals are airport codes.
-            others = [name for name in json.loads(names) if not name.isupper()] if with_others else []
-            for name in {bare(town.place.name), *map(bare, others)} - {""}:
-                towns.setdefault(name, []).append(town)
-    return towns
+        for start, end in _index()[rows, 3:].astype(int).tolist():
+            file.seek(start)
+            yield from _RECORD.findall(file.read(end - start))
 
 
 def bare(name: str) -> str:

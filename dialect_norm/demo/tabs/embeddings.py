@@ -123,7 +123,7 @@ def warm_up(variety: Variety) -> None:
         with suppress(DialectNormError):  # A user's variety may have one of the two.
             for method in METHODS:
                 _projection(variety, source, method)
-            embeddings(variety, source).panes()
+            embeddings(variety, source)
 
 
 def lay_out(page: Page, tab: gr.Tab) -> None:
