@@ -18,6 +18,8 @@ FEW_WORDS = 50
 SMALL_PART = 0.25  # of what the usual speaker says; in a corpus of short texts, 40 words are not few
 MOST_LOST = 0.2  # of the words; where short speakers say more, they are what the corpus is made of
 COPIED, CHANGED = 0.02, 0.1  # the most that a copied layer changes, and the least that a real one does
+FEWEST_TO_JUDGE = 20  # words; "yes" and "no" are often the same in both layers
+MOST_IN_A_RECORDING = 5  # speakers
 
 _TITLES = (
     r"interviewer(?:in)?|investigator|field ?worker|explorator(?:in)?|befrager(?:in)?|haastattelija|"
@@ -145,26 +147,25 @@ class _Recordings:
         self.sign = cache(self._sign)
 
     def _sign(self, code: str) -> str | None:
-        is_placeless = not self._places[code]
-        is_guest = len(self._files[code]) > 1 and self._says_less(code)
-        if is_guest:
+        lacks_place, is_guest = self._has_places and not self._places[code], self._says_less(code)
+        if is_guest and len(self._files[code]) > 1:
             hosts = [host for file in self._files[code] if (host := self._host(code, file))]
-            places = {host.place for host in hosts} - {None}
-            if len(places) >= (2 if is_placeless else 3):
+            least = 2 if lacks_place else 3
+            if len({host.place for host in hosts} - {None}) >= least:
                 return "in the files of several places"
-            if not self._has_places and len({host.code for host in hosts}) >= 3:
+            if not self._places[code] and len({host.code for host in hosts}) >= least:
                 return "in the files of several speakers"
-        # In one table with no places, whoever speaks the standard may as well be an informant.
-        may_ask = is_placeless and (self._has_places or (len(self._company) > 1 and self._says_less(code)))
-        changed = (
-            _changed_share(u for voice in self._codes[code] for u in voice.utterances) if may_ask else None
-        )
-        if changed is not None and changed <= COPIED:
-            others = [v for file in self._files[code] for v in self._company[file] if v.code != code]
-            shares = [_changed_share(voice.utterances[:20]) or 0 for voice in others[:20]]
-            if shares and median(shares) >= CHANGED:
-                return "the same text in both layers"
-        return None
+        # In a table of many speakers, whoever speaks the standard may as well be an informant.
+        companies = [self._company[file] for file in self._files[code]]
+        is_recorded = len(self._company) > 1 and all(map(_is_recording, companies))
+        if not (lacks_place or (is_guest and is_recorded)):
+            return None
+        changed = _changed_share(u for voice in self._codes[code] for u in voice.utterances)
+        if changed is None or changed > COPIED:
+            return None
+        others = [voice for company in companies for voice in company if voice.code != code]
+        shares = [_changed_share(voice.utterances[:50]) or 0 for voice in others[:20]]
+        return "the same text in both layers" if shares and median(shares) >= CHANGED else None
 
     def _says_less(self, code: str) -> bool:
         words = sum(voice.files[file] for file in self._files[code] for voice in self._company[file])
@@ -181,6 +182,10 @@ class _Recordings:
         if len({voice.place for voice in others} - {None}) > 1:
             return None
         return max(others, key=lambda voice: voice.files[file], default=None)
+
+
+def _is_recording(company: Sequence[_Voice]) -> bool:
+    return len(company) <= MOST_IN_A_RECORDING and len({voice.place for voice in company} - {None}) < 2
 
 
 def _brief(voices: dict[Key, _Voice]) -> list[Key]:
@@ -205,4 +210,4 @@ def _letters(text: str) -> str:
 
 def _changed_share(utterances: Iterable[Utterance]) -> float | None:
     changed = [fold(word) != fold(form) for utterance in utterances for word, form in utterance.pairs()]
-    return sum(changed) / len(changed) if changed else None
+    return sum(changed) / len(changed) if len(changed) >= FEWEST_TO_JUDGE else None

@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import replace
+from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,16 +15,39 @@ from dialect_norm.maps.description import Map, Surface
 from dialect_norm.maps.frame import Frame, ground
 from dialect_norm.maps.layers import Layer
 from dialect_norm.maps.legend import legend
-from dialect_norm.maps.outlines import natural_earth
+from dialect_norm.maps.outlines import Outlines, natural_earth
 from dialect_norm.maps.shapes import Disc, Group, Margins, Name, Path, Scene, Shape, Text
 from dialect_norm.maps.spreading import marker_radius, spread
 from dialect_norm.maps.symbols import Keys, symbols, tooltips
 
 MAX_NAMED = 60  # places; more names than these hide the pattern
 _UNDER_RADIUS = 4
+_scenes: WeakKeyDictionary[Map, Scene] = WeakKeyDictionary()
 
 
 def draw(map: Map) -> Scene:
+    """Once for each map, as a report has it in its page, in its downloads and as a file."""
+    if map not in _scenes:
+        _scenes[map] = _drawn(map)
+    return _scenes[map]
+
+
+@lru_cache(maxsize=8)
+def _base(points: bytes, outlines: Outlines) -> tuple[Frame, list[Path], Path, Path]:
+    """The frame, the countries abroad, the land and the lines, which maps of the same places share."""
+    places = np.frombuffer(points).reshape(-1, 2)
+    frame = Frame.around(places, outlines)
+    outline = ground(frame, outlines, frame.pixels(places))
+    abroad = [Path(rings, ABROAD, BORDER, 0.4) for rings in outline.abroad]
+    return (
+        frame,
+        abroad,
+        Path(outline.land, LAND, FAINT_INK, 0.5),
+        Path(outline.lines, stroke=BORDER, closed=False),
+    )
+
+
+def _drawn(map: Map) -> Scene:
     if not any(place.located for place in map.markers.places):
         raise DialectNormError(
             "no place has coordinates, so there is no map to draw. "
@@ -30,8 +55,7 @@ def draw(map: Map) -> Scene:
         )
     points = coordinates(place for layer in map.layers for place in layer.places if place.located)
     outlines = map.outlines or natural_earth()
-    frame, keys = Frame.around(points, outlines), Keys.of(map)
-    outline = ground(frame, outlines, frame.pixels(points))
+    (frame, abroad, land, lines), keys = _base(points.tobytes(), outlines), Keys.of(map)
 
     unplaced = [str(place.name) for layer in map.layers for place in layer.places if not place.located]
     notes = [map.caption, unplaced and f"Not drawn, for lack of coordinates: {listing(unplaced, 12)}."]
@@ -40,10 +64,10 @@ def draw(map: Map) -> Scene:
         frame.width,
         frame.height,
         SEA if outlines.whole_world else ABROAD,
-        [Path(rings, ABROAD, BORDER, 0.4) for rings in outline.abroad],
-        Path(outline.land, LAND, FAINT_INK, 0.5),
+        abroad,
+        land,
         outlines.credit,
-        lines=[Path(outline.lines, stroke=BORDER, closed=False)],
+        lines=[lines],
         scale_bar=_scale_bar(frame),
     )
     for layer in map.layers[::-1]:

@@ -89,7 +89,7 @@ def _colour_bar(layer: Values) -> list[Shape]:
     ]
     shapes.append(Path([rectangle(_BAR_INSET, 2, length, 12)], stroke=FAINT_INK))
     digits = max(len(number(end)) for end in (low, high))
-    for tick in MaxNLocator(4 if digits <= 5 else 3, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high):
+    for tick in MaxNLocator(4 if digits <= 5 else 2, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high):
         along = (tick - low) / (high - low)
         if -1e-4 <= along <= 1 + 1e-4:
             x, text = _BAR_INSET + along * length, f"{round(tick, 12) + 0:,g}".replace("-", "−")

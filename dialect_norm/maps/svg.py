@@ -5,6 +5,7 @@ import html
 import math
 import re
 from collections.abc import Iterable
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from dialect_norm.maps.sheet import Sheet, map_sheet, printed_names
 
 FONTS = "Helvetica, Arial, 'DejaVu Sans', sans-serif"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_outlines: WeakKeyDictionary[Path, str] = WeakKeyDictionary()  # Maps of the same places share their coast.
 
 
 def to_svg(map: Map) -> str:
@@ -128,12 +130,14 @@ def _wedge(disc: Disc, start: float, end: float) -> str:
 
 def _outline(path: Path) -> str:
     """Steps of tenths of a pixel, taken after rounding so that no error adds up along a coast."""
+    if path in _outlines:
+        return _outlines[path]
     parts = []
     for line in path.lines:
         steps = np.diff(np.round(line * 10).astype(int), axis=0, prepend=0) / 10
         x, y, *rest = (f"{step:g}" for step in steps.ravel().tolist())
         parts.append(f"M{x} {y}l{' '.join(rest)}{'z' * path.closed}")
-    return re.sub(r"(?<!\d)0\.", ".", "".join(parts)).replace(" -", "-")
+    return _outlines.setdefault(path, re.sub(r"(?<!\d)0\.", ".", "".join(parts)).replace(" -", "-"))
 
 
 def _number(value: float) -> str:

@@ -49,6 +49,16 @@ def test_interviewers_are_known_by_code_or_role(asking, caplog):
         ([said("Anna"), said("Bo", 60, form="sua")], []),
         ([said("Anna", place="Oulu"), said("kk", 60, form="sua")], ["kk"]),
         ([said("Anna", file="1"), said("kk", 60, "1", form="sua"), said("Bo", file="2")], ["kk"]),
+        ([said("Anna", 90, "1", "Oulu"), said("kk", 60, "1", "Oulu", "sua"), said("Bo", file="2")], ["kk"]),
+        (
+            [
+                said("Anna", 99, "1", "Oulu"),
+                said("Bo", 99, "2", "Oulu"),
+                said("k", 50, "1"),
+                said("k", 50, "2"),
+            ],
+            ["k"],
+        ),
         # One table of many places does not make a traveller of whoever lacks a place.
         ([said("Anna", place="Oulu"), said("Bo", place="Espoo"), said("Cid", 60)], []),
     ],

@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 
 from dialect_norm import Corpus, Utterance
-from dialect_norm.dialectometry import Locator, Survey, Table, Vectors, geography, make_report
+from dialect_norm.dialectometry import Locator, Survey, Table, Vectors, discover, geography, make_report
 from dialect_norm.dialectometry.reporting.report import SurveyReport
+from dialect_norm.maps import Map
 
 WORDS = "suo tuo kuori nuori sade kade pidin tie pieni kala"
 
@@ -102,6 +103,24 @@ def test_many_speakers_of_four_places_prove_no_geography(country):
         Vectors("made", "speaker", sites, np.array([(s.latitude, s.longitude / 2) for s in sites]))
     )
     assert found.pearson > 0.99 and found.p_value > 0.02  # One order in 24 is the true one.
+
+
+def test_crowded_places_get_one_marker_each(country):
+    crowd = [
+        replace(u, speaker=f"{u.speaker}{n % 7}") for n, u in enumerate(country) if u.location[1] in "03"
+    ]
+    sections = make_report(Survey.of(Corpus(crowd), everyone=True), 2, sweep=False).sections
+    maps = {
+        name: block.markers for named in sections.values() for name, block in named if isinstance(block, Map)
+    }
+    assert {
+        len(layer.places) for name, layer in maps.items() if name not in ("clusters.svg", "continuum.svg")
+    } == {8}
+    assert maps["speech.svg"].values.tolist() == [240] * 8 and set(maps["clusters-by-place.svg"].counts) == {
+        14
+    }
+    by_place = discover(Survey.of(Corpus(crowd), "location", everyone=True)).maps()[1].markers
+    assert maps["sound-1.svg"].shares == pytest.approx(by_place.shares)
 
 
 def test_a_tie_is_not_called_a_win():

@@ -18,6 +18,7 @@ from dialect_norm.dialectometry.counts.tables import Table
 from dialect_norm.dialectometry.reporting.charts import dendrogram, distance_plot, scatter, sweep_plot
 from dialect_norm.dialectometry.reporting.output import with_outlines, write_chart
 from dialect_norm.dialectometry.reporting.pages import Block, blocks_html, page
+from dialect_norm.dialectometry.reporting.pooling import is_crowded, pooled
 from dialect_norm.dialectometry.reporting.provenance import omissions, provenance, without_advice
 from dialect_norm.dialectometry.reporting.vega import Chart
 from dialect_norm.dialectometry.similarity.clusters import Clusters, cluster
@@ -141,6 +142,10 @@ class _Sections:
     def mapped(self) -> bool:
         return has_points(self.survey.sites)
 
+    def by_place(self, drawn: Map, summed: bool = False) -> Map:
+        """A map of all the sites, pooled if they crowd."""
+        return pooled(drawn, self.survey.sites, summed) if is_crowded(self.survey.sites) else drawn
+
     def corpus(self, notes: Sequence[str], checked: float | None) -> Iterator[Named | str]:
         sites, by = self.survey.sites, self.survey.by
         words = [site.words for site in sites]
@@ -152,9 +157,15 @@ class _Sections:
         yield from provenance(self.survey, checked)
         yield from omissions(self.survey, notes)
         yield "sites.csv", Table.of_sites(by, ["words"], ((site, [site.words]) for site in sites))
-        yield "speech.svg", Map(Values(places_of(sites), words, "Words"), "Amount of speech")
+        yield (
+            "speech.svg",
+            self.by_place(Map(Values(places_of(sites), words, "Words"), "Amount of speech"), True),
+        )
         if any(areas := [site.area for site in sites]):
-            yield "areas.svg", Map(Categories(places_of(sites), areas, "Area"), "The speakers' areas")
+            yield (
+                "areas.svg",
+                self.by_place(Map(Categories(places_of(sites), areas, "Area"), "The speakers' areas")),
+            )
 
     def features(self, whole_words: bool, maps: int) -> Iterator[Named | str]:
         found = discover(self.survey, 15 if whole_words else 30, whole_words)
@@ -167,7 +178,7 @@ class _Sections:
         if signs := explain_signs((f.variant for f in found.features), (f.context for f in found.features)):
             yield signs
         yield f"{name}s.csv", found.table()
-        yield from ((f"{name}-{rank}.svg", drawn) for rank, drawn in found.maps(maps).items())
+        yield from ((f"{name}-{rank}.svg", self.by_place(drawn)) for rank, drawn in found.maps(maps).items())
 
     def clustering(self) -> Iterator[Named | str]:
         clusters = self.clusters
@@ -180,6 +191,8 @@ class _Sections:
                 "Stability is the overlap with a cluster's best match when the sites are resampled: "
                 "below 0.6, doubt the cluster."
             )
+        if is_crowded(clusters.vectors.sites):
+            yield "clusters-by-place.svg", pooled(clusters.map(), clusters.vectors.sites)
         yield from clusters.findings()
         yield "", (overview := clusters.overview(self.profiles))
         if "→" in (features := " ".join(row[-1] for row in overview.rows)):
@@ -200,6 +213,8 @@ class _Sections:
             if any(site.area for site in vectors.sites):
                 yield "", scatter(projection, projection.colours())  # beside its map, in the same colours
         yield f"{name}-components.svg", scatter(projection)
+        if is_crowded(vectors.sites):
+            yield f"{name}-by-place.svg", pooled(projection.map(), vectors.sites)
         if has_places(vectors.sites):
             found = geography(vectors)
             yield str(found)
@@ -229,7 +244,7 @@ class _Sections:
         yield "topic-items.csv", topics.overview()
         yield "topics.csv", topics.table()
         if self.mapped:
-            yield "topics.svg", topics.map()
+            yield "topics.svg", self.by_place(topics.map())
         if sweep and len(self.survey.sites) > COMPONENTS[0]:
             table = sweep_topics(self.survey)
             yield "topic-sweep.svg", sweep_plot(table)
