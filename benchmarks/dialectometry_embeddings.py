@@ -44,8 +44,8 @@ def bundled(dataset: str) -> dict[str, list[str]]:
 
 def swiss(dataset: str, folder: str, draw: bool) -> list[str]:
     rows = [
-        "| Part | PC1, PC2 | Transcriber: all, PC1, PC2 | Beyond area | Area: all, PC1, PC2 | r with km | Mantel p |",
-        "|---|---|---|---|---|---|---|",
+        "| Part | PC1, PC2 | Transcriber: all, PC1, PC2 | Beyond area | Area: all, PC1, PC2 | r with km |",
+        "|---|---|---|---|---|---|",
     ]
     model, corpus = Normalizer.from_pretrained(folder), dm.read_speech(dataset, config="archimob-full")
     for part in PARTS:
@@ -58,9 +58,7 @@ def swiss(dataset: str, folder: str, draw: bool) -> list[str]:
         )
         explained = ", ".join(f"{share:.0%}" for share in projection.explained[:2])
         beyond = facts["transcriber"]["beyond_area"]
-        rows.append(
-            f"| {part} | {explained} | {scribe} | {beyond:.2f} | {area} | {found.pearson:.2f} | {found.p_value:.3f} |"
-        )
+        rows.append(f"| {part} | {explained} | {scribe} | {beyond:.2f} | {area} | {found.pearson:.2f} |")
         if draw and part == "whole":
             (DOCS / "images" / "embeddings-archimob.png").write_bytes(
                 scatter(projection, "transcriber").render("png", 90)

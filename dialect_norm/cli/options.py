@@ -36,6 +36,9 @@ FileLabels = Annotated[
     Option("--file-labels", help="Use the file's own speakers and places as the model's dialect labels."),
 ]
 Device = Annotated[str, Option("--device", metavar="NAME", help="cpu, cuda or mps.")]
+Everyone = Annotated[
+    bool, Option("--everyone", help="Count interviewers and speakers with very few words too.")
+]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an output that already exists.")]
 Config = Annotated[
     str | None, Option("--config", metavar="NAME", help="The config of a dataset, such as skn1a.")

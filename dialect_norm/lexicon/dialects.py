@@ -19,6 +19,7 @@ from dialect_norm.core.files import write_file
 from dialect_norm.core.folding import fold, tidy
 from dialect_norm.core.progress import notice
 from dialect_norm.core.versions import stored_fields
+from dialect_norm.corpora.informants import informants
 from dialect_norm.formats import ReadOptions, read_corpus
 from dialect_norm.formats.dataset import ALL_SPLITS
 from dialect_norm.formats.parsing.decoding import MAX_BYTES
@@ -247,11 +248,18 @@ def open_dialect_dictionary(
     split: str | None = None,
     by: str | None = None,
     least: int = 1,
+    everyone: bool = False,
 ) -> DialectDictionary:
-    """A saved dictionary, or that of a corpus. All splits of a dataset count unless one is named."""
+    """A saved dictionary, or that of a corpus. All splits of a dataset count unless one is named.
+
+    Interviewers and speakers with very few words count only with `everyone`.
+    """
     if not str(source).lower().endswith(SUFFIX):
         split = split or (ALL_SPLITS if is_dataset_source(source) else None)
-        return DialectDictionary.of(read_corpus(source, options, config=config, split=split), by, least)
+        corpus = read_corpus(source, options, config=config, split=split)
+        if not everyone:
+            corpus = corpus.with_utterances(informants(corpus.utterances)[0])
+        return DialectDictionary.of(corpus, by, least)
     if by or least > 1:
         raise DialectNormError(f"{source}: is already counted. For `by=` or `least=`, give the corpus.")
     return DialectDictionary.load(source)

@@ -106,5 +106,7 @@ def test_every_command_leaves_them_out_unless_told(run, files, rows):
         assert "INT (90 words)" in told and "Kid (2 words). Pass --everyone" in told
         run(f"{command} -o b.csv --overwrite --everyone")
         assert {r["speaker"] for r in rows("b.csv")} - {r["speaker"] for r in rows("a.csv")} == {"INT", "Kid"}
+    for flag, heard in (("", False), ("--everyone", True)):
+        assert ("INT" in run(f"lexicon dialects speech.csv --word suo {flag}").stdout) == heard
     Path("new.txt").write_text("INT: sae suo kae tuo kuori\nB: sare sua\n" * 2, "utf-8")
     assert "in the area NW" in run("locate PLACED new.txt").stdout

@@ -46,9 +46,7 @@ class Analysis(options.ModelChoice):
             help="Keep the speakers with sex=f, area!=East or birth_year<1900. Can be repeated.",
         ),
     ] = None
-    everyone: Annotated[
-        bool, Option("--everyone", help="Count interviewers and speakers with very few words too.")
-    ] = False
+    everyone: options.Everyone = False
     config: options.Config = None
     split: Annotated[
         str | None, Option(metavar="NAME", help="A dataset's split. By default, all of them.")

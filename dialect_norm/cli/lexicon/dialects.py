@@ -46,6 +46,7 @@ def dialects(
     ] = 1,
     wide: Annotated[bool, Option("--wide", help="A row for each word, and a column for each place.")] = False,
     threshold: shared.Threshold = None,
+    everyone: options.Everyone = False,
     config: options.Config = None,
     split: options.Split = None,
     overwrite: options.Overwrite = False,
@@ -61,7 +62,9 @@ def dialects(
         raise DialectNormError("--target needs --source, the place to translate from.")
     if saving and (source or words or wide):
         raise DialectNormError(f"{output}: holds the whole dictionary. For a part of it, name a table.")
-    dictionary = open_dialect_dictionary(corpus, reading, config=config, split=split, by=by, least=least)
+    dictionary = open_dialect_dictionary(
+        corpus, reading, config=config, split=split, by=by, least=least, everyone=everyone
+    )
     if source:
         places = targets or [place for place in dictionary.places if place != dictionary.place(source)]
         lexicons = [dictionary.translate(source, place, words, threshold) for place in places]
