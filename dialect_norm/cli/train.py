@@ -39,6 +39,10 @@ def train(
         str | None,
         Option("--rules", metavar="RULES", help="For --generate. By default they are learned from CORPUS."),
     ] = None,
+    whole_layer: Annotated[
+        bool,
+        Option("--whole-layer", help="Learn all of a model's layer, since a person has read it through."),
+    ] = False,
     reverse: Annotated[
         bool, Option("--reverse", help="Train from the standard to dialect, for `dialectalize`.")
     ] = False,
@@ -79,6 +83,7 @@ def train(
         "language": language,
         "standard_text": standard_text,
         "sources": sources,
+        "whole_layer": whole_layer,
         "reverse": reverse,
         "generate": generate,
         "rules": rules,

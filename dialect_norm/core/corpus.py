@@ -2,7 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
+
+
+class Asked(NamedTuple):
+    """What is known of words that a person answered in a review, apart from their utterance."""
+
+    left: Sequence[str]  # the dialect words around them, which have no confirmed form
+    right: Sequence[str]
+    suggestion: str
+    count: int = 0  # the occurrences that an answer by word stands for; 0 for one in its context
 
 
 @dataclass(slots=True)
@@ -27,6 +36,12 @@ class Utterance:
     end: float | None = None
     facts: dict[str, Any] | None = None
     verbatim: bool = True  # False if the tokens are the words of running text, with its punctuation taken out
+    asked: Asked | None = None
+
+    def in_context(self) -> tuple[list[str], slice]:
+        """The dialect words that a model is to read, and the place of this utterance's among them."""
+        left, right = self.asked[:2] if self.asked else ((), ())
+        return [*left, *self.dialect, *right], slice(len(left), len(left) + len(self.dialect))
 
     def pairs(self) -> Iterator[tuple[str, str]]:
         """Each dialect token with its standard form; nothing if there is no standard layer."""

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
+from dialect_norm.core.corpus import Asked
 from dialect_norm.core.errors import DialectNormError, arguments_of
 from dialect_norm.core.files import is_same_file, write_file
 from dialect_norm.core.result import Result
@@ -44,6 +45,7 @@ class Segment:
     facts: dict[str, Any] | None = None  # location, dialect_area, latitude, longitude, language
     unspaced: Collection[int] = ()  # the positions of the words that no space follows
     id: str | None = None  # the file's own name for it, where that is not the address
+    asked: Asked | None = None  # for answers of a review
 
     def forms(self, result: Result) -> list[str]:
         """A normalizer's result for this segment, with one form for each entry of `dialect`."""

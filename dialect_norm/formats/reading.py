@@ -1,6 +1,6 @@
 """A file, a folder or a dataset as a corpus."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from dialect_norm.core.corpus import Corpus
@@ -19,10 +19,12 @@ def read_corpus(
     *,
     config: str | None = None,
     split: str | None = None,
+    keep: Callable[[Iterable[Document]], Iterable[Document]] = iter,
 ) -> Corpus:
     """The utterances of `source` that have a standard layer, aligned word by word.
 
     `split` picks a dataset's split, or a folder's files if they are named like `train.csv` and `test.csv`.
+    `keep` gives the part of the files that is to be read.
     """
     from dialect_norm.formats.pairs import word_pairs  # The word aligner is slow to import.
 
@@ -30,7 +32,8 @@ def read_corpus(
     if found.dataset is not None:
         return found.dataset
     models: set[str] = set()
-    utterances = word_pairs(_with_layer(found.documents(), found.path, models), found.speakers)
+    documents = keep(_with_layer(found.documents(), found.path))
+    utterances = word_pairs(_noting_models(documents, models), found.speakers)
     found.speakers.report_unlisted()
     if not utterances:
         raise DialectNormError(f"{found.path}: holds no dialect word that has a standard form.")
@@ -48,8 +51,7 @@ def splits_of(source: str | Path, options: ReadOptions, config: str | None = Non
     return found if len(found) > 1 else set()
 
 
-def _with_layer(documents: Iterable[Document], source: Path, models: set[str]) -> Iterator[Document]:
-    """The models that wrote the layers are added to `models`."""
+def _with_layer(documents: Iterable[Document], source: Path) -> Iterator[Document]:
     for document in documents:
         if not document.has_layer:
             fault = f"has no standard layer. {document.advice}" if document.segments else "holds no text."
@@ -57,6 +59,11 @@ def _with_layer(documents: Iterable[Document], source: Path, models: set[str]) -
                 raise DialectNormError(f"{document.path}: {fault}")
             notice(f"Left out {document.path}: {fault}")
             continue
+        yield document
+
+
+def _noting_models(documents: Iterable[Document], models: set[str]) -> Iterator[Document]:
+    for document in documents:
         if document.model:
             models.add(document.model)
         yield document

@@ -70,6 +70,7 @@ class Speakers:
             start=segment.start,
             end=segment.end,
             facts=facts or None,
+            asked=segment.asked,
             **place,
         )
 

@@ -24,10 +24,13 @@ class Predictions:
 def predict(normalizer: Normalizer, corpus: Corpus, *, labels: bool = False) -> Predictions:
     """Run a model. With `labels`, each utterance gets the finest of its labels that the model knows."""
     dialects = [normalizer.info.labels.closest(utterance) if labels else None for utterance in corpus]
-    words = (utterance.dialect for utterance in corpus)
+    words = (utterance.in_context()[0] for utterance in corpus)
     results = normalizer.stream_tokens(words, dialects, as_corpus=corpus.verbatim)
     forms, confidences = [], []
-    for tokens in progress(results, "Normalizing", "utterances", len(corpus)):
+    for line, utterance in zip(
+        progress(results, "Normalizing", "utterances", len(corpus)), corpus, strict=True
+    ):
+        tokens = line[utterance.in_context()[1]]
         forms.append([token.standard for token in tokens])
         confidences.append([token.confidence for token in tokens])
     return Predictions(normalizer.name, forms, confidences, labels=any(dialects))

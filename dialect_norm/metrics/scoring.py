@@ -31,11 +31,13 @@ def score_normalizer(
     *,
     labels: bool = False,
     allow_seen: bool = False,
+    other: Normalizer | None = None,
 ) -> Report:
     """Run a model on a corpus and score it. Text that it was trained on is refused, unless `allow_seen`."""
     if not allow_seen:
         check_unseen(normalizer, corpus)
-    return score_predictions(predict(normalizer, corpus, labels=labels), corpus, train)
+    theirs = predict(other, corpus, labels=labels) if other else None
+    return score_predictions(predict(normalizer, corpus, labels=labels), corpus, train, other=theirs)
 
 
 def check_unseen(normalizer: Normalizer, corpus: Corpus) -> None:

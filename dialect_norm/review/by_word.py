@@ -9,10 +9,12 @@ from dialect_norm.formats import ReadOptions, Source
 from dialect_norm.formats.review_sheet.position import Everywhere
 from dialect_norm.formats.review_sheet.recasing import bare
 from dialect_norm.formats.review_sheet.sheet import Question
+from dialect_norm.models.ranking.spans import Spans
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.normalizer.segments import SegmentNormalizer
 from dialect_norm.review.judging import Judged, judged_words
 from dialect_norm.review.occurrences import word_key
+from dialect_norm.review.questions import BELOW
 from dialect_norm.review.record import WordKey
 from dialect_norm.review.units import plain
 
@@ -21,8 +23,11 @@ SHORT_CONTEXT = 6  # words on each side
 MOST_SKIPPED = 2000  # edited occurrences that a row's id can name
 # How often a project's standard has another form than one that the model is sure of, before any answers show it:
 # for a word that the model leaves as it is, and for one that it changes.
-MISMATCH = (0.02, 0.1)
+MISMATCH = (0.15, 0.4)
 MISMATCH_ROWS = 20  # answered rows that weigh as much as that guess
+NEW_TEXT = 3  # times as much text as the reviewed one is expected for the model that learns the answers
+DISCOUNT = 0.85  # a word that one text has n times is expected n minus this many times in the next
+OTHER_SPELLING = 0.2  # what a row still teaches once its suggestion's commonest spelling is answered
 
 
 def find_word_questions(
@@ -51,7 +56,8 @@ def find_word_questions(
             singles.append(replace(judged.question(), count=1))
         elif word.is_answered:
             settled += 1
-            if not word.is_answered_singly:
+            surest = max((share for _, share in judged.alternatives), default=0.0)
+            if not word.is_answered_singly and max(surest, judged.confidence) >= BELOW:
                 answered[word.key] = word.key != word_key(word.spoken, word.form)
         elif (word.by_person or judged.is_edited) and not (differences and judged.differs):
             settled += 1
@@ -63,7 +69,8 @@ def find_word_questions(
 
     mismatch = _mismatch(answered)
     asked = [key for key, row in rows.items() if row.count and len(row.skipped) <= MOST_SKIPPED]
-    asked.sort(key=lambda key: -rows[key].expected_errors(mismatch[_is_changed(key)]))
+    errors = _expected_errors({key: rows[key] for key in asked}, mismatch, words, normalizer)
+    asked.sort(key=lambda key: -errors[key])
     singles.sort(key=lambda question: question.confidence or 0)
     total, singles = len(singles) + len(asked), singles[:limit]
     asked = asked[: None if limit is None else limit - len(singles)]
@@ -83,12 +90,41 @@ def _is_changed(key: WordKey) -> bool:
 
 
 def _mismatch(answered: dict[WordKey, bool]) -> list[float]:
-    """`MISMATCH`, moved toward the share of answered rows that were wrong."""
+    """`MISMATCH`, moved toward the share of answered rows that were wrong although the model was sure."""
     shares = []
     for changed, guess in enumerate(MISMATCH):
         wrong = [is_wrong for key, is_wrong in answered.items() if _is_changed(key) == changed]
         shares.append((sum(wrong) + guess * MISMATCH_ROWS) / (len(wrong) + MISMATCH_ROWS))
     return shares
+
+
+def _expected_errors(
+    rows: dict[WordKey, "_Row"], mismatch: list[float], words: int, normalizer: Normalizer
+) -> dict[WordKey, float]:
+    """What each answer should remove: in these files, and in new text once a model has learned it.
+
+    A difference between the standards carries over to the suggestion's other spellings. The model's doubt does not.
+    """
+    forms: Counter[str] = Counter()
+    commonest: dict[str, WordKey] = {}
+    for key, row in sorted(rows.items(), key=lambda item: -item[1].count):
+        forms[key[1]] += row.count
+        commonest.setdefault(key[1], key)
+    vocabulary, errors = getattr(normalizer.model, "vocabulary", None), {}
+    hashes = Spans.of([form.lower() for form in forms]).hashes
+    zipf = (
+        dict(zip(forms, vocabulary.zipf(hashes).tolist(), strict=True))
+        if vocabulary is not None and forms
+        else {}
+    )
+    for key, row in rows.items():
+        again, form = row.count - DISCOUNT, key[1]
+        at_large = min(1.5, words * 10 ** (zipf.get(form, 0) - 9))
+        taught = forms[form] - DISCOUNT + at_large if commonest[form] == key else OTHER_SPELLING * again
+        doubt = 1 - row.confidence / row.count
+        differing = (1 - doubt) * mismatch[_is_changed(key)]
+        errors[key] = doubt * (row.count + NEW_TEXT * again) + differing * (row.count + NEW_TEXT * taught)
+    return errors
 
 
 @dataclass(slots=True)
@@ -115,9 +151,6 @@ class _Row:
         elif not self.examples[-1][0] <= judged.confidence <= self.examples[0][0]:
             end = 0 if judged.confidence > self.examples[0][0] else -1
             self.examples[end] = judged.confidence, judged.question()
-
-    def expected_errors(self, mismatch: float) -> float:
-        return self.count - self.confidence * (1 - mismatch)
 
     def question(self, key: WordKey, any_layer: bool) -> Question:
         first, *others = (question for _, question in self.examples)

@@ -51,6 +51,7 @@ class Trained:
 
     model: WordModel
     add_held_out: Callable[[Corpus], WordModel] | None = None
+    base: WordModel | None = None  # to score beside it
 
 
 def check_method(recipe: Recipe, settings: Any) -> None:
@@ -85,23 +86,31 @@ def _tagger(job: Job) -> Trained:
     base: Any = (
         Normalizer.from_pretrained(job.recipe.base, allow_reverse=True).model if job.recipe.base else None
     )
-    model = train_tagger(
-        job.train,
-        job.settings,
-        base=base,
-        language=language,
-        sources=job.sources,
-        weight=job.recipe.weight,
-        run=job.run,
-    )
-    model.info.text_forms = model.info.text_forms | job.recipe.text_forms
-    if job.recipe.base:
-        model.info.training["base"] = Path(job.recipe.base).name
+
+    def trained(corpus: Corpus, run: RunSettings) -> Any:
+        model = train_tagger(
+            corpus,
+            job.settings,
+            base=base,
+            language=language,
+            sources=job.sources,
+            weight=job.recipe.weight,
+            run=run,
+        )
+        model.info.text_forms = model.info.text_forms | job.recipe.text_forms
+        if job.recipe.base:
+            model.info.training["base"] = Path(job.recipe.base).name
+        return model
+
+    model = trained(job.train, job.run)
 
     def add_held_out(dev: Corpus) -> WordModel:
-        return train_tagger(dev, job.settings, base=model, run=replace(job.run, checkpoints=None))
+        run = replace(job.run, checkpoints=None)
+        if base:  # Adapting is quick, and all answers are best weighed against the one base.
+            return trained(Corpus.joined([job.train, dev]), run)
+        return train_tagger(dev, job.settings, base=model, corrected=False, run=run)
 
-    return Trained(model, add_held_out)
+    return Trained(model, add_held_out, base)
 
 
 def _csmt(job: Job) -> Trained:

@@ -63,6 +63,7 @@ class Recipe:
     text_forms: dict[str, str] = field(
         default_factory=dict
     )  # standard forms that running text spells otherwise
+    whole_layer: bool = False  # learn a model's layer whole, and not only what a person has confirmed
     reverse: bool = False  # from the standard language to dialect
     generate: list[str] = field(default_factory=list)  # files of standard text, to be made into dialect
     rules: str | None = None  # what generates it; by default, rules learned from the corpus

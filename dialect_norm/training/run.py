@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from dialect_norm.models.base import WordModel
 from dialect_norm.models.folder import INFO_FILE, ModelInfo
 from dialect_norm.models.leakage import check_held_out, fingerprint
 from dialect_norm.normalizer import Normalizer
+from dialect_norm.review.confirmed import read_confirmed
 from dialect_norm.training.generating import add_generated, check_direction, record_reversal, turned_round
 from dialect_norm.training.methods import TRAINERS, Job, check_method
 from dialect_norm.training.preparation.holdout import hold_out
@@ -26,6 +28,7 @@ from dialect_norm.training.sources import read_sources
 
 DEV_SHARE, DEV_WORDS = 0.1, 10_000
 FEWEST_SCORED = 20  # words; a score from fewer says nothing
+ANSWERS_SHARE, FEWEST_ANSWERS = 0.2, 10  # the same for a review's answers, which are few and hard
 
 
 def train(
@@ -72,9 +75,15 @@ def run_recipe(
     for utterance in job.train if recipe.label_by == "location" else ():
         utterance.speaker = None if utterance.location else utterance.speaker
     if job.held_out:
-        kept, dev = hold_out(job.train, DEV_SHARE, DEV_WORDS)
-        if dev.token_count >= FEWEST_SCORED:
-            job.train, job.devs = kept, [replace(dev, origin=replace(dev.origin, split="held out"))]
+        is_review = all(utterance.asked for utterance in job.train)
+        share, fewest = (ANSWERS_SHARE, FEWEST_ANSWERS) if is_review else (DEV_SHARE, FEWEST_SCORED)
+        kept, dev = hold_out(job.train, share, DEV_WORDS)
+        if dev.token_count >= fewest:
+            name = f"held-out answers of {dev.origin.name}" if is_review else dev.origin.name
+            job.train, job.devs = (
+                kept,
+                [replace(dev, origin=replace(dev.origin, name=name, split="held out"))],
+            )
 
     real = job.train
     generated = add_generated(job, options.encoding) if recipe.generate else None
@@ -83,6 +92,7 @@ def run_recipe(
     place = len(model.info.trained_on) - 1 - model.info.trained_on[::-1].index(job.train.origin)
     model.info.trained_on[place : place + 1] = [corpus.origin for corpus in trains]
     normalizer = Normalizer(model, name=out.resolve().name)
+    before = trained.base and Normalizer(trained.base, name=f"before: {Path(recipe.base or '').name}")
     seen = trains if len(job.devs) > 1 else [real]
     reports = [
         score_normalizer(
@@ -91,6 +101,7 @@ def run_recipe(
             train,
             labels=recipe.reverse and any(map(model.info.labels.closest, dev)),
             allow_seen=True,
+            other=before,
         )
         for dev, train in zip(job.devs, seen, strict=True)
         if dev
@@ -119,7 +130,8 @@ def run_recipe(
 
 def _read(recipe: Recipe, config: str | None, options: ReadOptions) -> tuple[Corpus, Corpus]:
     """The train corpus, and the dev corpus, which is empty if there is none."""
-    train = read_corpus(recipe.corpus, options, config=config, split="train")
+    read = read_corpus if recipe.whole_layer else partial(read_confirmed, base=recipe.base)
+    train = read(recipe.corpus, options, config=config, split="train")
     if not train.token_count:
         raise DialectNormError(f"{recipe.corpus}: no words with a standard form to train on.")
     if recipe.dev:

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from dialect_norm.core.corpus import Corpus, Origin, Utterance
@@ -11,6 +12,7 @@ from dialect_norm.core.errors import DialectNormError
 from dialect_norm.formats import ReadOptions, read_corpus
 from dialect_norm.formats.dataset import is_dataset, read_manifest
 from dialect_norm.formats.parsing.decoding import read_text, split_lines
+from dialect_norm.review.confirmed import read_confirmed
 from dialect_norm.text.words import split_words
 from dialect_norm.training.preparation.mixture import TrainingSource
 from dialect_norm.training.recipe import Recipe, SourceEntry
@@ -47,7 +49,8 @@ def _read(entry: SourceEntry, recipe: Recipe, options: ReadOptions) -> TrainingS
         corpus = read_corpus(recipe.corpus, config=entry.name, split="train")
     else:
         # The speakers' table is the main corpus's.
-        corpus = read_corpus(entry.name, replace(options, speakers=None), split="train")
+        read = read_corpus if recipe.whole_layer else partial(read_confirmed, base=recipe.base)
+        corpus = read(entry.name, replace(options, speakers=None), split="train")
     for table, layers in ((entry.spelling, ("dialect", "standard")), (entry.typed, ("dialect",))):
         respell = str.maketrans(
             {k.upper(): v.upper() for k, v in table.items() if len(k.upper()) == 1} | table

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from dialect_norm.alignment.words import join_forms
+from dialect_norm.core.corpus import Asked
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold
 from dialect_norm.core.progress import notice
@@ -12,6 +14,7 @@ from dialect_norm.formats.document import Segment
 from dialect_norm.formats.review_sheet.recasing import bare
 from dialect_norm.formats.review_sheet.sheet import Answer, read_answers
 from dialect_norm.formats.tables.sheet import Sheet
+from dialect_norm.text.words import split_words
 
 
 class NoAnswers(DialectNormError):
@@ -19,17 +22,27 @@ class NoAnswers(DialectNormError):
 
 
 def answered_segments(path: Path, sheets: Sequence[Sheet]) -> list[Segment]:
+    return segments_of([replace(a, row=a.row.removeprefix(f"{path}, ")) for a in _answers(path, sheets)])
+
+
+def segments_of(answers: Sequence[Answer]) -> list[Segment]:
     """A segment for each run of answered words. The words around them have only the model's guesses."""
     return [
         Segment(
-            run[0].row.removeprefix(f"{path}, "),
+            run[0].row,
             [answer.dialect for answer in run],
             True,
             [None] * len(run),
             [answer.form for answer in run],
-            run[0].speaker,
+            None if run[0].scope else run[0].speaker,
+            asked=Asked(
+                split_words(run[0].left),
+                split_words(run[-1].right, speaker=False),
+                bare(run[0].suggestion),
+                run[0].count if run[0].scope else 0,
+            ),
         )
-        for run in _runs(_answers(path, sheets))
+        for run in _runs(answers)
     ]
 
 
@@ -77,7 +90,7 @@ def _runs(answers: Sequence[Answer]) -> Iterator[list[Answer]]:
             yield run
             run = []
         run.append(answer)
-    yield run
+    yield from [run] * bool(run)
 
 
 def _follows(answer: Answer, last: Answer) -> bool:

@@ -3,7 +3,7 @@
 import gzip
 import json
 import zlib
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -22,6 +22,7 @@ from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.models.ranking.ranker import Ranker
 from dialect_norm.models.tagger.characters import CharacterTagger
 from dialect_norm.models.tagger.context import ContextNetwork
+from dialect_norm.models.tagger.corrections import Corrections
 from dialect_norm.models.tagger.featurizer import Featurizer
 from dialect_norm.models.tagger.search import Prefixes
 from dialect_norm.models.tagger.usage import Usage
@@ -34,6 +35,7 @@ class TaggerModel:
     info: ModelInfo
     featurizer: Featurizer
     ranker: Ranker
+    corrections: Corrections | None = None  # of a model that a user has adapted
 
     @property
     def known_words(self) -> Container[str]:
@@ -62,7 +64,9 @@ class TaggerModel:
         parts = self.featurizer.extract_in_parts(
             utterances, [rows[label] if label else () for label in dialects], capitals
         )
-        words = chain.from_iterable(map(self.ranker.rank, parts))
+        words: Iterator[Readings] = chain.from_iterable(map(self.ranker.rank, parts))
+        if self.corrections:
+            words = map(self.corrections.revised, chain.from_iterable(utterances), words)
         return [list(islice(words, len(utterance))) for utterance in utterances]
 
     def save(self, folder: Path) -> None:
@@ -114,6 +118,9 @@ def save(model: TaggerModel, folder: Path) -> None:
         "mixed": model.featurizer.mixed,
         "ranker": {"width": model.ranker.width},
     }
+    if model.corrections:
+        _write(folder / "corrections.json.gz", model.corrections.stored())
+        shapes["corrections"] = True
     if model.featurizer.speller:
         model.featurizer.speller.save(folder)
     _write(folder / "networks.json.gz", shapes | ({"speller": True} if model.featurizer.speller else {}))
@@ -144,6 +151,8 @@ def load(folder: Path, info: ModelInfo, device: str) -> TaggerModel:
         featurizer = Featurizer(lexicon, usage, tagger, context, mixed=shapes.get("mixed", False))
         model = TaggerModel(info, featurizer, Ranker(len(featurizer.prior), **shapes.get("ranker", {})))
     tagger.prefixes = prefixes
+    if shapes.get("corrections"):
+        model.corrections = Corrections.of_stored(_read(folder / "corrections.json"), lexicon)
     if shapes.get("speller"):
         from dialect_norm.models.csmt.speller import Speller  # Only such a model waits for numba to load.
 

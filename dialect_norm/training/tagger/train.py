@@ -48,6 +48,7 @@ from dialect_norm.training.tagger.batches import (
     CharacterBatches,
     RankerBatches,
 )
+from dialect_norm.training.tagger.corrections import learn_corrections
 from dialect_norm.training.tagger.stage import Trainer, count_said, said_by
 
 SMALL_FOLD = 10_000  # words
@@ -66,9 +67,13 @@ def train_tagger(
     language: str | None = None,
     sources: Sequence[TrainingSource] = (),
     weight: float = 1.0,
+    corrected: bool = True,
     run: RunSettings | None = None,
 ) -> TaggerModel:
-    """A model trained on the corpus, which gives it its labels and its conventions, and on any further sources."""
+    """A model trained on the corpus, which gives it its labels and its conventions, and on any further sources.
+
+    Unless `corrected`, the corpus is taken to have the same standard as the base's.
+    """
     started = time.process_time()
     info = (base.info if base else ModelInfo("tagger")).after(corpus)
     info.language, info.cautious = language or info.language, True
@@ -88,6 +93,11 @@ def train_tagger(
         # A ranker that knows no standard text can only learn it as dialect that stays.
         examples = examples if mixed else [replace(example, kind=Kind.DIALECT) for example in examples]
         model = TaggerModel(info, adapt(trainer, examples, start), base.ranker)
+        # A reverse model's forms depend on the label, and so would any correction of them.
+        if corrected and not info.reverse:
+            model.corrections = learn_corrections(base, corpus, model.featurizer.lexicon)
+            written = {answer.right for answer in model.corrections.answers if not corpus.verbatim}
+            info.text_forms = {form: text for form, text in info.text_forms.items() if form not in written}
     else:
         model = TaggerModel(info, *_from_scratch(trainer, examples, lexicon))
     # The model in hand is the one that loading will give.

@@ -1,0 +1,102 @@
+"""Letter changes that some pairs of spellings show, and how likely each is in another word."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+START, END = "\x02", "\x03"
+# Letters to the left and right of a change. Each row is trusted over the one before it, as far as its counts go.
+CONTEXTS = (
+    ((0, 0),),
+    ((1, 0), (0, 1)),
+    ((1, 1), (2, 0), (0, 2)),
+    ((2, 1), (1, 2), (3, 0)),
+    ((3, 1), (2, 2), (0, 3)),
+)
+LONGEST_CHANGE = 4
+SMOOTHING = 1.5
+
+
+class Change(NamedTuple):
+    """The letters from `start` up to `end` become `new`. A word is counted with a sign at each of its ends."""
+
+    start: int
+    end: int
+    new: str
+
+
+def changes_between(source: str, target: str) -> list[Change]:
+    changes: list[Change] = []
+    for kind, start, end, first, last in Levenshtein.opcodes(source, target).as_list():
+        if kind != "equal":
+            is_joined = changes and changes[-1].end == start + 1
+            before = changes.pop() if is_joined else Change(start + 1, 0, "")
+            changes.append(Change(before.start, end + 1, before.new + target[first:last]))
+    return changes
+
+
+def changed(word: str, changes: Iterable[Change]) -> str | None:
+    """None if the changes touch each other."""
+    parts, position = [], 0
+    for start, end, new in sorted(changes):
+        if parts and start - 1 <= position:
+            return None
+        parts += word[position : start - 1], new
+        position = end - 1
+    return "".join(parts) + word[position:]
+
+
+class Rewrites:
+    def __init__(self) -> None:
+        self._met: Counter[str] = Counter()  # each stretch of letters
+        self._made: Counter[tuple[str, str, str, str]] = Counter()  # left, old, right, new
+        self._new: dict[str, Counter[str]] = defaultdict(Counter)  # by the old letters
+
+    def add(self, source: str, target: str, times: int = 1) -> None:
+        """Count a pair in, or with -1 out again."""
+        text = START + source + END
+        for size in range(1, LONGEST_CHANGE + 5):
+            for start in range(len(text) - size + 1):
+                self._met[text[start : start + size]] += times
+        self._met[""] += times * (len(source) + 1)
+        for start, end, new in changes_between(source, target):
+            if end - start <= LONGEST_CHANGE >= len(new) and end - start < len(source):
+                self._new[text[start:end]][new] += times
+                for left, right in {side for row in _sides(text, start, end) for side in row}:
+                    self._made[left, text[start:end], right, new] += times
+
+    def likely(self, word: str, least: float) -> dict[Change, tuple[float, int]]:
+        """Changes to the word, each with its probability and the count of its likeliest context."""
+        text, found = START + word + END, {}
+        for start in range(1, len(text)):
+            for end in range(start, min(start + LONGEST_CHANGE, len(text) - 1) + 1):
+                old = text[start:end]
+                for new, count in self._new.get(old, {}).items():
+                    before, after = (text[start - 1], old, "", new), ("", old, text[end], new)
+                    if count > 0 and (self._made[before] or self._made[after] or (old and count > 1)):
+                        probability, support = self._probability(text, start, end, new)
+                        if probability >= least:
+                            found[Change(start, end, new)] = probability, support
+        return found
+
+    def _probability(self, text: str, start: int, end: int, new: str) -> tuple[float, int]:
+        old, probability, support = text[start:end], 0.0, 0
+        for row in _sides(text, start, end):
+            best = -1.0
+            for left, right in row:
+                if met := self._met[left + old + right]:
+                    made = self._made[left, old, right, new]
+                    share = (made + SMOOTHING * probability) / (met + SMOOTHING)
+                    if share > best:
+                        best, count = share, made
+            if best < 0:
+                break
+            probability, support = best, count if best > probability else support
+        return probability, support
+
+
+def _sides(text: str, start: int, end: int) -> Iterator[list[tuple[str, str]]]:
+    for row in CONTEXTS:
+        yield [(text[max(0, start - left) : start], text[end : end + right]) for left, right in row]
