@@ -10,8 +10,12 @@ _ONEDNN = getattr(torch.ops.mkldnn, "_linear_pointwise", None)
 class Linear(nn.Linear):
     """In fp32 torch takes MKL, which leaves AVX-512 unused on AMD's processors and is then half as fast."""
 
+    def __init__(self, inputs: int, outputs: int, gelu: bool = False) -> None:
+        super().__init__(inputs, outputs)
+        self.gelu = gelu  # whether that activation follows
+
     def forward(self, input: torch.Tensor) -> torch.Tensor:
         large = input.numel() >= LEAST_ROWS * self.in_features
         if _ONEDNN and large and input.is_cpu and torch.is_inference_mode_enabled():
-            return _ONEDNN(input, self.weight, self.bias, "none", [], "")
-        return super().forward(input)
+            return _ONEDNN(input, self.weight, self.bias, "gelu" if self.gelu else "none", [], "none")
+        return nn.functional.gelu(super().forward(input)) if self.gelu else super().forward(input)

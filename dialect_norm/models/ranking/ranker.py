@@ -1,5 +1,6 @@
 """The ranker: it weighs the evidence for a word's candidates, and gives each a probability."""
 
+from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -61,9 +62,10 @@ class Ranker(nn.Module):
         self.width = width
         self.register_buffer("mean", torch.zeros(features))
         self.register_buffer("scale", torch.ones(features))
+        hidden = Linear(features, width, gelu=True), Linear(width, width, gelu=True)
         self.layers = nn.Sequential(
-            Linear(features, width), nn.GELU(), Linear(width, width), nn.GELU(), nn.Linear(width, 1)
-        )
+            OrderedDict(zip("024", [*hidden, nn.Linear(width, 1)], strict=True))
+        )  # as stored
         self.direct = nn.Linear(features, 1)
 
     @torch.no_grad()

@@ -17,7 +17,7 @@ IGNORED = -100
 BEAM = 16
 LABELS_TRIED = 6
 BATCH_CHARACTERS = 1536
-BATCH_WORDS = 4096
+SEARCHED_TOGETHER = 4  # batches
 
 SPANS = ((-1, 0), (0, 1), (-1, 1), (-3, 0), (0, 3), (-2, 1))  # the n-grams around a character
 REACH = 3
@@ -73,7 +73,7 @@ class CharacterTagger(nn.Module):
 
     def linked(self, states: torch.Tensor, previous: torch.Tensor) -> torch.Tensor:
         """What the previous label means for the next one, as input to `following`."""
-        return (self.link(states) + nn.functional.embedding(previous, self.previous)).relu_()
+        return nn.functional.embedding(previous, self.previous).add_(self.link(states)).relu_()
 
     def forward(
         self, characters: torch.Tensor, dialects: torch.Tensor, targets: torch.Tensor, weight: torch.Tensor
@@ -93,19 +93,25 @@ class CharacterTagger(nn.Module):
     def propose(self, words: Sequence[str], dialects: np.ndarray, beam: int = BEAM) -> list[dict[str, float]]:
         """For each word, standard forms with their probabilities. `dialects` is [words, members]."""
         proposals: list[dict[str, float]] = [{} for _ in words]
-        lengths = np.fromiter(map(len, words), np.int64) + 1
-        order = np.argsort(-lengths, kind="stable")
-        for batch in (order[start : start + BATCH_WORDS] for start in range(0, len(order), BATCH_WORDS)):
-            sizes, numbers = lengths[batch], batch.tolist()
-            points, own = np.unique(code_points("".join([words[n] for n in numbers])), return_inverse=True)
-            letters, markers = list(map(chr, points.tolist())), np.cumsum(sizes - 1) - (sizes - 1)
-            ids = np.array([self.ids.get(letter, UNKNOWN) for letter in letters], np.int64)[own]
-            labels, scores = self._lattice(np.insert(ids, markers, MARKER), sizes, dialects[batch])
-            copies = np.insert(own + 1 + len(self.rewrites), markers, COPY)
-            choices = np.where(labels == COPY, copies[:, None], labels)
-            pieces = Pieces.of(["", *self.rewrites, *letters])
-            for row, form, probability in best_forms(pieces, choices, scores, sizes, self.prefixes, beam):
-                forms = proposals[numbers[row]]
+        sizes = np.fromiter(map(len, words), np.int64) + 1
+        starts = np.cumsum(sizes) - sizes
+        points, own = np.unique(code_points("".join(words)), return_inverse=True)
+        letters, markers = list(map(chr, points.tolist())), starts - np.arange(len(words))
+        ids = np.insert(np.array([self.ids.get(c, UNKNOWN) for c in letters], np.int64)[own], markers, MARKER)
+        copies = np.insert(own + 1 + len(self.rewrites), markers, COPY)
+        pieces = Pieces.of(["", *self.rewrites, *letters])
+        # A batch has one of a few shapes, whose kernels oneDNN compiles once.
+        batches = batches_by_length(sizes, BATCH_CHARACTERS)
+        for first in range(0, len(batches), SEARCHED_TOGETHER):
+            some = batches[first : first + SEARCHED_TOGETHER]
+            lattices = [self._lattice(ids[spread(starts[b], sizes[b])], sizes[b], dialects[b]) for b in some]
+            labels, scores = map(np.concatenate, zip(*lattices, strict=True))
+            rows = np.concatenate(some)
+            choices = np.where(labels == COPY, copies[spread(starts[rows], sizes[rows]), None], labels)
+            found = best_forms(pieces, choices, scores, sizes[rows], self.prefixes, beam)
+            its_proposals = [proposals[row] for row in rows.tolist()]
+            for row, form, probability in found:
+                forms = its_proposals[row]
                 forms[form] = forms.get(form, 0.0) + probability
         return proposals
 
@@ -114,38 +120,24 @@ class CharacterTagger(nn.Module):
     ) -> tuple[np.ndarray, np.ndarray]:
         """The labels worth trying, [ids, tried], and their log probabilities after each previous one.
 
-        The words are laid end to end. A padded batch has one of a few shapes, whose kernels oneDNN compiles once.
+        The words are laid end to end, with `sizes` ids each.
         """
-        tried, starts = min(LABELS_TRIED, len(self.previous)), np.cumsum(sizes) - sizes
-        labels, scores = np.empty((len(ids), tried), np.int64), np.empty((len(ids), tried, tried), np.float32)
-        for batch in batches_by_length(sizes, BATCH_CHARACTERS):
-            places = spread(starts[batch], sizes[batch])
-            present = np.arange(sizes[batch[0]]) < sizes[batch, None]
-            characters = np.full(present.shape, UNKNOWN)
-            characters[present] = ids[places]
-            inputs = (
-                torch.from_numpy(a).to(self.previous.device) for a in (characters, dialects[batch], ~present)
-            )
-            labels[places], scores[places] = (part[present] for part in self._tried(*inputs, count=tried))
-        return labels, scores
 
-    def _tried(
-        self, characters: torch.Tensor, dialects: torch.Tensor, padding: torch.Tensor, count: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        states = self.states(characters, dialects, padding)
-        logits = self.output(states)
-        logits[:, :, COPY].masked_fill_(
-            characters == UNKNOWN, 1e4
-        )  # a letter that was never seen is never lost
-        best = _largest(logits.float().cpu().numpy(), count)
-        alone, labels = (torch.from_numpy(array).to(states.device) for array in best)
-        previous = nn.functional.pad(labels[:, :-1], (0, 0, 1, 0), value=COPY)
-        following = nn.functional.embedding(labels, self.following.weight)
-        scores = alone[:, :, None] + self.linked(states[:, :, None], previous) @ following.mT
-        scores = (
-            scores.movedim(-1, 0).log_softmax(0).movedim(0, -1)
-        )  # Along a short last axis it is much slower.
-        return labels.cpu().numpy(), scores.cpu().numpy()
+        def tensor(array: np.ndarray) -> torch.Tensor:
+            return torch.from_numpy(array).to(self.previous.device)
+
+        present = np.arange(sizes.max()) < sizes[:, None]
+        characters, cells = np.full(present.shape, UNKNOWN), np.flatnonzero(present)
+        characters[present] = ids
+        states = self.states(tensor(characters), tensor(dialects), tensor(~present)).flatten(0, 1)
+        logits = self.output(states).float().cpu().numpy()
+        logits[cells[ids == UNKNOWN], COPY] = 1e4  # a letter that was never seen is never lost
+        alone, labels = (best.take(cells, 0) for best in _largest(logits, min(LABELS_TRIED, logits.shape[1])))
+        previous = np.where(ids[:, None] == MARKER, COPY, np.roll(labels, 1, 0))
+        linked = self.linked(states.index_select(0, tensor(cells))[:, None], tensor(previous))
+        following = nn.functional.embedding(tensor(labels), self.following.weight)
+        scores = (tensor(alone)[:, None] + linked @ following.mT).movedim(-1, 0)  # A short last axis is slow.
+        return labels, scores.log_softmax(0).movedim(0, -1).contiguous().cpu().numpy()
 
 
 def _largest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:

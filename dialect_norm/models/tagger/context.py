@@ -11,7 +11,7 @@ from dialect_norm.models.ranking.spans import HashIndex, Joined, hashes_of
 from dialect_norm.models.tagger.features import FeatureColumns
 from dialect_norm.models.tagger.layers import DialectVectors, Lstm, drop_channels
 
-BATCH_WORDS = 2048
+BATCH_WORDS = 3072
 CLOZE_WEIGHT = 0.3
 
 
@@ -33,7 +33,7 @@ class ContextNetwork(nn.Module):
         self.reading = nn.Linear(2 * size, size)
         self.rightward = Lstm(size, width, batch_first=True)
         self.leftward = Lstm(size, width, batch_first=True)
-        self.hidden = Linear(2 * width + size, width)
+        self.hidden = Linear(2 * width + size, width, gelu=True)
         self.choice = nn.Linear(width, size)
         self.cloze = Linear(2 * width, size)
 
@@ -78,7 +78,7 @@ class ContextNetwork(nn.Module):
             )
         around = drop_channels(torch.cat(states, 1), self.dropout, self.training, lengths)
         own = drop_channels(words + junctions + voices, self.dropout, self.training, lengths)
-        return self.choice(nn.functional.gelu(self.hidden(torch.cat([around, own], 1)))), self.cloze(around)
+        return self.choice(self.hidden(torch.cat([around, own], 1))), self.cloze(around)
 
     def forward(
         self,

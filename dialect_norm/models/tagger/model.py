@@ -95,7 +95,10 @@ def unpack(packed: Tensors) -> Tensors:
     scales = {f"{name}.scale": name for name, weight in packed.items() if weight.dtype == torch.int8}
     plain = packed.keys() - scales.keys() - set(scales.values())
     weights = {name: packed[name].to(torch.float32, copy=True) for name in plain}
-    return weights | {name: packed[name].float().mul_(packed[scale]) for scale, name in scales.items()}
+    # numpy asks for large pages, which makes a table quicker to fill and to read from.
+    return weights | {
+        name: torch.from_numpy(packed[name].numpy() * packed[scale].numpy()) for scale, name in scales.items()
+    }
 
 
 def save(model: TaggerModel, folder: Path) -> None:
