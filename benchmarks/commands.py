@@ -23,6 +23,7 @@ SIZES = (10_000, 100_000)
 CORPUS = "corpus.csv --speakers speakers.csv"
 COMMANDS = {
     "normalize .txt": "normalize dialect.txt --model nor -o out.txt",
+    "normalize one line": "normalize line.txt --model nor -o out-line.txt",
     "normalize .eaf": "normalize dialect.eaf --model nor -o out.eaf",
     "normalize .csv": "normalize dialect.csv --model nor -o out.csv",
     "review": "review dialect.csv --model nor -o sheet.xlsx",
@@ -45,7 +46,12 @@ from transformers import pipeline
 normalize = pipeline("text2text-generation", model=sys.argv[1], trust_remote_code=True)
 normalize(open("dialect.txt", encoding="utf-8").read().splitlines())
 """
+PYTHON = """
+from dialect_norm import Normalizer
+Normalizer.from_pretrained("nor")(open("dialect.txt", encoding="utf-8").read().splitlines())
+"""
 ROWS = {name: ["-m", "dialect_norm", *shlex.split(command)] for name, command in COMMANDS.items()}
+ROWS["Normalizer"] = ["-c", PYTHON]
 ROWS["pipeline"] = ["-c", PIPELINE, str(model_path("nor"))]
 
 
@@ -62,6 +68,7 @@ def write_inputs(folder: Path, speakers: list[list[Utterance]], words: int) -> N
         folder / "speakers.csv", ["speaker", "location", "area", "latitude", "longitude"], [*places.values()]
     )
     (folder / "dialect.txt").write_text("".join(f"{row[1]}\n" for row in rows), "utf-8")
+    (folder / "line.txt").write_text(" ".join(row[1] for row in rows), "utf-8")
     (folder / "standard.txt").write_text("".join(f"{row[2]}\n" for row in rows), "utf-8")
     (folder / "dialect.eaf").write_text(eaf([utterance.dialect for utterance in taken]), "utf-8")
     print(f"{sum(len(u.dialect) for u in taken):,} words of {len(places)} speakers")
