@@ -10,6 +10,7 @@ from itertools import islice, repeat
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar, overload
 
+from dialect_norm.core.collector import collector_paused
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import atomic_folder
 from dialect_norm.core.folding import fold
@@ -80,6 +81,7 @@ class Normalizer:
         return self.model.info
 
     @classmethod
+    @collector_paused()  # It would walk all of torch several times during the import.
     def from_pretrained(
         cls,
         model: str | Path,

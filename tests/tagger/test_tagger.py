@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from dialect_norm import DialectNormError, Normalizer
 from dialect_norm.models.ranking.lexicon import numbers_of, vocabulary_language
 from dialect_norm.models.tagger.characters import CharacterTagger, _largest
+from dialect_norm.models.tagger.context import ContextNetwork
 from dialect_norm.models.tagger.features import junction_features
-from dialect_norm.models.tagger.layers import batches_by_length
+from dialect_norm.models.tagger.packing import pack_rows
+from dialect_norm.training.tagger.batches import batches_by_length
 
 TEXTS = ["mä oon talos", "mä ollaan", "kuari piäni nuaris kivi siäni vene", "tuales"]
 
@@ -177,3 +179,26 @@ def test_batches_hold_everything_once_within_their_budget(lengths, budget):
     batches = batches_by_length(np.array(lengths), budget)
     assert sorted(np.concatenate(batches)) == list(range(len(lengths)))
     assert all(len(batch) == 1 or len(batch) * max(lengths[n] for n in batch) <= budget for batch in batches)
+
+
+@given(st.lists(st.integers(1, 90), max_size=60), st.integers(1, 400))
+def test_packed_rows_hold_everything_once_and_apart(lengths, budget):
+    lengths = np.array(lengths, int)
+    grids = pack_rows(lengths, budget)
+    assert sorted(number for grid in grids for number in grid.sequences) == list(range(len(lengths)))
+    assert len({grid.shape for grid in grids}) <= 1
+    for grid in grids:
+        ends = grid.starts + lengths[grid.sequences]
+        assert (ends <= grid.shape[1]).all() and (grid.rows < grid.shape[0]).all()
+        assert (np.diff(grid.rows * (grid.shape[1] + 1) + ends) > lengths[grid.sequences[1:]]).all()
+
+
+def test_an_utterance_that_shares_a_row_is_read_as_in_training():
+    torch.manual_seed(0)
+    context, lengths = ContextNetwork(["wa"], labels=0, size=4, width=3).eval(), np.array([5, 3, 1, 1])
+    torch.nn.init.normal_(context.edges)
+    (grid,) = pack_rows(lengths, 100)
+    inputs = *torch.randn(3, 10, 4), torch.tensor(lengths), torch.zeros(4, 1, dtype=torch.long)
+    assert grid.shape == (1, 13)
+    for packed, apart in zip(context.queries(*inputs, grid), context.queries(*inputs), strict=True):
+        assert torch.allclose(packed, apart, atol=1e-6)

@@ -15,6 +15,7 @@ _ASSOCIATION = "Symbolic_Association"
 # The schema's order of the root's children, as far as we add any.
 _ORDER = ("HEADER", "TIME_ORDER", "TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE", "CONSTRAINT")
 _LAST_ID = "HEADER/PROPERTY[@NAME='lastUsedAnnotationId']"
+_NUMBER = re.compile(r"(\d{1,18})\s*$")
 
 
 class ElanFile(TieredDocument):
@@ -24,10 +25,11 @@ class ElanFile(TieredDocument):
         self._changed: set[Element] = set()
         self._slots = {slot.get("TIME_SLOT_ID"): self._seconds(slot) for slot in root.iter("TIME_SLOT")}
         self.timed = any(time is not None for time in self._slots.values())
-        used = [root.findtext(_LAST_ID, ""), *root.xpath("TIER/ANNOTATION/*/@ANNOTATION_ID")]
-        self._last_id = max(
-            (int(n[1]) for text in used if (n := re.search(r"(\d{1,18})\s*$", text))), default=0
-        )
+        used = [
+            root.findtext(_LAST_ID, ""),
+            *root.xpath("TIER/ANNOTATION/*/@ANNOTATION_ID", smart_strings=False),
+        ]
+        self._last_id = max((int(n[1]) for text in used if (n := _NUMBER.search(text))), default=0)
         children = defaultdict(list)
         nodes = root.findall("TIER")
         for node in nodes:
@@ -142,7 +144,7 @@ class ElanFile(TieredDocument):
         return Annotation(f"a{self._last_id}", "", source.start, source.end, node, source.id)
 
     def _set_text(self, annotation: Annotation, text: str) -> None:
-        value = annotation.node.find("ANNOTATION_VALUE")
+        value = next(annotation.node.iterchildren("ANNOTATION_VALUE"), None)  # much quicker than `find`
         if value is None:
             value = etree.SubElement(annotation.node, "ANNOTATION_VALUE")
         value.text = legal(text)

@@ -8,7 +8,8 @@ from torch import nn
 
 from dialect_norm.core.arrays import code_points, spread
 from dialect_norm.models.ranking.linear import Linear
-from dialect_norm.models.tagger.layers import DialectVectors, Lstm, batches_by_length, drop_channels
+from dialect_norm.models.tagger.layers import DialectVectors, Lstm, drop_channels
+from dialect_norm.models.tagger.packing import pack_rows
 from dialect_norm.models.tagger.search import ANYTHING, Pieces, best_forms
 
 UNKNOWN, MARKER = 0, 1  # character ids; the marker stands before the word and takes what is inserted there
@@ -16,7 +17,7 @@ COPY = 0  # the label that keeps the character, whatever it is
 IGNORED = -100
 BEAM = 16
 LABELS_TRIED = 6
-BATCH_CHARACTERS = 1536
+BATCH_CHARACTERS = 2048
 SEARCHED_TOGETHER = 4  # batches
 
 SPANS = ((-1, 0), (0, 1), (-1, 1), (-3, 0), (0, 3), (-2, 1))  # the n-grams around a character
@@ -49,16 +50,21 @@ class CharacterTagger(nn.Module):
     def states(
         self, characters: torch.Tensor, dialects: torch.Tensor, padding: torch.Tensor | None = None
     ) -> torch.Tensor:
-        """[words, positions, 2 * width], for ids that start with the marker. Padding has the id of the unknown."""
-        states = self.embedding(characters) + self._grams(characters) + self.dialects(dialects)
+        """[rows, positions, 2 * width]. Each word starts with the marker, and padding has the id of the unknown."""
+        words = (characters == MARKER).flatten().cumsum(0).view_as(characters) - 1
+        voices = nn.functional.embedding(words, self.dialects(dialects)[:, 0])
+        states = self.embedding(characters) + self._grams(characters, words) + voices
         states = self.lower.states(drop_channels(states, self.dropout / 2, self.training), padding)
         states = self.lower_norm(states)
         upper = self.upper.states(drop_channels(states, self.dropout, self.training), padding)
         states = states.add(upper, alpha=2)
         return drop_channels(self.upper_norm(states) / 2, self.dropout, self.training)
 
-    def _grams(self, characters: torch.Tensor) -> torch.Tensor:
-        around = nn.functional.pad(characters, (REACH, REACH)).unfold(1, 2 * REACH + 1, 1).flatten(0, 1)
+    def _grams(self, characters: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
+        around, owners = (
+            nn.functional.pad(ids, (REACH, REACH)).unfold(1, 2 * REACH + 1, 1) for ids in (characters, words)
+        )
+        around = (around * (owners == words[:, :, None])).flatten(0, 1)
         offsets = range(-REACH, REACH + 1)
         factors = [
             [1009 ** (last - at) if first <= at <= last else 0 for at in offsets] for first, last in SPANS
@@ -100,13 +106,15 @@ class CharacterTagger(nn.Module):
         ids = np.insert(np.array([self.ids.get(c, UNKNOWN) for c in letters], np.int64)[own], markers, MARKER)
         copies = np.insert(own + 1 + len(self.rewrites), markers, COPY)
         pieces = Pieces.of(["", *self.rewrites, *letters])
-        # A batch has one of a few shapes, whose kernels oneDNN compiles once.
-        batches = batches_by_length(sizes, BATCH_CHARACTERS)
-        for first in range(0, len(batches), SEARCHED_TOGETHER):
-            some = batches[first : first + SEARCHED_TOGETHER]
-            lattices = [self._lattice(ids[spread(starts[b], sizes[b])], sizes[b], dialects[b]) for b in some]
+        grids = pack_rows(sizes, BATCH_CHARACTERS)
+        for first in range(0, len(grids), SEARCHED_TOGETHER):
+            some, lattices = grids[first : first + SEARCHED_TOGETHER], []
+            for grid in some:
+                rows = grid.sequences
+                its_ids = ids[spread(starts[rows], sizes[rows])]
+                lattices.append(self._lattice(its_ids, grid.cells(sizes[rows]), grid.shape, dialects[rows]))
             labels, scores = map(np.concatenate, zip(*lattices, strict=True))
-            rows = np.concatenate(some)
+            rows = np.concatenate([grid.sequences for grid in some])
             choices = np.where(labels == COPY, copies[spread(starts[rows], sizes[rows]), None], labels)
             found = best_forms(pieces, choices, scores, sizes[rows], self.prefixes, beam)
             its_proposals = [proposals[row] for row in rows.tolist()]
@@ -116,20 +124,19 @@ class CharacterTagger(nn.Module):
         return proposals
 
     def _lattice(
-        self, ids: np.ndarray, sizes: np.ndarray, dialects: np.ndarray
+        self, ids: np.ndarray, cells: np.ndarray, shape: tuple[int, int], dialects: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """The labels worth trying, [ids, tried], and their log probabilities after each previous one.
 
-        The words are laid end to end, with `sizes` ids each.
+        The words are laid end to end, and each id has its cell in a grid of that shape.
         """
 
         def tensor(array: np.ndarray) -> torch.Tensor:
             return torch.from_numpy(array).to(self.previous.device)
 
-        present = np.arange(sizes.max()) < sizes[:, None]
-        characters, cells = np.full(present.shape, UNKNOWN), np.flatnonzero(present)
-        characters[present] = ids
-        states = self.states(tensor(characters), tensor(dialects), tensor(~present)).flatten(0, 1)
+        characters, padding = np.full(shape, UNKNOWN), np.ones(shape, bool)
+        characters.flat[cells], padding.flat[cells] = ids, False
+        states = self.states(tensor(characters), tensor(dialects), tensor(padding)).flatten(0, 1)
         logits = self.output(states).float().cpu().numpy()
         logits[cells[ids == UNKNOWN], COPY] = 1e4  # a letter that was never seen is never lost
         alone, labels = (best.take(cells, 0) for best in _largest(logits, min(LABELS_TRIED, logits.shape[1])))

@@ -10,8 +10,9 @@ from dialect_norm.models.ranking.linear import Linear
 from dialect_norm.models.ranking.spans import HashIndex, Joined, hashes_of
 from dialect_norm.models.tagger.features import FeatureColumns
 from dialect_norm.models.tagger.layers import DialectVectors, Lstm, drop_channels
+from dialect_norm.models.tagger.packing import Grid
 
-BATCH_WORDS = 3072
+BATCH_WORDS = 4096
 CLOZE_WEIGHT = 0.3
 
 
@@ -55,8 +56,12 @@ class ContextNetwork(nn.Module):
         junctions: torch.Tensor,
         lengths: torch.Tensor,
         dialects: torch.Tensor,
+        grid: Grid | None = None,
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        """The choice and cloze queries, [words, size] each, for utterances laid end to end."""
+        """The choice and cloze queries, [words, size] each, for utterances laid end to end.
+
+        The LSTMs read them as the `grid` has them, and by default each in a row of its own.
+        """
         owners = torch.repeat_interleave(lengths)
         numbers = torch.arange(len(words), device=words.device)
         positions = numbers - (lengths.cumsum(0) - lengths)[owners]
@@ -65,17 +70,25 @@ class ContextNetwork(nn.Module):
         read = self.reading(torch.cat([words, guesses], 1)) + voices
         read = drop_channels(read, self.dropout, self.training, lengths)
         # Each direction starts from an edge and stops one word short, so no state has seen the word that it judges.
-        shape, states = (int(lengths.max()), len(lengths)), []
-        directions = (self.rightward, positions), (self.leftward, lengths[owners] - 1 - positions)
-        for (lstm, steps), edge in zip(directions, self.edges, strict=True):
+        (height, width), rows, starts = (len(lengths), int(lengths.max())), owners, torch.zeros_like(owners)
+        if grid:
+            height, width = grid.shape
+            rows, starts = (owners.new_tensor(places)[owners] for places in (grid.rows, grid.starts))
+        states = []
+        for lstm, edge, steps, back in (
+            (self.rightward, self.edges[0, 0], positions, -1),
+            (self.leftward, self.edges[1, 0], lengths[owners] - 1 - positions, 1),
+        ):
             cells = (
-                steps * len(lengths) + owners
-            )  # in [steps, utterances], which is how the LSTM lays them out
-            rows = numbers.new_zeros(shape).flatten().index_copy(0, cells, numbers)[: -len(lengths)]
-            inputs = torch.cat([edge[0] + dialect, read.index_select(0, rows)]).unflatten(0, shape)
-            states.append(
-                lstm.states(inputs.transpose(0, 1)).transpose(0, 1).flatten(0, 1).index_select(0, cells)
+                starts + steps
+            ) * height + rows  # in [width, height], which is how the LSTM lays them out
+            sources = torch.where(steps == 0, len(words) + owners, numbers + back)
+            sources = (
+                numbers.new_full((width * height,), -1).index_copy(0, cells, sources).view(width, height)
             )
+            inputs = nn.functional.embedding(sources.clamp(min=0), torch.cat([read, edge + dialect]))
+            found = lstm.states(inputs.transpose(0, 1), sources.T < 0 if grid else None)
+            states.append(found.transpose(0, 1).flatten(0, 1).index_select(0, cells))
         around = drop_channels(torch.cat(states, 1), self.dropout, self.training, lengths)
         own = drop_channels(words + junctions + voices, self.dropout, self.training, lengths)
         return self.choice(self.hidden(torch.cat([around, own], 1))), self.cloze(around)

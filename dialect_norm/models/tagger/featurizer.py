@@ -29,8 +29,8 @@ from dialect_norm.models.tagger.features import (
     junction_features,
     word_features,
 )
-from dialect_norm.models.tagger.layers import batches_by_length
 from dialect_norm.models.tagger.lines import FORM_EVIDENCE, LINE_FEATURES, LineEvidence
+from dialect_norm.models.tagger.packing import pack_rows
 from dialect_norm.models.tagger.usage import PREFERENCES, Usage
 
 if TYPE_CHECKING:
@@ -174,7 +174,8 @@ class Featurizer:
         sizes = candidates.sizes[types]
         rows, first_rows = spread(starts[types], sizes), np.cumsum(sizes) - sizes
         scores = np.empty((2, len(rows)), np.float32)
-        for batch in batches_by_length(lengths, BATCH_WORDS):
+        for grid in pack_rows(lengths, BATCH_WORDS):
+            batch = grid.sequences
             places = spread(first_words[batch], lengths[batch])
             queries = context.queries(
                 word_vectors.index_select(0, tensor(types[places])),
@@ -182,6 +183,7 @@ class Featurizer:
                 context.embed(tensor(junctions[places])),
                 tensor(lengths[batch]),
                 tensor(members[batch]),
+                grid,
             )
             cells = spread(first_rows[places], sizes[places])
             askers, asked = tensor(np.repeat(np.arange(len(places)), sizes[places])), tensor(rows[cells])

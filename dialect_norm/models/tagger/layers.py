@@ -33,16 +33,13 @@ class Lstm(nn.LSTM):
     """On CUDA it stays in fp32: autocast would run cuDNN in fp16, even if asked for bf16, with no loss scaling."""
 
     def states(self, inputs: torch.Tensor, padding: torch.Tensor | None = None) -> torch.Tensor:
-        """For [sequences, positions, inputs]. `padding` marks the positions after each sequence's end."""
+        """For [rows, positions, inputs]. A row may hold several sequences, with `padding` between them."""
         with torch.autocast("cuda", enabled=False) if inputs.is_cuda else nullcontext():
             inputs = inputs.float() if inputs.is_cuda else inputs
             return self(inputs)[0] if padding is None else self._padded(inputs, padding)
 
     def _padded(self, inputs: torch.Tensor, padding: torch.Tensor) -> torch.Tensor:
-        """One more input shuts the gates on padding, so the backward direction meets each sequence with no state.
-
-        A `PackedSequence` does the same at under half the speed, because oneDNN cannot read it.
-        """
+        """One more input shuts all gates on padding, so each sequence is met with no state, from either side."""
         weights = [
             nn.functional.pad(weight, (0, 1), value=SHUT) if name.startswith("weight_ih") else weight
             for name, weight in self.named_parameters()
@@ -58,21 +55,6 @@ def padded(rows: Sequence[Sequence[int]]) -> np.ndarray:
     matrix = np.zeros((len(rows), sizes.max(initial=1)), np.int64)
     matrix[np.arange(matrix.shape[1]) < sizes[:, None]] = np.fromiter(chain.from_iterable(rows), np.int64)
     return matrix
-
-
-def batches_by_length(lengths: np.ndarray, budget: int, order: np.ndarray | None = None) -> list[np.ndarray]:
-    """Positions in `lengths`, grouped so that a padded batch holds about `budget` items. `order` breaks ties."""
-    order = np.arange(len(lengths)) if order is None else order
-    order = order[np.argsort(-lengths[order], kind="stable")]
-    ascending = -lengths[order]
-    batches, start = [], 0
-    while start < len(order):
-        longest = int(lengths[order[start]])
-        much_shorter = int(np.searchsorted(ascending, -(longest // 2)))
-        end = max(start + 1, min(start + budget // longest, much_shorter))
-        batches.append(order[start:end])
-        start = end
-    return batches
 
 
 def likeness(profiles: np.ndarray, others: np.ndarray, sharpness: float) -> np.ndarray:

@@ -75,12 +75,16 @@ class Pieces(NamedTuple):
 def best_forms(
     pieces: Pieces, choices: np.ndarray, scores: np.ndarray, sizes: np.ndarray, prefixes: Prefixes, beam: int
 ) -> Iterable[tuple[int, str, float]]:
-    """(Word's row, form, probability), each word's best first. The words are laid end to end, the longest first.
+    """(Word's row, form, probability), each word's best first. The words are laid end to end.
 
     `choices` is [positions, tried] rows of `pieces`, and `scores` their log probabilities after each of the choices
     before them: [positions, tried, tried]. A word has `sizes` positions.
     """
-    tried, starts = choices.shape[1], np.cumsum(sizes) - sizes
+    tried, order = (
+        choices.shape[1],
+        np.argsort(-sizes, kind="stable"),
+    )  # so the words that go on are the first
+    starts, sizes = (np.cumsum(sizes) - sizes)[order], sizes[order]
     factors, terms = pieces.factors[choices], pieces.terms[choices]
     totals, last = np.zeros((len(sizes), 1), np.float32), np.zeros((len(sizes), 1), np.int64)
     hashes, real = np.full(totals.shape, START, np.uint32), np.ones(totals.shape, bool)
@@ -108,4 +112,4 @@ def best_forms(
         ranks[: len(its)], chosen = np.divmod(step[its, ranks[: len(its)]], tried)
         spelled[ends[: len(its)] - sizes[its] + position] = choices[starts[its] + position, chosen]
     forms = pieces.texts[spelled].joined(sizes[rows])
-    return zip(rows.tolist(), forms, probabilities, strict=True)
+    return zip(order[rows].tolist(), forms, probabilities, strict=True)

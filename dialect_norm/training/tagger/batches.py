@@ -21,7 +21,7 @@ from dialect_norm.models.tagger.features import (
     junction_features,
     word_features,
 )
-from dialect_norm.models.tagger.layers import DialectVectors, batches_by_length, likeness, padded, quantiles
+from dialect_norm.models.tagger.layers import DialectVectors, likeness, padded, quantiles
 from dialect_norm.training.preparation.examples import Example, Pair
 
 LABEL_DROPOUT = 0.1
@@ -38,6 +38,21 @@ def drawn(weights: np.ndarray, random: np.random.Generator) -> np.ndarray:
     if (times != weights).any():
         times += random.random(len(weights)) < weights - times
     return random.permutation(np.repeat(np.arange(len(weights)), times))
+
+
+def batches_by_length(lengths: np.ndarray, budget: int, order: np.ndarray | None = None) -> list[np.ndarray]:
+    """Positions in `lengths`, grouped so that a padded batch holds about `budget` items. `order` breaks ties."""
+    order = np.arange(len(lengths)) if order is None else order
+    order = order[np.argsort(-lengths[order], kind="stable")]
+    ascending = -lengths[order]
+    batches, start = [], 0
+    while start < len(order):
+        longest = int(lengths[order[start]])
+        much_shorter = int(np.searchsorted(ascending, -(longest // 2)))
+        end = max(start + 1, min(start + budget // longest, much_shorter))
+        batches.append(order[start:end])
+        start = end
+    return batches
 
 
 class BlurredLabels:
