@@ -46,13 +46,13 @@ class TokenMaker:
         respelled = self._text_forms.readings if running and self._text_forms else None
         checked = self._caution.checked if self._caution else None
         for offset, reading in line:
-            (start, end, letters, marks, cut_off, _), _, word, _, _, unread = reading
+            (start, end, letters, marks, cut_off, _), _, spoken, _, _, unread = reading
             start, end = offset + start, offset + end
             source = text[start:end]
-            if not word:
+            if not spoken:
                 tokens.append(Token(source, source, 0.0 if unread else 1.0, (), start, end))
                 continue
-            readings = respelled(word, next(answers)) if respelled else next(answers)
+            readings = respelled(spoken, next(answers)) if respelled else next(answers)
             if checked:
                 readings = checked(reading, readings, running)
             if marks:

@@ -16,6 +16,7 @@ from dialect_norm.models.csmt.model import NAMES, UNTUNED, CsmtModel, Decoder
 from dialect_norm.models.folder import ModelInfo
 from dialect_norm.models.labels import DialectLabels
 from dialect_norm.models.ranking.lexicon import TrainingLexicon, vocabulary_language
+from dialect_norm.models.ranking.pairs import PairTable
 from dialect_norm.models.ranking.ranker import Ranker
 from dialect_norm.training.loop.fitting import fit
 from dialect_norm.training.preparation.examples import Example, examples_of, folds_of
@@ -49,7 +50,7 @@ def train_csmt(
     if len(examples) < 2:
         raise DialectNormError(f"{train.origin.name}: too few utterances with a standard form to train on.")
     empty = TrainingLexicon(
-        {}, dict(standard_words or {}), vocabulary_language(language) if language else None
+        PairTable.of({}), dict(standard_words or {}), vocabulary_language(language) if language else None
     )
     vocabulary = vocabulary_model(empty)
 
@@ -87,7 +88,10 @@ def recounted(model: CsmtModel, corpus: Corpus, settings: CsmtSettings) -> CsmtM
     started, old = time.process_time(), model.decoder.speller
     info = replace(ModelInfo("csmt", model.info.language).after(corpus), labels=DialectLabels())
     decoder = _count_decoder(
-        examples_of(corpus, info.labels), replace(old.lexicon, pairs={}), old.models[2], settings
+        examples_of(corpus, info.labels),
+        replace(old.lexicon, pairs=PairTable.of({})),
+        old.models[2],
+        settings,
     )
     info.training = {"cpu_minutes": (time.process_time() - started) / 60}
     return CsmtModel(info, decoder.weighted(old.weights, model.decoder.weights), model.ranker)

@@ -115,7 +115,10 @@ class Featurizer:
 
         sizes = candidates.sizes[types]
         rows, edges = spread(candidates.starts[types], sizes), np.append(0, np.cumsum(sizes))
-        preferences = self.usage.preferences(*candidates.numbers, rows, sizes, speakers.members[owners])
+        word_numbers, pair_numbers = candidates.numbers
+        preferences = self.usage.preferences(
+            word_numbers, pair_numbers, rows, sizes, speakers.members[owners]
+        )
         scores = self._in_context(utterances, words, candidates, types, speakers.members)
         varying = np.concatenate([preferences, scores]).T
         labelled = np.array([bool(dialect) and 0 not in dialect for dialect in dialects])

@@ -36,7 +36,7 @@ def pack_rows(lengths: np.ndarray, budget: int) -> list[Grid]:
     waiting: dict[int, list[int]] = {}
     for number, length in enumerate(lengths.tolist()):
         waiting.setdefault(length, []).append(number)
-    left, placed, row, start = sorted(waiting), [], 0, 0
+    left, placed, row, start = sorted(waiting), list[int](), 0, 0
     while left:
         if (fitting := bisect_right(left, width - start) - 1) < 0:
             row, start = row + 1, 0

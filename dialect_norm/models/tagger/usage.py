@@ -4,7 +4,7 @@ Labels are rows here, as in the networks, and row 0 holds what was said with no 
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -41,15 +41,13 @@ class SpeakerMatch(NamedTuple):
 class _Spoken(NamedTuple):
     """How often some words or pairs were said."""
 
-    places: np.ndarray  # the row of each in the two tables
-    everyone: np.ndarray
+    everyone: np.ndarray  # [rows]
     near: np.ndarray  # [rows, centres]
     own: np.ndarray  # [rows, labels]
 
-    def by(self, items: np.ndarray, centres: np.ndarray, labels: np.ndarray) -> list[np.ndarray]:
-        places = self.places.take(items)
+    def by(self, rows: np.ndarray, centres: np.ndarray, labels: np.ndarray) -> list[np.ndarray]:
         tables = (self.near, centres), (self.own, labels)
-        return [table.take(places * table.shape[1] + columns) for table, columns in tables]
+        return [table.take(rows * table.shape[1] + columns) for table, columns in tables]
 
 
 @dataclass(eq=False)
@@ -100,10 +98,9 @@ class Usage:
         Each utterance is one of its `allowed` rows, or of all rows if it has none.
         """
         distinct, places = np.unique(words, return_inverse=True)
-        ratios = self._leanings(self._word_table(distinct))
+        ratios = self._leanings(self._spoken(*self.lexicon.pairs_of(distinct), len(distinct)))
         ratios[distinct < 0] = 0
-        bags = (torch.from_numpy(array) for array in (places, ratios, np.cumsum(lengths) - lengths))
-        evidence = torch.nn.functional.embedding_bag(*bags, mode="sum").numpy()
+        evidence = _sums(ratios, places, lengths)
         priors = self._totals + 1e-3
         priors[0] += NOBODY * priors.sum()
         scores = INDEPENDENCE * evidence + np.log(priors)
@@ -123,8 +120,11 @@ class Usage:
         Each running word has `sizes` of the `rows` among the candidates, and is said by its `members`. A share is the
         log of how much likelier these labels make the candidate than the whole corpus does.
         """
-        said, cases = self._spoken(pairs, self._pair_table), self._spoken(words, self._word_table)
-        usual = (said.everyone + 0.1) / (cases.everyone + 0.1)
+        words, word_rows = np.unique(words, return_inverse=True)
+        pairs, pair_rows = np.unique(pairs, return_inverse=True)
+        cases = self._spoken(*self.lexicon.pairs_of(words), len(words))
+        said = self._spoken(np.flatnonzero(pairs >= 0), pairs[pairs >= 0], len(pairs))
+        usual = (said.everyone[pair_rows] + 0.1) / (cases.everyone[word_rows] + 0.1)
         found, ends = np.empty((len(PREFERENCES), len(rows)), np.float32), np.cumsum(sizes)
         for start in range(0, len(sizes), BATCH_WORDS):
             batch = slice(start, start + BATCH_WORDS)
@@ -132,8 +132,10 @@ class Usage:
             cells = slice(firsts[0], ends[batch][-1])
             labels = np.ascontiguousarray(members[batch].T)  # [MEMBERS, words]
             centres, its_usual = self._centre_of.take(labels), usual.take(rows[cells])
-            near_cases, own_cases = cases.by(rows[firsts], centres, labels)
-            near, own = said.by(rows[cells], centres.repeat(its_sizes, 1), labels.repeat(its_sizes, 1))
+            near_cases, own_cases = cases.by(word_rows[rows[firsts]], centres, labels)
+            near, own = said.by(
+                pair_rows[rows[cells]], centres.repeat(its_sizes, 1), labels.repeat(its_sizes, 1)
+            )
             near += CASES * its_usual
             near /= (near_cases + CASES).repeat(its_sizes, 1)
             own += CASES * near
@@ -142,38 +144,25 @@ class Usage:
             found[2, cells] = 1 + own_cases.mean(0).repeat(its_sizes)
         return np.log(found, out=found)
 
-    def _spoken(self, numbers: np.ndarray, tabulate: Callable[[np.ndarray], np.ndarray]) -> _Spoken:
-        distinct, places = np.unique(numbers, return_inverse=True)
-        table = tabulate(distinct)
-        return _Spoken(places, torch.from_numpy(table).sum(1).numpy()[places], self._around(table), table)
-
-    def _leanings(self, table: np.ndarray) -> np.ndarray:
+    def _leanings(self, words: _Spoken) -> np.ndarray:
         """The log of how much more often than the whole corpus each label says each word."""
-        table /= (table.sum(1, keepdims=True) + 1e-3) / self._totals.sum()
-        near = (self._around(table) + NEAR_WORDS) / (self._around(self._totals) + NEAR_WORDS)
+        scale, table = self._totals.sum() / (words.everyone[:, None] + 1e-3), words.own
+        totals = (self._totals[:, None] * self._neighbourhoods).sum(0)
+        near = (words.near * scale + NEAR_WORDS) / (totals + NEAR_WORDS)
+        table *= scale
         table += (OWN_WORDS * near).take(self._centre_of, axis=1)
         table /= self._totals + OWN_WORDS
         return np.log(table, out=table)
 
-    def _around(self, counts: np.ndarray) -> np.ndarray:
-        """Counts by label as counts by neighbourhood. Torch multiplies, since numpy would wake threads of its own."""
-        return (torch.from_numpy(counts) @ torch.from_numpy(self._neighbourhoods)).numpy()
-
-    def _pair_table(self, pairs: np.ndarray) -> np.ndarray:
-        return self._table(pairs[pairs >= 0], np.flatnonzero(pairs >= 0), len(pairs))
-
-    def _word_table(self, words: np.ndarray) -> np.ndarray:
-        owners, pairs = self.lexicon.pairs_of(words)
-        return self._table(pairs, owners, len(words))
-
-    def _table(self, pairs: np.ndarray, owners: np.ndarray, rows: int) -> np.ndarray:
-        """[rows, labels]: the counts of each pair, added to its owner's row."""
+    def _spoken(self, owners: np.ndarray, pairs: np.ndarray, rows: int) -> _Spoken:
+        """The counts of each pair, added to its owner's row. The owners are in rising order."""
         sizes = self.sizes[pairs]
-        entries = spread(self._starts[pairs], sizes)
-        table = np.zeros((rows, len(self.profiles)), np.float32)
-        cells = np.repeat(owners, sizes) * len(self.profiles) + self.labels[entries]
-        np.add.at(table.reshape(-1), cells, self.counts[entries].astype(np.float32))
-        return table
+        entries, owners = spread(self._starts[pairs], sizes), np.repeat(owners, sizes)
+        labels, counts = self.labels[entries].astype(np.int64), self.counts[entries].astype(np.float32)
+        own = np.zeros((rows, len(self.profiles)), np.float32)
+        np.add.at(own.reshape(-1), owners * len(self.profiles) + labels, counts)
+        near = _sums(self._neighbourhoods, labels, np.bincount(owners, minlength=rows), counts)
+        return _Spoken(np.bincount(owners, counts, rows).astype(np.float32), near, own)
 
     @cached_property
     def _starts(self) -> np.ndarray:
@@ -192,3 +181,16 @@ class Usage:
     @cached_property
     def _centre_of(self) -> np.ndarray:
         return self._neighbourhoods.argmax(1)
+
+
+def _sums(
+    table: np.ndarray, rows: np.ndarray, sizes: np.ndarray, weights: np.ndarray | None = None
+) -> np.ndarray:
+    """The weighted sum of the table's rows, for every so many of `rows`."""
+    return torch.nn.functional.embedding_bag(
+        torch.from_numpy(rows),
+        torch.from_numpy(table),
+        torch.from_numpy(np.cumsum(sizes) - sizes),
+        mode="sum",
+        per_sample_weights=None if weights is None else torch.from_numpy(weights),
+    ).numpy()
