@@ -76,7 +76,11 @@ def requests_of(examples, events):
         "Dictionary entry with its map": (*events["entry"], [[word] for word in examples.words[1:]]),
         "Scatter plot and dendrogram": (
             *events["points"],
-            [["model", "pca", "cluster", 3], ["counts", "tsne", "cluster", 10], ["model", "mds", "position", 4]],
+            [
+                ["model", "pca", "cluster", 3],
+                ["counts", "tsne", "cluster", 10],
+                ["model", "mds", "position", 4],
+            ],
         ),
     }
 

@@ -93,7 +93,7 @@ def size_steps(layer: Layer) -> list[int]:
         return []
     steps = [step * 10**power for power in range(12) for step in (1, 2, 5)]
     # A few places with very much data must not make all the others small.
-    steps = [step for step in steps if step <= max(1, np.quantile(counts, 0.6))][::-1]
+    steps = [step for step in steps if step <= max(1, np.quantile(counts, 0.85))][::-1]
     return [*steps[: min(len(steps), len(SIZES)) - 1], 0]
 
 

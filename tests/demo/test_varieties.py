@@ -17,7 +17,7 @@ from dialect_norm.demo.messages import sentence
 from dialect_norm.demo.tabs.dialect import dialectalize
 from dialect_norm.demo.tabs.dictionary import dictionary
 from dialect_norm.demo.tabs.embeddings import embeddings
-from dialect_norm.demo.tabs.maps import variants
+from dialect_norm.demo.tabs.maps import topics, variants
 from dialect_norm.demo.tabs.normalize import normalize
 from dialect_norm.demo.tabs.translation import Translations
 from dialect_norm.demo.variety import by_place, by_speaker, own_variety
@@ -131,3 +131,7 @@ def test_without_gradio_the_extra_is_named():
 )
 def test_messages_lose_folders_and_options(message, expected):
     assert sentence(message) == expected
+
+
+def test_no_topic_of_the_maps_tab_is_empty(varieties):
+    assert {row["topic"] for row in topics(varieties["nor"], 6).data["topics"]} == set(range(1, 7))

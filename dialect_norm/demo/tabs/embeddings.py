@@ -128,8 +128,8 @@ def warm_up(variety: Variety) -> None:
 
 def lay_out(page: Page, tab: gr.Tab) -> None:
     about = (
-        "Each point is a speaker: the vector that the model has for them, or how often they say each variant. "
-        "Neither is told where anybody lives. Point at one to see who it is, and click it to find them on the map."
+        "Each point is a speaker or a place: the vector that the model has for it, or how often it has each "
+        "variant. Neither is told where anybody lives. Point at one to see who it is, and click it for the map."
     )
     pane("embeddings-about", views.note(about))
     with gr.Row():

@@ -36,9 +36,15 @@ def legend_of(colouring: Colouring) -> list[Block]:
 def marks_of(colouring: Colouring) -> list[dict[str, Any]]:
     """For each site, the fields from which Vega draws the symbol that it has on the map."""
     drawn = symbols(colouring, Keys.of(Map(colouring)), 1)
+    told = tooltips(colouring)
+    if any(place.located for place in colouring.places):
+        unplaced = "\nNot on the map, for lack of coordinates"
+        told = [
+            text + unplaced * (not place.located) for place, text in zip(colouring.places, told, strict=True)
+        ]
     return [
         {"place": place.name, "tooltip": tooltip, "shape": "".join(map(_outline, shapes))} | _paint(shapes[0])
-        for place, tooltip, shapes in zip(colouring.places, tooltips(colouring), drawn, strict=True)
+        for place, tooltip, shapes in zip(colouring.places, told, drawn, strict=True)
     ]
 
 

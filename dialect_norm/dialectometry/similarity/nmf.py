@@ -81,5 +81,7 @@ def _improved(factor: np.ndarray, gram: np.ndarray, wanted: np.ndarray) -> np.nd
     factor, gram, wanted = factor.copy(), gram * scale, wanted * scale
     np.fill_diagonal(gram, 0)
     for row, others, own in zip(factor, gram, wanted, strict=True):
-        np.maximum(own - others @ factor, 0, out=row)
+        # A row of zeros would never come back, and its component would stay empty.
+        if (new := np.maximum(own - others @ factor, 0)).any():
+            row[:] = new
     return factor
