@@ -6,8 +6,10 @@ MODEL is one from `dialect-norm train DATASET --config CONFIG --reverse`.
 import sys
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+
+from rapidfuzz.distance import LCSseq
 
 from dialect_norm.core.corpus import Corpus, Utterance
 from dialect_norm.core.errors import DialectNormError
@@ -38,9 +40,39 @@ def within_reach(corpus: Corpus, dialectalizer: Dialectalizer) -> Corpus:
 
 def score_system(system: System, corpus: Corpus) -> Score:
     """The character error rate of its dialect, against what was said."""
+    generated, said = run_system(system, corpus)
+    return CER().corpus_score(generated, [u.dialect for u in said])
+
+
+def run_system(system: System, corpus: Corpus) -> tuple[list[str], list[Utterance]]:
     places = _by_place(corpus)
     generated = [text for place, utterances in places.items() for text in system(utterances, place)]
-    return CER().corpus_score(generated, [u.dialect for utterances in places.values() for u in utterances])
+    return generated, [u for utterances in places.values() for u in utterances]
+
+
+def vocabulary(utterances: Iterable[Utterance]) -> set[str]:
+    return {word for u in utterances for word in _words(" ".join(u.dialect))}
+
+
+def word_shares(
+    generated: Sequence[str], said: Sequence[Utterance], attested: set[str]
+) -> tuple[float, float]:
+    """The percent of spoken words that were generated, in order, and of generated ones that are new.
+
+    A new word is neither attested nor in the standard text.
+    """
+    right = spoken = new = written = 0
+    for text, utterance in zip(generated, said, strict=True):
+        words, gold = _words(text), _words(" ".join(utterance.dialect))
+        standard = _words(standard_text(utterance))
+        right, spoken = right + LCSseq.similarity(words, gold), spoken + len(gold)
+        new += sum(word not in attested and word not in standard for word in words)
+        written += len(words)
+    return 100 * right / spoken, 100 * new / written
+
+
+def _words(text: str) -> list[str]:
+    return text.lower().replace("-", " ").split()
 
 
 def _by_place(corpus: Corpus) -> dict[Place, list[Utterance]]:
@@ -105,11 +137,15 @@ def main(dataset: str, config: str, split: str = "test", model: str | None = Non
         trained = Dialectalizer.from_pretrained(model)
         systems["Trained model without a label"] = generating(trained, geography=False)
         systems["Trained model, with the nearest place's label"] = generating(trained)
-    print("\n| System | CER | Words a CPU second |\n|---|---|---|")
+    print("\n| System | CER | Words right | New words | Words a CPU second |\n|---|---|---|---|---|")
+    attested = vocabulary(train)
     for name, system in systems.items():
         started = time.process_time()
-        rate = score_system(system, scored).value
-        print(f"| {name} | {rate:.2f} | {scored.token_count / (time.process_time() - started):,.0f} |")
+        generated, said = run_system(system, scored)
+        speed = scored.token_count / (time.process_time() - started)
+        rate = CER().corpus_score(generated, [u.dialect for u in said]).value
+        right, new = word_shares(generated, said, attested)
+        print(f"| {name} | {rate:.2f} | {right:.1f} | {new:.1f} | {speed:,.0f} |")
 
 
 if __name__ == "__main__":

@@ -59,13 +59,34 @@ class Dialect:
             if steps and steps[0].rule.final:
                 drafts.append((text, probability, steps))
             elif steps or (len(words) == 1 and "-" not in text):
-                drafts += self._changed([(text, probability, steps)], tags)
+                changed = self._changed([(text, probability, steps)], tags)
+                drafts += changed if steps or not self._rules.caution else self._cautious(changed, text, tags)
             else:
                 parts = words if len(words) > 1 else [(part, tags) for part in text.split("-")]
                 joint: list[Draft] = [(" " if len(words) > 1 else "-", 1.0, ())]
                 pieces = [piece for part in parts for piece in (joint, self.forms((part,)))]
                 drafts += self._joined([("", probability, ())], pieces[1:])
         return [Form(" ".join(text.split()), *rest) for text, *rest in self._best(drafts)]  # type: ignore[arg-type]
+
+    def _cautious(self, drafts: list[Draft], standard: str, tags: Tags) -> list[Draft]:
+        """A form that nobody was heard to say yields to those that were heard anywhere, or else to the word itself.
+
+        It yields more where the word was heard more, since a new form is then less likely.
+        """
+        rule = next((rule for rule in self._matcher.word(standard, tags) if rule.counts and rule.final), None)
+        heard = rule.counts if rule else {}
+        kept = (1 - self._rules.caution) ** (1 + sum(map(len, heard.values())))
+        known = [draft for draft in drafts if draft[0] in heard or draft[0] == standard]
+        new = [draft for draft in drafts if draft not in known]
+        freed = (1 - kept) * sum(probability for _, probability, _ in new)
+        known += [(text, probability * kept, steps) for text, probability, steps in new]
+        amounts = (
+            {v: sum(share for _, share in shares) for v, shares in rule.evidence.items()} if rule else {}
+        )
+        if not (rule and (total := sum(amounts.values()))):
+            return [*known, (standard, freed, ())] if freed else known
+        shares = [(variant, freed * amount / total) for variant, amount in amounts.items()]
+        return known + [(variant, share, (Step(rule, variant, share),)) for variant, share in shares if share]
 
     def _changed(self, drafts: list[Draft], tags: Tags) -> list[Draft]:
         """The drafts after inflection and the sound changes."""

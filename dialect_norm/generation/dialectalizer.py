@@ -1,20 +1,21 @@
 """Standard text in, the dialect of a place out."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import compress, groupby, tee
 from pathlib import Path
 
-from dialect_norm.alignment.characters.sounds import VOWEL, sound_class
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
+from dialect_norm.core.progress import collected_notices, notice
 from dialect_norm.generation.dialect import BEAM, Dialect, Form
 from dialect_norm.generation.gazetteer import Gazetteer
 from dialect_norm.generation.generated import Generated, GeneratedWord
 from dialect_norm.generation.matching import Matcher, Tags
+from dialect_norm.generation.names import NameFinder
 from dialect_norm.generation.places import UNKNOWN, Location, SurveyPoints
 from dialect_norm.generation.rule_reading import is_rule_source, read_rules
 from dialect_norm.generation.rules import RuleSet
@@ -30,8 +31,6 @@ Tagged = tuple[str, dict[int, Tags]]  # a text, and tags by the position at whic
 MAX_MAPPED_WORDS = 5
 MAX_PIES = 150  # more places than these are drawn as dots on the surface
 _MAPPED_FORMS = 5  # of each place
-# z.B., z. B. and f.eks., whose parts a corpus knows only as the names of letters
-_DOTTED = re.compile(r"\b[^\W\d]\.(?:[^\W\d]{1,4}\.|\s[^\W\d]\.)+|\b[^\W\d]{2}\.[^\W\d]\.")
 
 
 class Dialectalizer(ABC):
@@ -42,6 +41,7 @@ class Dialectalizer(ABC):
 
     def __init__(self, name: str, surveys: Sequence[SurveyPoints]) -> None:
         self.name, self._gazetteer = name, Gazetteer(surveys, name)
+        self._told: list[str] = []
 
     @staticmethod
     def from_pretrained(model: str | Path, encoding: str | None = None) -> "Dialectalizer":
@@ -76,7 +76,14 @@ class Dialectalizer(ABC):
         if isinstance(texts, str):
             raise TypeError("a list or a stream is needed here, and not one str")
         tagged = (untagged(text) if isinstance(text, str) else text for text in texts)
-        return self._generate(tagged, self.locate(location), max(forms, BEAM), keep)
+        with collected_notices() as notes:
+            place = self.locate(location)
+        if notes != self._told:  # A loop over sentences is told once.
+            self._told = notes
+            for note in notes:
+                notice(note)
+        results = self._generate(tagged, place, max(forms, BEAM), keep)
+        return (replace(said, notes=[*notes, *said.notes]) for said in results) if notes else results
 
     def word_map(self, word: str) -> Map:
         """How a word or a short phrase is said at every place, over the areas of the likeliest forms."""
@@ -121,6 +128,9 @@ class RuleDialectalizer(Dialectalizer):
         ]
         super().__init__(rules.name, [survey for survey in (rules.survey, *sites) if survey.places])
         self.rules, self._matcher, self._respell = rules, Matcher(rules), str.maketrans(rules.respell)
+        learned = [rule.standard for rule in rules.words if rules.backoff and rule.is_counted]
+        written = [rule.standard for rule in rules.words if not (rules.backoff and rule.is_counted)]
+        self._names = NameFinder(rules.language, learned, written)
         self._dialect = lru_cache(8)(lambda place, forms: Dialect(rules, self._matcher, place, forms))
 
     def _generate(
@@ -138,35 +148,23 @@ class RuleDialectalizer(Dialectalizer):
 
     def _words(self, text: str, found: Sequence[StandardToken], dialect: Dialect) -> Iterator[GeneratedWord]:
         keys = [(fold(token.word.letters).translate(self._respell), token.tags) for token in found]
-        dotted = {n for match in _DOTTED.finditer(text) for n in range(*match.span())}
+        stays = list(self._names.find(text, found))
         first = 0
         while first < len(found):
             end, (start, _, word, _) = first + 1, found[first]
             longest = self._matcher.longest_phrase.get(keys[first][0], 1)
             for last in range(first + 1, min(first + longest, len(found))):
                 gap = text[found[last - 1].end : found[last].start]
-                if gap.strip(" \u00a0") or word.marks or found[last].word.marks:
+                if gap.strip(" \u00a0") or any(stays[n] or found[n].word.marks for n in (first, last)):
                     break
                 letters, tags = zip(*keys[first : last + 1], strict=True)
                 if self._matcher.word(" ".join(letters), frozenset().union(*tags)):
                     end = last + 1
             standard = text[start : found[end - 1].end]
             source = word if end == first + 1 else word._replace(letters=standard)
-            if end == first + 1 and (
-                start in dotted or (_is_abbreviation(standard, text) and not self._matcher.word(*keys[first]))
-            ):
-                forms = [Form(keys[first][0], 1.0)]
-            else:
-                forms = dialect.forms(tuple(keys[first:end]))
+            forms = [Form(fold(word.letters), 1.0)] if stays[first] else dialect.forms(tuple(keys[first:end]))
             yield GeneratedWord(standard, start, found[end - 1].end, forms, source)
             first = end
-
-
-def _is_abbreviation(word: str, text: str) -> bool:
-    """Such as km and SBB, whose letters do not stand for their usual sounds."""
-    if len(word) <= 2 and word.isascii() and VOWEL not in map(sound_class, word):
-        return True
-    return 1 < len(word) <= 4 and word.isupper() and not text.isupper()
 
 
 class TrainedDialectalizer(Dialectalizer):
@@ -175,6 +173,7 @@ class TrainedDialectalizer(Dialectalizer):
     def __init__(self, normalizer: Normalizer) -> None:
         self._normalizer, points = normalizer, normalizer.info.places
         self._labels = {Place(label.partition(":")[2], *point[:2]): label for label, point in points.items()}  # type: ignore[arg-type]
+        self._names = NameFinder(normalizer.info.language)
         super().__init__(normalizer.name, [SurveyPoints(list(self._labels))] if points else [])
 
     @classmethod
@@ -219,13 +218,15 @@ class TrainedDialectalizer(Dialectalizer):
     ) -> Iterator[Generated]:
         given, read = tee(texts)
         for text, result in zip(given, self._normalizer.stream(read, label, markup=markup), strict=True):
-            words = [
-                GeneratedWord(
-                    text[token.start : token.end],
-                    token.start,
-                    token.end,
-                    [Form(token.standard, token.confidence), *(Form(*other) for other in token.alternatives)],
-                )
-                for token in result.tokens
-            ]
+            found = tokens(text, {}, markup)
+            names = {token.start for token in compress(found, self._names.find(text, found))}
+            words = []
+            for token in result.tokens:
+                standard = text[token.start : token.end]
+                forms = [
+                    Form(token.standard, token.confidence),
+                    *(Form(*other) for other in token.alternatives),
+                ]
+                forms = [Form(standard, 1.0)] if token.start in names else forms
+                words.append(GeneratedWord(standard, token.start, token.end, forms))
             yield Generated(text, words, place)

@@ -1,7 +1,7 @@
 """Finding the place that a user names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -66,6 +66,10 @@ class Gazetteer:
     def _located(self) -> list[Place]:
         return [place for survey in self.surveys for place in survey.located]
 
+    @cached_property
+    def _towns(self) -> Mapping[str, list[Town]]:
+        return towns_around(self._located, max(survey.reach_km for survey in self.surveys if survey.located))
+
     def _within_reach(self, place: Place) -> bool:
         return place.located and any(
             survey.located and kilometres(place, survey.located).min() <= survey.reach_km
@@ -127,7 +131,7 @@ class Gazetteer:
 
     def _namesakes(self, name: str) -> list[Town]:
         """The largest first. GeoNames has Lund among Lundamo's other names, but that is not what Lund means."""
-        towns = towns_around(self._located).get(bare(name), [])
+        towns = self._towns.get(bare(name), [])
         largest = max((town.population for town in towns if bare(town.place.name) == bare(name)), default=0)
         kept: list[Town] = []
         for town in sorted(towns, key=lambda town: -town.population):
@@ -151,7 +155,7 @@ class Gazetteer:
 
     def _suggestions(self, typed: str, own: Sequence[str], with_towns: bool) -> list[str]:
         """The names that are spelled most like it: the surveys' own first, and then towns by their size."""
-        towns = towns_around(self._located) if with_towns else {}
+        towns = self._towns if with_towns else {}
         sites = {bare(name): name for name in own}
         alike = extract(
             bare(typed),

@@ -59,7 +59,7 @@ class Generated:
     standard: str  # without its tags
     words: list[GeneratedWord]
     place: Place | None = None
-    notes: Sequence[str] = ()  # about rules that have no data near the place
+    notes: Sequence[str] = ()  # about the place, and about rules that have no data near it
 
     @property
     def text(self) -> str:

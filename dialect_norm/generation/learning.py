@@ -17,6 +17,7 @@ from dialect_norm.maps.interpolation import MANY_PLACES, spacing
 from dialect_norm.text.variants import variant_spelling
 
 BACKOFF = 0.2
+CAUTION = 0.1
 BANDWIDTH = 1.5  # in spacings; it predicts left-out places best where there are many
 LARGE_CORPUS = 100_000  # words; there the sound rules do as well for a word that was seen once
 LONGEST_PHRASE = 4
@@ -32,7 +33,11 @@ def learn_rules(corpus: Corpus, min_count: int | None = None, name: str = "the l
     The sound rules also fill in where a word was seldom heard near the place.
     """
     survey, points = SurveyPoints.of(corpus)
-    counts = _word_counts(corpus, points)
+    languages = Counter(utterance.language for utterance in corpus)
+    language = max(languages, key=languages.__getitem__, default=None)
+    # Swiss spelling has no ß, but much of the German text that users bring does.
+    respell = {"ß": "ss"} if language == "gsw" else {}
+    counts = _word_counts(corpus, points, str.maketrans(respell))
     if not counts:
         raise DialectNormError(
             f"{corpus.origin.name}: holds no word with a standard form to learn rules from."
@@ -48,15 +53,13 @@ def learn_rules(corpus: Corpus, min_count: int | None = None, name: str = "the l
         if sum(map(Counter.total, forms.values())) >= min_count
     ]
     classes, sounds = learn_sounds(counts)
-    language = Counter(utterance.language for utterance in corpus).most_common(1)[0][0]
-    # Swiss spelling has no ß, but much of the German text that users bring does.
-    swiss = language == "gsw" and not any("ß" in standard for standard in counts)
-    respell = {"ß": "ss"} if swiss else {}
-    return RuleSet(words, [], [sounds], classes, survey, BACKOFF, respell, language, corpus.origin, name)
+    return RuleSet(
+        words, [], [sounds], classes, survey, BACKOFF, respell, language, corpus.origin, name, CAUTION
+    )
 
 
-def _word_counts(corpus: Corpus, points: Sequence[int]) -> Counts:
-    spelled = cache(_spelled)
+def _word_counts(corpus: Corpus, points: Sequence[int], respell: dict[int, str]) -> Counts:
+    spelled = cache(lambda dialect, standard: _spelled(dialect, standard.translate(respell)))
     utterances = [[spelled(*pair) for pair in merged_pairs(utterance)] for utterance in corpus]
     counts: Counts = defaultdict(lambda: defaultdict(Counter))
     for pairs, point in zip(utterances, points, strict=True):

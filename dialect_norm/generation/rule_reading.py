@@ -18,7 +18,7 @@ from dialect_norm.generation.rules import NOTHING, Atlas, Rule, RuleSet, SoundCl
 from dialect_norm.maps import Interpolator, Place, read_atlas
 from dialect_norm.models.folder import BUNDLED
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 has no caution
 BUNDLED_RULES = DATA / "rules"
 SECTIONS = ("classes", "places", "speakers", "words", "inflection", "sounds")
 ORIGIN_SETTINGS = {
@@ -28,8 +28,18 @@ ORIGIN_SETTINGS = {
     "split": "split",
     "licence": "license",
 }
-SETTINGS = ("format", "language", "bandwidth", "reach", "backoff", "respell", "sites", *ORIGIN_SETTINGS)
-_ATLAS = re.compile(r"(?i)(atlas|sites)\s*=\s*(.+)")
+SETTINGS = (
+    "format",
+    "language",
+    "bandwidth",
+    "reach",
+    "backoff",
+    "caution",
+    "respell",
+    "sites",
+    *ORIGIN_SETTINGS,
+)
+_ATLAS = re.compile(r"(?i)(atlas|sites)\s*=(?!>)\s*(.+)")
 
 
 def is_rule_source(model: str | Path) -> bool:
@@ -51,7 +61,7 @@ def bundled_text(name: str) -> str:
 def read_rules(source: str | Path, encoding: str | None = None) -> RuleSet:
     """The bundled rules of `fin`, `nor`, `nno`, `gsw` or `slv`, or a rule file."""
     if isinstance(source, str) and source in BUNDLED:
-        return parse_rules(bundled_text(source), source)
+        return _bundled_rules(source)
     path = Path(source).expanduser()
     return parse_rules(read_text(path, encoding)[0], str(source), path.parent, encoding)
 
@@ -60,6 +70,42 @@ def parse_rules(
     text: str, name: str = "rules", folder: Path | None = None, encoding: str | None = None
 ) -> RuleSet:
     """Atlas tables are looked for in `folder`. Without one, the rules cannot make this open any file."""
+    return _read(text, name, folder, encoding).rules
+
+
+def _bundled_rules(name: str) -> RuleSet:
+    """Their word rules are known to be faultless, so each is parsed only when its word comes up."""
+    head, _, rest = bundled_text(name).partition("\n[words]\n")
+    words, section, tail = rest.partition("\n\n[sounds]\n")
+    reader = _read(head + "\n" * (words.count("\n") + 2) + section + tail, name)
+    line = head.count("\n") + 3
+    for text in re.split(r"\n(?! )", words):
+        reader.rules.words.append(_DeferredRule(text, line, reader.counts))
+        line += text.count("\n") + 1
+    return reader.rules
+
+
+class _DeferredRule(Rule):
+    """A learned word rule, as `rules_text` writes it."""
+
+    is_counted = True
+
+    def __init__(self, text: str, line: int, read_counts: Callable[[Rule, str], None]) -> None:
+        self.standard, self.final, self.line = text[: text.index(" =>")], True, line
+        self._text, self._read_counts = text, read_counts
+
+    def __getattr__(self, name: str) -> object:
+        if name not in ("variants", "counts"):
+            raise AttributeError(name)
+        first, *lines = self._text.split("\n")
+        rule = parse_rule(first, "words", {})
+        for line in lines:
+            self._read_counts(rule, line)
+        self.variants, self.counts = rule.variants, rule.counts
+        return getattr(rule, name)
+
+
+def _read(text: str, name: str, folder: Path | None = None, encoding: str | None = None) -> "_Reader":
     reader = _Reader(RuleSet(name=name), folder, encoding)
     try:
         for reader.line, line in enumerate(split_lines(unicodedata.normalize("NFC", text)), 1):
@@ -72,7 +118,7 @@ def parse_rules(
         raise DialectNormError(
             f"{name}: holds no rule. Under a line [words], write one such as: immer -> gäng"
         )
-    return reader.rules
+    return reader
 
 
 class _Entries(dict[str, tuple[int, float]]):
@@ -128,11 +174,11 @@ class _Reader:
             }
             readers[self._section](name, value)
         elif self._rule and ": " in line and ">" not in line and "→" not in line:
-            self._counts(self._rule, line)
+            self.counts(self._rule, line)
         elif self._rule and (table := _ATLAS.fullmatch(line)):
             self._tables[table[1].lower()] = table[2], self.line
         elif self._rule and ":" in line and not is_rule(line):
-            self._counts(self._rule, ": ".join(line.rsplit(":", 1)))
+            self.counts(self._rule, ": ".join(line.rsplit(":", 1)))
         else:
             self._start_rule(line)
 
@@ -158,6 +204,10 @@ class _Reader:
                 check_version("the rules", number, FORMAT_VERSION)
             else:
                 setattr(self.rules if name == "backoff" else self.rules.survey, name, number)
+        elif name == "caution":
+            if (share := to_number(value)) is None or not 0 <= share <= 1:
+                raise Mistake(f'caution takes a number from 0 to 1, and not "{value}".')
+            self.rules.caution = share
         elif name == "respell":
             pairs = [fold(pair).split() for pair in value.split(",")]
             if not all(len(pair) == 2 and len(pair[0]) == 1 for pair in pairs):
@@ -205,7 +255,7 @@ class _Reader:
         self._target.append(rule)
         self._rule = rule
 
-    def _counts(self, rule: Rule, line: str) -> None:
+    def counts(self, rule: Rule, line: str) -> None:
         variant, _, places = line.rpartition(": ")
         variant, entries = variant_text(variant, self._section), places.rstrip(",").split(",")
         if rule.variants and variant not in rule.variants:

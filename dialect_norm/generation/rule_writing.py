@@ -26,6 +26,7 @@ def rules_text(rules: RuleSet) -> str:
         "bandwidth": survey.bandwidth,
         "reach": survey.reach,
         "backoff": rules.backoff,
+        "caution": rules.caution,
         "respell": ", ".join(map(" ".join, rules.respell.items())),
     }
     lines = [

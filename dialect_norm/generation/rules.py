@@ -50,6 +50,10 @@ class Rule:
     final: bool = False  # no later rule changes its variants
     line: int | None = None
 
+    @property
+    def is_counted(self) -> bool:
+        return bool(self.counts)
+
     @cached_property
     def specificity(self) -> int:
         """Of the rules that fit, the most specific applies first. A letter is more specific than a class."""
@@ -91,6 +95,7 @@ class RuleSet:
     language: str | None = None
     origin: Origin | None = None  # of the corpus that the rules were learned from
     name: str = "rules"
+    caution: float = 0.0  # the share of its probability that a form loses for not being attested
 
     @property
     def rules(self) -> list[Rule]:

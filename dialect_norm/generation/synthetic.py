@@ -22,7 +22,8 @@ def generate_corpus(
     The rules are learned from `like` unless they are given.
     """
     chance = random.Random(seed)
-    dialectalizer = RuleDialectalizer(rules or learn_rules(like))
+    # New forms are what a normalizer gains from.
+    dialectalizer = RuleDialectalizer(replace(rules or learn_rules(like), caution=0))
     survey, points = SurveyPoints.of(like)
     by_place: dict[Location | None, list[tuple[str, Utterance]]] = defaultdict(list)
     for line in filter(str.strip, lines):

@@ -122,6 +122,7 @@ def test_a_model_trained_in_reverse(run, table, tmp_path, lookup_folder):
     run("train", table, "--reverse", "--out", out, *TINY)
     model = Dialectalizer.from_pretrained(out)
     assert model("Nuori suo!", "Ylä").text == model("Nuori suo!", (61.9, 25.1)).text == "Nuari sua!"
+    assert model("Nuori Suomi, EU:n suo!", "Ylä").text == "Nuari Suomi, EU:n sua!"
     assert model("Nuori suo!", "s3").text == "Nuori suo!"
     assert "Turns the standard language into" in (out / "README.md").read_text("utf-8")
     (tmp_path / "test.csv").write_text("speaker,dialect,standard\ns1,nuari sua,nuori suo\n")

@@ -48,6 +48,11 @@ def test_a_contraction_competes_with_the_separate_words():
     assert most > 2 * least
 
 
+def test_swiss_rules_read_both_spellings_of_ss_whichever_the_corpus_has():
+    said = [Utterance(["wäiss", "grooss"], ["weiss", "groß"], language="gsw")]
+    assert learned(Corpus(said))("weiß weiss groß gross").text == "wäiss wäiss grooss grooss"
+
+
 def test_namesakes_stay_apart():
     said = [
         Utterance([form], ["ei"], location="Vik", latitude=at, longitude=8)
@@ -97,6 +102,11 @@ def test_generated_data_has_the_speakers_own_dialect(two_dialects):
 def test_the_bundled_rules_know_the_textbook_differences(name, word, forms):
     dialectalizer = Dialectalizer.from_pretrained(name)
     assert {place: dialectalizer(word, place).text for place in forms} == forms
+
+
+def test_the_swiss_rules_have_everyday_words():
+    said = Dialectalizer.from_pretrained("gsw")("Ich war gestern krank. Weißt du, ich mag dich.", "Bern")
+    assert said.text.startswith("I war geschter chrank. Weisch du") and said.text.endswith(" di.")
 
 
 def test_geography_pays_at_places_that_were_never_seen(sources, tmp_path):

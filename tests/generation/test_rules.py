@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from dialect_norm import DialectNormError
 from dialect_norm.generation import Dialectalizer, RuleDialectalizer, parse_rules, read_rules, rules_text
+from dialect_norm.generation.rule_reading import bundled_text
 
 SENTENCE = "Immer finden wir die schwarze{ADJ,Weak} Katze."
 PLACES = "[places]\nBern = 46.95 7.45\nThun = 46.76, 7.63\n"
@@ -53,6 +54,7 @@ def test_the_three_kinds_of_rule(example, location, expected):
             "Kino-Kasse KAKAO 3 km, UKW www.kino.ch k(h)ino",
             "Chino-Chasse CHACHAO 3 km, UKW www.kino.ch ch(h)ino",
         ),
+        ("[words]\nab => a\natlas => altas\nsites => sits", "atlas sites", "altas sits"),
         ("respell = ß ss\n[words]\ngross -> grooss", "groß", "grooss"),
         ("[WORDS]\r\n  Immer → gäng 70 % , immer\r\n", "immer", "gäng"),
         ("[words]\n雨 だ -> 雨や", "今日は雨だ。", "今日は雨や。"),
@@ -69,7 +71,8 @@ def test_what_rules_do(rules, text, expected):
     [
         ("immer -> gäng", r"line 1: .* under \[words\]"),
         ("[word]", "line 1: there is no section"),
-        ("format = 2", "line 1: the rules: format 2 is newer"),
+        ("format = 3", "line 1: the rules: format 3 is newer"),
+        ("caution = 2", "line 1: caution takes a number from 0 to 1"),
         ("# note\n\nbandwith = 3", "line 3: there is no setting"),
         ("[words]\nimmer gäng", "line 2: a rule has one arrow"),
         ("[words]\nimmer ->\n\nnie -> nie", "line 2: the rule has no variants"),
@@ -158,6 +161,44 @@ def test_the_explanation_names_each_rule_and_its_line(example, example_file):
 def test_a_rule_without_evidence_nearby_yields_to_the_next():
     rules = "backoff = 0.2\nbandwidth = 5\n" + PLACES + "[words]\nmilch =>\n miuch: Thun 9\n[sounds]\ni -> e"
     assert [by(rules)("milch", place).text for place in ("Thun", "Bern")] == ["miuch", "melch"]
+
+
+CAUTIOUS = (
+    "caution = 0.3\nbackoff = 0.2\nbandwidth = 5\n"
+    + PLACES
+    + """
+[words]
+milch =>
+ miuch: Thun 9
+[sounds]
+i -> e 55% | i
+i -> e 90% | i / _ l
+k -> ch 90% | k
+"""
+)
+
+
+@pytest.mark.parametrize(
+    ("word", "bold", "cautious"),
+    [("milch", "melch", "miuch"), ("bis", "bes", "bis"), ("kalt", "chalt", "chalt")],
+)
+def test_caution_prefers_an_attested_form_or_the_word_itself_to_a_doubtful_new_one(word, bold, cautious):
+    assert by(CAUTIOUS.replace("0.3", "0"))(word, "Bern").text == bold
+    generated = by(rules_text(parse_rules(CAUTIOUS)))(word, "Bern")
+    assert generated.text == cautious
+    assert sum(form.probability for form in generated.words[0].forms) == pytest.approx(1, abs=0.01)
+
+
+def test_a_loop_is_told_once_how_far_the_data_is_and_every_result_has_it(example, caplog):
+    results = [example("immer", (46.7, 7.7)) for _ in range(3)]
+    assert caplog.text.count("km away") == 1
+    assert all("km away" in result.notes[0] for result in results)
+
+
+def test_bundled_rules_read_on_demand_are_those_of_their_file():
+    whole, deferred = parse_rules(bundled_text("slv")), read_rules("slv")
+    assert rules_text(deferred) == rules_text(whole)
+    assert [rule.line for rule in deferred.rules] == [rule.line for rule in whole.rules]
 
 
 @pytest.mark.parametrize(

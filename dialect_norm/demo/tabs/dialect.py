@@ -5,7 +5,6 @@ from contextlib import suppress
 import gradio as gr
 
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.core.progress import collected_notices
 from dialect_norm.demo import views
 from dialect_norm.demo.figures import figure_html
 from dialect_norm.demo.messages import MAX_CHARACTERS, sentence, typed
@@ -25,8 +24,7 @@ def dialectalize(variety: Variety, text: str, place: str | None = None) -> Answe
     """Standard text in the dialect of a place: a town, or coordinates such as 46.95,7.45."""
     dialectalizer = dialectalizer_of(variety)
     text = typed(text, "some standard text", MAX_CHARACTERS)
-    with collected_notices() as notices:
-        said = dialectalizer(text, typed(place) or None)
+    said = dialectalizer(text, typed(place) or None)
     words = [Word(word.standard, [(f.text, f.probability) for f in word.forms]) for word in said.words]
     name = said.place.name if said.place else None
 
@@ -35,7 +33,7 @@ def dialectalize(variety: Variety, text: str, place: str | None = None) -> Answe
         table = Table(["place", "text"], [[other, dialectalizer(text, other).text] for other in others])
         return [
             views.heading(f"In {name}" if name else "Over all places")
-            + views.note(*map(sentence, notices))
+            + views.note(*map(sentence, said.notes))
             + words_html(said.text, words, "Probability there", "dialect.txt")
             + views.note(explain_signs(form for word in words for form, _ in word.forms))
             + views.table_html(table, "Elsewhere") * bool(others)
