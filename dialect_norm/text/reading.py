@@ -76,7 +76,7 @@ class Reader:
     def _read_chunk(self, chunk: str) -> tuple[Reading, ...]:
         """The words of a chunk of running text. A chunk without any is one word that passes through."""
         words: Iterable[Word] = self._finder.words(chunk)
-        if "'" in fold(chunk):
+        if "'" in chunk or "’" in chunk:
             words = [part for word in words for part in self._parts(chunk, word)]
         return tuple(map(self._read_spoken, words)) or (passing(chunk),)
 

@@ -48,7 +48,7 @@ def likely_forms(evidence: Evidence, probabilities: np.ndarray) -> Iterator[Read
     shown = shown[np.argsort(2.0 * owners[shown] - probabilities[shown], kind="stable")]
     readings = list(zip(evidence.forms[shown].tolist(), probabilities[shown].tolist(), strict=True))
     ends = np.cumsum(np.bincount(owners[shown])).tolist()
-    return (readings[start:end] for start, end in zip([0, *ends], ends, strict=False))
+    return map(readings.__getitem__, map(slice, [0, *ends], ends))
 
 
 class Ranker(nn.Module):

@@ -44,9 +44,11 @@ class Lstm(nn.LSTM):
             nn.functional.pad(weight, (0, 1), value=SHUT) if name.startswith("weight_ih") else weight
             for name, weight in self.named_parameters()
         ]
-        inputs = torch.cat([inputs, padding[:, :, None]], 2)
+        steps = torch.cat([inputs.transpose(0, 1), padding.T[:, :, None].to(inputs.dtype)], 2)
         start = [inputs.new_zeros(1 + self.bidirectional, len(inputs), self.hidden_size)] * 2
-        return torch.lstm(inputs, start, weights, True, 1, 0.0, False, self.bidirectional, True)[0]
+        return torch.lstm(steps, start, weights, True, 1, 0.0, False, self.bidirectional, False)[0].transpose(
+            0, 1
+        )
 
 
 def padded(rows: Sequence[Sequence[int]]) -> np.ndarray:
