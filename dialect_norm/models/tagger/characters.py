@@ -17,8 +17,8 @@ COPY = 0  # the label that keeps the character, whatever it is
 IGNORED = -100
 BEAM = 16
 LABELS_TRIED = 6
-BATCH_CHARACTERS = 2048
-SEARCHED_TOGETHER = 4  # batches
+BATCH_CHARACTERS = 3072
+SEARCHED_TOGETHER = 3  # batches
 
 SPANS = ((-1, 0), (0, 1), (-1, 1), (-3, 0), (0, 3), (-2, 1))  # the n-grams around a character
 REACH = 3

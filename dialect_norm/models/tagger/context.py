@@ -12,7 +12,7 @@ from dialect_norm.models.tagger.features import FeatureColumns
 from dialect_norm.models.tagger.layers import DialectVectors, Lstm, drop_channels
 from dialect_norm.models.tagger.packing import Grid
 
-BATCH_WORDS = 4096
+BATCH_WORDS = 6144
 CLOZE_WEIGHT = 0.3
 
 
