@@ -139,9 +139,9 @@ def atlas(swiss: dm.Survey) -> dict[str, Map]:
     return {"atlas-nicht-mehr": compared.map()}
 
 
-def save(png: bytes, path: Path, colours: int = 128) -> None:
+def save(png: bytes, path: Path) -> None:
     """With a palette, which keeps the repository small."""
-    Image.open(io.BytesIO(png)).convert("RGB").quantize(colours, Image.Quantize.FASTOCTREE).save(
+    Image.open(io.BytesIO(png)).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(
         path, optimize=True
     )
 
@@ -164,7 +164,7 @@ def main(dataset: str, pictures: str | None = None) -> None:
         maps["topics-ndc"] = dm.fit_topics(survey(dataset, "ndc1a", by="location"), 6).map()
         for name, drawn in maps.items():
             save(to_png(drawn, dpi=96), Path(pictures, f"{name}.png"))
-        save(dendrogram(found).render("png", 72), Path(pictures, "dendrogram-skn.png"), 32)
+        save(dendrogram(found).render("png", 72), Path(pictures, "dendrogram-skn.png"))
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ def _add_markers(scene: Scene, map: Map, layer: Layer, frame: Frame, keys: Keys)
         return
     under = layer is not map.markers
     pixels = frame.pixels(coordinates(layer.places)[located])
-    radius = marker_radius(pixels, _UNDER_RADIUS if under else 8.5 if map.under else 12)
+    radius = marker_radius(pixels, _UNDER_RADIUS if under else 8.5 if isinstance(map.under, Surface) else 12)
     positions = spread(pixels, radius, (frame.width, frame.height))
     moved = np.flatnonzero(np.hypot(*(positions - pixels).T) > radius)
     if not under and len(moved):

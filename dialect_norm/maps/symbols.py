@@ -24,7 +24,7 @@ from dialect_norm.maps.shapes import Disc, Path, Shape
 # After the circle: corners, the first corner's angle in turns, and the radius of every second corner.
 _POLYGONS = ((4, 0.125, 1), (3, 0, 1), (4, 0, 1), (3, 0.5, 1), (5, 0, 1), (10, 0, 0.55))
 _TOOLTIP_VARIANTS = 12
-SIZES = (1, 0.8, 0.6, 0.42)  # of a marker, from the most data to the least
+SIZES = (1, 0.82, 0.66, 0.52)  # of a marker, from the most data to the least
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 from dialect_norm.dialectometry.reporting.vega import Chart
 from dialect_norm.formats.tables.files import table_bytes
 from dialect_norm.maps import Map, page, to_pdf, to_png, to_svg, to_table
+from dialect_norm.maps.converting import svg_to_pdf
 from dialect_norm.maps.drawing import draw
 
 Figure = Map | Chart
@@ -38,11 +39,13 @@ def linked_figure(figure: Figure, folder: str) -> str:
 
 def packed_figure(figure: Figure) -> str:
     """It holds its downloads, but for the large PNG, which the browser paints from the SVG."""
+    svg = figure_file(figure, "svg")
+    files = {"svg": svg, "pdf": svg_to_pdf(svg.decode()), "csv": figure_file(figure, "csv")}
 
     def source(_: str, format: str) -> str:
         if format == "png":
             return 'href="#" data-painted="1"'
-        packed = b64encode(gzip.compress(figure_file(figure, format), 6, mtime=0)).decode()
+        packed = b64encode(gzip.compress(files[format], 6, mtime=0)).decode()
         return f'href="#" data-packed="{packed}"'
 
     return _html(figure, source)

@@ -19,7 +19,7 @@ Spec = dict[str, Any]
 
 TEXT_SIZE = 12
 PADDING = {"left": 62, "right": 12, "top": 8, "bottom": 42}
-NARROWEST = 270  # a panel in a page, with its axes
+NARROWEST = 260  # a panel in a page, with its axes
 _CONFIG = {
     "font": FONTS,
     "view": {"stroke": None},
