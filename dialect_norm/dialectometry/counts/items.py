@@ -38,7 +38,7 @@ def _morfessor(words: Sequence[str]) -> Callable[[str], list[str]]:
     import morfessor
     import morfessor.utils
 
-    model = morfessor.BaselineModel(use_skips=True)
+    model = morfessor.BaselineModel()
     model.load_data([(1, word) for word in words])
     # Morfessor shuffles with the global generator, and draws a bar of its own.
     state, bar = random.getstate(), morfessor.utils.show_progress_bar

@@ -44,7 +44,8 @@ class Survey:
 
         Interviewers and speakers with very few words count only with `everyone`.
         """
-        spoken, left_out = [utterance for utterance in select(corpus, where) if utterance.dialect], []
+        spoken = [utterance for utterance in select(corpus, where) if utterance.dialect]
+        left_out: list[Exclusion] = []
         if not spoken:
             raise DialectNormError(f"{corpus.origin.name}: holds no words.")
         unpicked = corpus.token_count - sum(len(u.dialect) for u in spoken)

@@ -13,7 +13,7 @@ from dialect_norm.dialectometry.similarity.svd import main_directions
 DIRECTIONS = 32  # or twice the number of components
 STEPS = 200
 MOMENTUM = 0.5
-TOLERANCE = 3e-6  # of the loss, as gained in a step
+TOLERANCE = 3e-7  # of the loss, as gained in a step
 
 
 class Factorizer:
