@@ -1,6 +1,6 @@
 """Non-negative matrix factorization for several numbers of components at once.
 
-It has the loss and the start (NNDSVDa) of scikit-learn's, in a tenth of the time: one SVD serves every number, the
+It has the loss and the start (NNDSVDa) of scikit-learn's, in a fraction of the time: one SVD serves every number, the
 steps have momentum (Ang and Gillis 2019), and all but the last few work on the table's main directions alone.
 """
 
