@@ -4,6 +4,7 @@ dialect-norm benchmark build runs/benchmark --outside
 python dataset_scripts/build_rules_and_summaries.py runs/benchmark [MODEL ...] [--no-rules] [--no-summaries]
 """
 
+import json
 import lzma
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +14,9 @@ from typing import Annotated
 import typer
 
 from dialect_norm.core.corpus import Corpus, Utterance
-from dialect_norm.core.files import atomic_file
+from dialect_norm.core.files import atomic_file, write_file
 from dialect_norm.demo.counting import SUMMARIES
+from dialect_norm.demo.variety import bundled_varieties, discovery_of
 from dialect_norm.dialectometry import Survey, save_summary
 from dialect_norm.formats import read_corpus
 from dialect_norm.formats.tables.files import write_table
@@ -87,6 +89,13 @@ def bundle_summary(corpus: Corpus, name: str, folder: Path) -> None:
     write_table(folder / f"{name}.speakers.tsv", ["speaker", *facts], rows, overwrite=True)
 
 
+def bundle_features(name: str) -> None:
+    """From the bundled summary. Finding them at each start of the demo would take seconds."""
+    found = discovery_of(replace(bundled_varieties()[name], features_source=None)).features
+    rows = ",\n".join(json.dumps(feature._asdict(), ensure_ascii=False) for feature in found)
+    write_file(SUMMARIES / f"{name}.features.json", f"[\n{rows}\n]\n", overwrite=True)
+
+
 def write_packed(path: Path, data: bytes) -> None:
     with atomic_file(path, overwrite=True) as scratch:
         scratch.write_bytes(lzma.compress(data, preset=9 | lzma.PRESET_EXTREME))
@@ -102,6 +111,7 @@ def main(
         corpus = read_corpus(dataset, config=CONFIGS[name], split="all")
         if summaries:
             bundle_summary(corpus, name, SUMMARIES)
+            bundle_features(name)
         if rules:
             bundle_rules(corpus, name, dataset)
 

@@ -10,12 +10,13 @@ from typing import Any, TypeVar, cast
 from dialect_norm.core.catalog import MODELS
 from dialect_norm.core.corpus import Corpus, Utterance
 from dialect_norm.core.errors import DialectNormError
-from dialect_norm.demo.counting import bundled_summary
+from dialect_norm.demo.counting import bundled_features, bundled_summary
 from dialect_norm.demo.examples import EXAMPLES, Examples
-from dialect_norm.dialectometry import Site, Survey
+from dialect_norm.dialectometry import Discovery, Site, Survey, discover
 from dialect_norm.dialectometry.counts.correspondences import Aligned
 from dialect_norm.dialectometry.counts.sites import group_sites
 from dialect_norm.dialectometry.counts.survey import count_matrix
+from dialect_norm.dialectometry.variation.discovery import Feature
 from dialect_norm.generation import Dialectalizer
 from dialect_norm.generation.dialectalizer import RuleDialectalizer
 from dialect_norm.generation.learning import learn_rules
@@ -23,6 +24,7 @@ from dialect_norm.generation.rule_reading import read_rules
 from dialect_norm.normalizer import Normalizer
 
 OWN = "own"  # the name of the user's variety, beside the bundled ones
+DISCOVERED = 20  # features
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -37,6 +39,7 @@ class Variety:
     rules_source: Callable[[], Dialectalizer] | None
     examples: Examples = field(default_factory=Examples)
     credit: str = ""
+    features_source: Callable[[], list[Feature]] | None = None  # if they have been discovered beforehand
     made: dict[tuple[Any, ...], Any] = field(default_factory=dict, repr=False)
     locks: dict[tuple[Any, ...], Lock] = field(default_factory=dict, repr=False)
 
@@ -67,6 +70,7 @@ def bundled_varieties() -> dict[str, Variety]:
             partial(_rules, name),
             EXAMPLES[name],
             f"{model.corpus.credit} ({model.corpus.license_name}).",
+            partial(bundled_features, name),
         )
         for name, model in MODELS.items()
     }
@@ -145,6 +149,13 @@ def by_place(variety: Variety) -> Survey:
     by, sites, groups = group_sites(placed, "location")
     members = count_matrix([int(utterance.id or 0) for utterance in group] for group in groups)[1]
     return _Pooled(speakers.origin, by, sites, speakers.pairs, members @ speakers.counts, speakers=speakers)
+
+
+@kept
+def discovery_of(variety: Variety) -> Discovery:
+    if variety.features_source is None:
+        return discover(by_place(variety), DISCOVERED)
+    return Discovery(by_place(variety), variety.features_source(), whole_words=False)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,7 +20,7 @@ from dialect_norm.demo.tabs.embeddings import embeddings
 from dialect_norm.demo.tabs.maps import topics, variants
 from dialect_norm.demo.tabs.normalize import normalize
 from dialect_norm.demo.tabs.translation import Translations
-from dialect_norm.demo.variety import by_place, by_speaker, own_variety
+from dialect_norm.demo.variety import by_place, by_speaker, discovery_of, own_variety
 from dialect_norm.dialectometry import Survey
 from dialect_norm.lexicon import DialectDictionary
 from dialect_norm.lexicon.graph import apertium
@@ -37,6 +37,13 @@ def test_the_examples_name_what_the_corpus_has(varieties, language):
     assert set(examples.words) <= {standard for _, standard in survey.pairs}
     assert survey.counts.sum() == by_speaker(varieties[language]).counts.sum()
     assert (survey.counts.sum(axis=0) == 1).mean() > 0.5  # Most pairs of any corpus are said once.
+
+
+def test_the_stored_features_are_those_that_are_discovered(varieties):
+    stored, found = (
+        discovery_of(v).features for v in (varieties["gsw"], replace(varieties["gsw"], features_source=None))
+    )
+    assert [pytest.approx(feature) for feature in stored] == found
 
 
 def test_a_summary_keeps_counts_and_chosen_facts(toy_corpus, tmp_path, monkeypatch):

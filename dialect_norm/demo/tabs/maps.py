@@ -7,14 +7,12 @@ from dialect_norm.demo import views
 from dialect_norm.demo.figures import figure_html
 from dialect_norm.demo.messages import typed
 from dialect_norm.demo.page import Page, first_example, offered, pane
-from dialect_norm.demo.variety import Variety, by_place, kept
+from dialect_norm.demo.variety import DISCOVERED, Variety, by_place, discovery_of, kept
 from dialect_norm.demo.views import Answer
 from dialect_norm.dialectometry import (
-    Discovery,
     Table,
     Topics,
     Variants,
-    discover,
     fit_topics,
     letter_variants,
     word_variants,
@@ -23,7 +21,6 @@ from dialect_norm.dialectometry.similarity.topics import COMPONENTS, USUAL_COMPO
 from dialect_norm.dialectometry.variation.discovery import Feature
 from dialect_norm.maps.notation import explain_signs
 
-DISCOVERED = 20
 SHOWN_VARIANTS = 10  # as many as a map has colours
 ITEMS = {"words": "Words", "3-grams": "Letter trigrams"}
 _NOTATION = (
@@ -50,7 +47,7 @@ def variants(variety: Variety, feature: str) -> Answer:
 
 def discovered(variety: Variety, rank: int = 1) -> Answer:
     """The sound changes that pattern most strongly in space, and the variants of the one with this rank."""
-    discovery = _discovery(variety)
+    discovery = discovery_of(variety)
     if rank not in range(1, len(discovery.features) + 1):
         raise DialectNormError(f"Pick a feature from 1 to {len(discovery.features)}.")
     feature = discovery.features[rank - 1]
@@ -91,11 +88,6 @@ def _overall(found: Variants) -> str:
 
 
 @kept
-def _discovery(variety: Variety) -> Discovery:
-    return discover(by_place(variety), DISCOVERED)
-
-
-@kept
 def _topics(variety: Variety, count: int, items: str) -> Topics:
     return fit_topics(by_place(variety), count, items=items)
 
@@ -105,7 +97,7 @@ def _name(feature: Feature) -> str:
 
 
 def _ranks(variety: Variety) -> dict[str, object]:
-    return offered([(_name(feature), n) for n, feature in enumerate(_discovery(variety).features, 1)], 1)
+    return offered([(_name(feature), n) for n, feature in enumerate(discovery_of(variety).features, 1)], 1)
 
 
 def _start(variety: Variety) -> tuple[object, ...]:
@@ -117,7 +109,7 @@ def warm_up(variety: Variety) -> None:
     for feature in variety.examples.features[:1]:
         variants(variety, feature)
     topics(variety)
-    _discovery(variety)
+    discovery_of(variety)
 
 
 def lay_out(page: Page, tab: gr.Tab) -> None:
