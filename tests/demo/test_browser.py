@@ -11,7 +11,7 @@ from dialect_norm import read_corpus
 from dialect_norm.demo.tabs.dialect import dialectalize
 from dialect_norm.demo.tabs.normalize import locate, normalize
 from dialect_norm.demo.uploads import MAX_BYTES
-from dialect_norm.demo.variety import normalizer_of
+from dialect_norm.demo.variety import dialectalizer_of, normalizer_of
 from dialect_norm.formats import open_document
 from tests.demo.browsing import drawn_map, needs_chromium, open_tab, pick, watched
 
@@ -230,7 +230,8 @@ def test_to_dialect(page, varieties):
     page.get_by_role("button", name="Say it there").click()
     expect(page.locator("#dialect-words h3").first).to_have_text("In 46.95, 7.45")
     pick(page, "kinder")
-    expect(drawn_map(page, "word-map", "ching")).to_have_count(SWISS_PLACES)
+    places = [place for place in dialectalizer_of(varieties["gsw"]).places if place.located]
+    expect(drawn_map(page, "word-map", "ching")).to_have_count(len(places))
 
 
 def test_dictionary(page, dictionaries):

@@ -201,9 +201,12 @@ def test_a_point_says_who_and_where_and_a_click_finds_it_on_the_map(speakers, pa
     expect(speakers.locator("#speaker-map .dn-tip")).to_contain_text("Naters")
     ring = speakers.locator("#speaker-map .dn-ring")
     expect(ring).to_be_in_viewport()
-    around, marker = ring.bounding_box(), speakers.locator('#speaker-map [data-place="1212"]').bounding_box()
-    for start, length in (("x", "width"), ("y", "height")):
-        assert around[start] < marker[start] + marker[length] / 2 < around[start] + around[length]
+    # Both at once, since the page may still be scrolling.
+    boxes = """ring => [ring, ring.closest("figure").querySelector('[data-place="1212"]')]
+        .map(element => element.getBoundingClientRect().toJSON())"""
+    around, marker = ring.evaluate(boxes)
+    for start, end in (("left", "right"), ("top", "bottom")):
+        assert around[start] < (marker[start] + marker[end]) / 2 < around[end]
     speakers.locator("#speaker-map .dn-stage").click(position={"x": 100, "y": 4})
     expect(speakers.locator("#speakers .dn-ring")).to_have_count(0)
 
