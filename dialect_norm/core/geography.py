@@ -69,9 +69,10 @@ def place_names(points: Sequence[NamedPoint]) -> list[str | None]:
         if name and latitude is not None and longitude is not None and math.isfinite(latitude + longitude):
             homes[name].append((latitude, longitude))
     renamed: dict[NamedPoint, str] = {}
+    names = np.array([name for name, own in homes.items() for _ in own], object)
+    everywhere = np.array([point for own in homes.values() for point in own])
     for name, own in homes.items():
-        others = (point for other in homes if other != name for point in homes[other])
-        if len(own) > 1 and len(places := _close_groups(sorted(own), list(others))) > 1:
+        if len(own) > 1 and len(places := _close_groups(sorted(own), everywhere[names != name])) > 1:
             for place in places:
                 north, east = _degrees(unit_vectors(place).mean(axis=0, keepdims=True))[0].tolist()
                 told = f"{name} ({abs(north):.2f}{'NS'[north < 0]} {abs(east):.2f}{'EW'[east < 0]})"
@@ -84,7 +85,7 @@ def bare_name(name: str) -> str:
     return _POINT.sub("", name)
 
 
-def _close_groups(points: list[Point], others: list[Point]) -> list[list[Point]]:
+def _close_groups(points: list[Point], others: np.ndarray) -> list[list[Point]]:
     """Cut the points' minimum spanning tree where it is too long, or passes one of the others."""
     from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 from statistics import median
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ SMALL_PART = 0.25  # of what the usual speaker says; in a corpus of short texts,
 MOST_LOST = 0.2  # of the words; where short speakers say more, they are what the corpus is made of
 COPIED, CHANGED = 0.02, 0.1  # the most that a copied layer changes, and the least that a real one does
 FEWEST_TO_JUDGE = 20  # words; "yes" and "no" are often the same in both layers
-MOST_IN_A_RECORDING = 5  # speakers
+MOST_IN_A_RECORDING, MOST_IN_A_FILE = 5, 50  # speakers of an interview, and of a file that is no whole corpus
 
 _TITLES = (
     r"interviewer(?:in)?|investigator|field ?worker|explorator(?:in)?|befrager(?:in)?|haastattelija|"
@@ -143,6 +144,7 @@ class _Recordings:
         self._codes, self._company = codes, company
         self._places = {code: {voice.place for voice in own} - {None} for code, own in codes.items()}
         self._files = {code: {file for voice in own for file in voice.files} for code, own in codes.items()}
+        self._words = {file: sum(voice.files[file] for voice in own) for file, own in company.items()}
         self._has_places = any(self._places.values())
         self.sign = cache(self._sign)
 
@@ -163,16 +165,18 @@ class _Recordings:
         changed = _changed_share(u for voice in self._codes[code] for u in voice.utterances)
         if changed is None or changed > COPIED:
             return None
-        others = [voice for company in companies for voice in company if voice.code != code]
-        shares = [_changed_share(voice.utterances[:50]) or 0 for voice in others[:20]]
+        others = (voice for company in companies for voice in company if voice.code != code)
+        shares = [_changed_share(voice.utterances[:50]) or 0 for voice in islice(others, 20)]
         return "the same text in both layers" if shares and median(shares) >= CHANGED else None
 
     def _says_less(self, code: str) -> bool:
-        words = sum(voice.files[file] for file in self._files[code] for voice in self._company[file])
+        words = sum(self._words[file] for file in self._files[code])
         return 2 * sum(voice.words for voice in self._codes[code]) < words
 
     def _host(self, code: str, file: str | None) -> _Voice | None:
         """The file's main speaker, if the file is a recording of one place, and they travel less than `code`."""
+        if len(self._company[file]) > MOST_IN_A_FILE:
+            return None
         others = [
             voice
             for voice in self._company[file]
