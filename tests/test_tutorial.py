@@ -41,6 +41,14 @@ def fill_in(table):
     return answers.values()
 
 
+def mark_all_as_right(path):
+    book = openpyxl.load_workbook(path)
+    header, *body = book.active.iter_rows()
+    for row in body:
+        row[[cell.value for cell in header].index("ok")].value = "x"
+    book.save(path)
+
+
 def test_the_tutorial_works_as_written(tmp_path, monkeypatch):
     shutil.copytree(DOCS / "examples", tmp_path / "docs/examples")
     monkeypatch.chdir(tmp_path)
@@ -51,6 +59,8 @@ def test_the_tutorial_works_as_written(tmp_path, monkeypatch):
             answers = fill_in(table)
         elif kind == "sh":
             output = "".join(map(run, block.splitlines()))
+            if "--sample" in block:
+                mark_all_as_right(block.split()[-1])
         else:
             for line in block.splitlines():
                 assert " ".join(line.split()) in " ".join(output.split()), output

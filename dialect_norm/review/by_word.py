@@ -23,7 +23,9 @@ SHORT_CONTEXT = 6  # words on each side
 MOST_SKIPPED = 2000  # edited occurrences that a row's id can name
 # How often a project's standard has another form than one that the model is sure of, before any answers show it:
 # for a word that the model leaves as it is, and for one that it changes.
-MISMATCH = (0.15, 0.4)
+MISMATCH = (0.02, 0.05)
+# Norwegian has two written standards, each with a wide choice of forms.
+MISMATCH_BY_LANGUAGE = dict.fromkeys(("no", "nb", "nn", "nor", "nob", "nno"), (0.15, 0.4))
 MISMATCH_ROWS = 20  # answered rows that weigh as much as that guess
 NEW_TEXT = 3  # times as much text as the reviewed one is expected for the model that learns the answers
 DISCOUNT = 0.85  # a word that one text has n times is expected n minus this many times in the next
@@ -67,7 +69,7 @@ def find_word_questions(
             rows[word.key].add(judged)
     engine.report()
 
-    mismatch = _mismatch(answered)
+    mismatch = _mismatch(answered, normalizer.info.language)
     asked = [key for key, row in rows.items() if row.count and len(row.skipped) <= MOST_SKIPPED]
     errors = _expected_errors({key: rows[key] for key in asked}, mismatch, words, normalizer)
     asked.sort(key=lambda key: -errors[key])
@@ -89,10 +91,10 @@ def _is_changed(key: WordKey) -> bool:
     return key[0] != key[1].lower()
 
 
-def _mismatch(answered: dict[WordKey, bool]) -> list[float]:
+def _mismatch(answered: dict[WordKey, bool], language: str | None) -> list[float]:
     """`MISMATCH`, moved toward the share of answered rows that were wrong although the model was sure."""
     shares = []
-    for changed, guess in enumerate(MISMATCH):
+    for changed, guess in enumerate(MISMATCH_BY_LANGUAGE.get((language or "").partition("-")[0], MISMATCH)):
         wrong = [is_wrong for key, is_wrong in answered.items() if _is_changed(key) == changed]
         shares.append((sum(wrong) + guess * MISMATCH_ROWS) / (len(wrong) + MISMATCH_ROWS))
     return shares

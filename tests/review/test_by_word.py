@@ -106,10 +106,10 @@ def test_a_word_that_depends_on_context_comes_up_in_the_next_sheet(desk, talk, m
     assert desk.asked(talk)[:3] == ["oon"] * 3
     second = desk.ask(talk, "--by-word", name="second.csv")
     rows = desk.rows(second)
-    assert [(row["dialect"], row["count"]) for row in rows[:4]] == [("oon", "1")] * 3 + [("mää", "4")]
-    rows[1]["correction"], rows[3]["correction"] = "on", "mä"
+    assert [(row["dialect"], row["count"]) for row in rows[:4]] == [("oon", "1")] * 3 + [("talos", "2")]
+    rows[1]["correction"], rows[3]["correction"] = "on", "talosi"
     assert desk.apply(talk, desk.save(second, rows)).exit_code == 0
-    assert text(desk, talk) == before.replace("MINÄ olen", "MÄ on").replace("minä", "mä")
+    assert text(desk, talk) == before.replace("MINÄ olen", "MINÄ on").replace("lossa", "losi")
     assert desk.asked(talk, "--by-word").count("oon") == 2
 
 
