@@ -159,12 +159,15 @@ class AnswerTables:
             found.setdefault(right, ())
         if len(found) == 1:
             return [form], np.zeros((1, len(PRIOR)))
-        trained, hashes = self._lexicon.forms, Spans.of(list(found)).hashes
-        zipf = dict(zip(found, self._lexicon.vocabulary.zipf(hashes).tolist(), strict=True))
+        hashes = Spans.of(list(found)).hashes
+        zipfs, numbers = (
+            self._lexicon.vocabulary.zipf(hashes).tolist(),
+            self._lexicon.form_index.find(hashes).tolist(),
+        )
         apart, known = Levenshtein.distance(word, form), self._lexicon.pairs.get(word, {})
-        commonness = max(0.0, zipf[form] - COMMON)
+        commonness = max(0.0, zipfs[0] - COMMON)
         rows = []
-        for right, chosen in found.items():
+        for (right, chosen), zipf, number in zip(found.items(), zipfs, numbers, strict=True):
             is_other, restored = right != form, [restoring[c] for c in chosen if c in restoring]
             rows.append((
                 is_other,
@@ -182,10 +185,10 @@ class AnswerTables:
                 max(-2, min(2, apart - Levenshtein.distance(word, right))),
                 min(2, Postfix.similarity(word, right)),
                 right == word,
-                zipf[right] / 3,
-                zipf[right] > 0,
-                right in trained,
-                commonness * (not zipf[right] and right not in trained),
+                zipf / 3,
+                zipf > 0,
+                number >= 0,
+                commonness * (not zipf and number < 0),
             ))  # fmt: skip
         return list(found), np.array(rows, float)
 
