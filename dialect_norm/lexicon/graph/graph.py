@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, shortest_path
 
 from dialect_norm.core.arrays import spread
+from dialect_norm.core.collector import collector_paused
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold, tidy
 from dialect_norm.lexicon.dictionary import Dictionary, Triple
@@ -84,6 +85,7 @@ class Graph:
     sizes: np.ndarray  # the number of entries between each two languages
 
     @classmethod
+    @collector_paused()
     def read(
         cls, paths: Iterable[str | Path], encoding: str | None = None, leave_out: Collection[Path] = ()
     ) -> "Graph":

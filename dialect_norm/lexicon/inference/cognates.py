@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
+from itertools import compress, islice
 
 import langcodes
 import numpy as np
@@ -31,13 +31,19 @@ Votes = dict[int, dict[tuple[str, float], dict[int, float]]]  # [source][word, f
 
 
 @cache
+def list_tag(language: str) -> str | None:
+    """The language's code in wordfreq, if that has a list of it."""
+    tag = langcodes.standardize_tag(language) if as_code(language) == language and "_" not in language else ""
+    return tag if tag in wordfreq.available_languages() else None
+
+
+@cache
 def word_list(language: str) -> dict[str, tuple[str, float]]:
     """The commonest word, and its frequency, for each spelling key with a last letter."""
-    tag = langcodes.standardize_tag(language) if as_code(language) == language and "_" not in language else ""
-    frequencies = wordfreq.get_frequency_dict(tag) if tag in wordfreq.available_languages() else {}
-    words = list(islice(filter(str.isalpha, frequencies), LISTED))[::-1]
-    keys = spelling_keys(words)
-    return {key + word[-1]: (word, frequencies[word]) for key, word in zip(keys, words, strict=True)}
+    frequencies = wordfreq.get_frequency_dict(tag) if (tag := list_tag(language)) else {}
+    listed = list(islice(compress(frequencies.items(), map(str.isalpha, frequencies)), LISTED))[::-1]
+    keys = spelling_keys([word for word, _ in listed])
+    return {key + entry[0][-1]: entry for key, entry in zip(keys, listed, strict=True)}
 
 
 @dataclass

@@ -11,7 +11,7 @@ from dialect_norm.lexicon.graph.graph import Graph, Pair
 from dialect_norm.lexicon.inference.evidence import Evidence, gather
 from dialect_norm.lexicon.pos import CONTENT
 
-WORDS = 56_000  # over all example sets
+WORDS = 32_000  # over all example sets
 MOST_HIDDEN = 30  # dictionaries, the largest
 THIN_SHARE = 0.2  # of the words, which are inferred from a graph that has lost more dictionaries
 OTHER_SHARE = 0.15  # the most that names and function words make up

@@ -9,6 +9,7 @@ import numpy as np
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extract
 
+from dialect_norm.core.collector import collector_paused
 from dialect_norm.core.errors import DialectNormError, listing
 from dialect_norm.core.folding import fold, tidy
 from dialect_norm.core.progress import notice
@@ -68,6 +69,7 @@ class Inducer:
     def ranker(self) -> TranslationRanker:
         return TranslationRanker.train(without_nodes(self.graph, find_hubs(self.graph)))
 
+    @collector_paused()
     def induce(
         self, source: str, target: str, search: Search | None = None, words: Iterable[str] | None = None
     ) -> Lexicon:

@@ -3,6 +3,7 @@
 A word may have any number of translations, so each candidate gets a probability of its own.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ from dialect_norm.lexicon.dictionary import Entry
 from dialect_norm.lexicon.graph.graph import Graph
 from dialect_norm.lexicon.inference import prior
 from dialect_norm.lexicon.inference.candidates import Candidates
-from dialect_norm.lexicon.inference.cognates import CognateFinder, Cognates
+from dialect_norm.lexicon.inference.cognates import CognateFinder, Cognates, list_tag
 from dialect_norm.lexicon.inference.evidence import gather, kinship
 from dialect_norm.lexicon.inference.examples import ExampleSet, training_examples
 
@@ -25,6 +26,8 @@ UNRELATED = 0.6  # a lower kinship makes spelling poor evidence
 PIVOT_VOTE = 0.75  # of the threshold
 UNCHECKED = 0.6  # what is left of the confidence of a pair that a lone pivot language does not propose
 ANSWERED = 0.6  # no cognate is sought for a word that has so likely a candidate
+TREES, LEARNING_RATE = 75, 0.18
+COGNATE_TARGETS = 4  # languages whose examples teach the cognate trees; each has a word list to load
 BLOCK = 20_000  # words whose evidence is in memory at once
 
 
@@ -50,13 +53,11 @@ class TranslationRanker:
         trees = _fit(features[~held], right[~held])
         if trees is None:
             return cls()
-        confidences = _predict(trees, features)
-        ranked = right[held][np.argsort(-confidences[held])]
+        ranked = right[held][np.argsort(-_predict(trees, features[held]))]
         best_f1 = np.max(2 * np.cumsum(ranked) / (np.arange(len(ranked)) + 1 + gold))
         distances = frozenset(examples.distance for examples in example_sets if examples.right.any())
         ranker = cls(trees, round(THRESHOLD_SHARE * float(best_f1), 2), distances, CognateFinder(graph))
-        ends = np.cumsum([len(examples.right) for examples in example_sets])
-        ranker._learn_cognates(example_sets, np.split(confidences, ends[:-1]))
+        ranker._learn_cognates(example_sets, graph.languages)
         return ranker
 
     def candidates(self, graph: Graph, sources: np.ndarray, source: int, target: int) -> Candidates:
@@ -101,9 +102,14 @@ class TranslationRanker:
         np.maximum.at(best, np.searchsorted(sources, owners), confidences)
         return self.finder.find(graph, sources[best < ANSWERED], best[best < ANSWERED], target)
 
-    def _learn_cognates(self, example_sets: list[ExampleSet], confidences: list[np.ndarray]) -> None:
+    def _learn_cognates(self, example_sets: list[ExampleSet], languages: list[str]) -> None:
+        targets = Counter(e.target for e in example_sets if list_tag(languages[e.target]))
+        chosen = dict(targets.most_common(COGNATE_TARGETS))
+        if not chosen:
+            return
         features, right = [], []
-        for examples, scores in zip(example_sets, confidences, strict=True):
+        for examples in (examples for examples in example_sets if examples.target in chosen):
+            scores = _predict(self.trees, examples.evidence.features)
             graph, words = examples.graph(), np.unique(examples.gold)
             new = self._cognates(graph, words, examples.target, examples.evidence.sources, scores)
             hidden = set(zip(examples.gold.tolist(), graph.vocabulary.words[examples.answers], strict=True))
@@ -133,8 +139,8 @@ def _fit(features: np.ndarray, right: np.ndarray) -> Any:
     from sklearn.ensemble import HistGradientBoostingClassifier
 
     return HistGradientBoostingClassifier(
-        learning_rate=0.12,
-        max_iter=120,
+        learning_rate=LEARNING_RATE,
+        max_iter=TREES,
         max_leaf_nodes=int(np.clip(len(right) // 1000, 4, 31)),
         min_samples_leaf=int(np.clip(len(right) // 1000, 20, 150)),
         max_features=0.2,
