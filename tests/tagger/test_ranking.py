@@ -118,9 +118,10 @@ def test_candidates_come_from_training_the_tagger_similar_words_and_the_word_its
     assert find_candidates(["mä"], np.zeros((1, 1)), lexicon, tagger, may_stay=True).forms[-1] == "mä"
 
 
-def test_a_large_product_is_the_same_in_use_as_in_training():
+@pytest.mark.parametrize("gelu", [False, True])
+def test_a_large_product_is_the_same_in_use_as_in_training(gelu):
     torch.manual_seed(0)
-    layer, inputs = Linear(7, 5), torch.randn(2, LEAST_ROWS, 7)
+    layer, inputs = Linear(7, 5, gelu), torch.randn(2, LEAST_ROWS, 7)
     with torch.inference_mode():
         used = layer(inputs)
     assert torch.allclose(used, layer(inputs), atol=1e-5)

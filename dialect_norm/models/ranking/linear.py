@@ -4,7 +4,8 @@ import torch
 from torch import nn
 
 LEAST_ROWS = 1024  # oneDNN compiles a kernel for each new shape, which fewer rows do not repay
-_ONEDNN = getattr(torch.ops.mkldnn, "_linear_pointwise", None)
+_WIDE = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+_ONEDNN = getattr(torch.ops.mkldnn, "_linear_pointwise", None) if _WIDE else None
 
 
 class Linear(nn.Linear):
@@ -15,7 +16,11 @@ class Linear(nn.Linear):
         self.gelu = gelu  # whether that activation follows
 
     def forward(self, input: torch.Tensor) -> torch.Tensor:
-        large = input.numel() >= LEAST_ROWS * self.in_features
-        if _ONEDNN and large and input.is_cpu and torch.is_inference_mode_enabled():
+        fits = (
+            input.is_cpu
+            and input.dtype == self.weight.dtype
+            and input.numel() >= LEAST_ROWS * self.in_features
+        )
+        if _ONEDNN and fits and torch.is_inference_mode_enabled():
             return _ONEDNN(input, self.weight, self.bias, "gelu" if self.gelu else "none", [], "none")
         return nn.functional.gelu(super().forward(input)) if self.gelu else super().forward(input)

@@ -102,9 +102,10 @@ class Featurizer:
         speakers = self.usage.recognize(numbers, lengths, dialects)
 
         # Only the tagger reads a word differently by dialect, so a familiar word has one set of candidates.
-        kinds = np.unique(speakers.members.view(f"V{speakers.members[0].nbytes}")[:, 0], return_inverse=True)[
-            1
-        ]
+        draws = speakers.members.view(f"V{speakers.members[0].nbytes}")[
+            :, 0
+        ]  # each utterance's, as one value
+        _, kinds = np.unique(draws, return_inverse=True)
         kinds = np.where(self.lexicon.word_counts[numbers] < FAMILIAR, kinds[owners], 0)
         firsts, types = group(tagged(hashes, kinds))
         words = [spoken[first] for first in firsts.tolist()]
