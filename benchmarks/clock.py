@@ -1,6 +1,7 @@
-"""Two cores, a cold start and peak memory, on an idle machine: `python benchmarks/clock.py DATASET [MODEL ...]`.
+"""A cold start, peak memory and two cores: `python benchmarks/clock.py DATASET [MODEL ...]`.
 
-The long text is the config's test, dev and train splits in turn, up to 160,000 words.
+The long text is the config's test, dev and train splits in turn, up to 160,000 words. The gain from two cores is
+timed by the clock, and so only on a machine that is idle at the start.
 """
 
 import os
@@ -33,26 +34,29 @@ def two_core_gain(normalizer: Normalizer, lines: list[str]) -> float:
 
 
 def command(arguments: list[str], lines: list[str]) -> tuple[float, float]:
-    """Seconds on the clock and peak gigabytes of one `dialect-norm` run."""
+    """CPU seconds and peak gigabytes of one `dialect-norm` run."""
     with tempfile.TemporaryFile() as text:
         text.write("\n".join(lines).encode())
         text.seek(0)
-        started = time.perf_counter()
         # A small parent: a child's peak memory starts from that of the process that it was forked from.
-        peak = subprocess.check_output([sys.executable, "-c", MEASURE, *arguments], stdin=text)
-        return time.perf_counter() - started, int(peak) / (2**30 if sys.platform == "darwin" else 2**20)
+        seconds, peak = subprocess.check_output(
+            [sys.executable, "-c", MEASURE, *arguments], stdin=text
+        ).split()
+        return float(seconds), int(peak) / (2**30 if sys.platform == "darwin" else 2**20)
 
 
 MEASURE = """import resource, subprocess, sys
 subprocess.run([sys.executable, "-m", "dialect_norm", *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss)"""
 
 
 def main(dataset: str, *models: str) -> None:
     torch.set_num_threads(1)
+    idle = os.getloadavg()[0] < 0.5
     os.environ["OMP_NUM_THREADS"] = "1"  # for the commands
     print(f"--help: {command(['--help'], [])[0]:.2f} s")
-    print("| Model | Two cores | One sentence | Peak memory |")
+    print("| Model | One sentence | Peak memory | Two cores |")
     for model in models or BUNDLED:
         normalizer, arguments = Normalizer.from_pretrained(model), ["normalize", "--model", model]
         config = normalizer.info.trained_on[0].config
@@ -63,8 +67,8 @@ def main(dataset: str, *models: str) -> None:
         cold = median(command(arguments, [max(lines[:20], key=len)])[0] for _ in range(3))
         normalizer("warming up")
         long = lines[: bisect(list(accumulate(len(line.split()) for line in lines)), LONG)]
-        gain, peak = two_core_gain(normalizer, long), command(arguments, long)[1]
-        print(f"| `{model}` | {gain:.2f} | {cold:.1f} s | {peak:.2f} GB |", flush=True)
+        gain, peak = f"{two_core_gain(normalizer, long):.2f}" if idle else "", command(arguments, long)[1]
+        print(f"| `{model}` | {cold:.1f} s | {peak:.2f} GB | {gain} |", flush=True)
 
 
 if __name__ == "__main__":
