@@ -106,4 +106,6 @@ def _records(rows: np.ndarray) -> Iterator[tuple[bytes, ...]]:
 
 def bare(name: str) -> str:
     """Without capitals, accents and signs, so that Zurich finds Zürich, and St Gallen finds St. Gallen."""
+    if name.isascii() and name.isalpha():
+        return name.lower()
     return _SIGNS.sub("", unicodedata.normalize("NFKD", name.casefold()))
