@@ -134,7 +134,7 @@ def main(dataset: str, mirror: str, split: str = "test", *cases: str) -> None:
             train(sheet, Path(scratch, "model"), base=model)
             seconds = time.process_time() - started
             row += [errors(Normalizer.from_pretrained(Path(scratch, "model")), scored), seconds]
-        print(f"| `{model}` on {case} |", " | ".join(f"{value:.1f}" for value in row), "|", flush=True)
+        print(f"| `{model}` on {case} |", " | ".join(f"{value:.2f}" for value in row), "|", flush=True)
 
 
 if __name__ == "__main__":

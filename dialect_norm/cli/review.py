@@ -77,7 +77,7 @@ def review(
     source.stat()
     table_format(output)
     labels: dict[str, Any] = {"dialect": using.dialect, "file_labels": file_labels}
-    chosen = (
+    chosen: dict[str, Any] = (
         labels | {"limit": limit, "differences": differences} | ({} if below is None else {"below": below})
     )
     if sample:

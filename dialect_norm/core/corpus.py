@@ -11,7 +11,7 @@ class Asked(NamedTuple):
     left: Sequence[str]  # the dialect words around them, which have no confirmed form
     right: Sequence[str]
     suggestion: str
-    count: int = 0  # the occurrences that an answer by word stands for; 0 for one in its context
+    occurrences: int = 0  # those that an answer by word stands for; 0 for one in its context
 
 
 @dataclass(slots=True)

@@ -133,7 +133,7 @@ def _expected_errors(
 class _Row:
     count: int = 0
     confidence: float = 0.0  # summed over the occurrences, as are the alternatives' shares
-    alternatives: Counter[str] = field(default_factory=Counter)
+    alternatives: dict[str, float] = field(default_factory=dict)
     examples: list[tuple[float, Question]] = field(default_factory=list)  # each with its confidence
     spelling: tuple[str, str] | None = None  # of word and suggestion; in lower case if any occurrence is
     skipped: list[str] = field(default_factory=list)
@@ -142,7 +142,7 @@ class _Row:
         self.count += 1
         self.confidence += judged.confidence
         for form, share in judged.alternatives:
-            self.alternatives[bare(form)] += share
+            self.alternatives[form] = self.alternatives.get(form, 0.0) + share
         word = judged.word
         if not self.spelling or (word.spoken.islower() and not self.spelling[0].islower()):
             self.spelling = bare(word.spoken), bare(word.form)
@@ -157,8 +157,8 @@ class _Row:
     def question(self, key: WordKey, any_layer: bool) -> Question:
         first, *others = (question for _, question in self.examples)
         dialect, suggestion = self.spelling or key
-        ranked = (form for form, _ in self.alternatives.most_common() if plain(form) != plain(suggestion))
-        distinct = {plain(form): form for form in ranked}
+        ranked = map(bare, sorted(self.alternatives, key=self.alternatives.__getitem__, reverse=True))
+        distinct = {plain(form): form for form in ranked if plain(form) != plain(suggestion)}
         return replace(
             first,
             dialect=dialect,

@@ -6,6 +6,7 @@ from heapq import nsmallest
 from math import inf
 from operator import itemgetter
 from pathlib import Path
+from typing import cast
 
 from dialect_norm.core.progress import notice
 from dialect_norm.core.result import Result
@@ -95,9 +96,10 @@ class _Asker:
             if question is None:
                 continue
             by_person = unit.is_edited or human[unit.offset if segment.by_word else 0] is not None
-            entry = entries.get(key_of(question.place)) if segment.standard else None
+            entry = entries.get(key_of(cast(WordPosition, question.place))) if segment.standard else None
             if depends and entry and entry.row is not None:  # The answer by word has been taken back.
-                entry, by_person = None, by_person and plain(entry.form) != plain(question.suggestion)
+                by_person = by_person and plain(entry.form) != plain(question.suggestion)
+                entry = None
             # An entry outlives its layer if the file is normalized anew.
             if entry and (unit.is_edited or plain(entry.form) == plain(question.suggestion)):
                 self.settled += 1

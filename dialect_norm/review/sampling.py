@@ -32,7 +32,7 @@ def sample_questions(
 ) -> list[Question]:
     """So many words, drawn from all that have a form. Only files without a layer need `normalizer`."""
     files = Source.whole(source, options)
-    engine = normalizer and SegmentNormalizer(normalizer, files.speakers, dialect, file_labels)
+    engine = SegmentNormalizer(normalizer, files.speakers, dialect, file_labels) if normalizer else None
     random, population = Random(seed), 0
     drawn: list[Question] = []
     for population, judged in enumerate(judged_words(files, engine), 1):  # reservoir sampling

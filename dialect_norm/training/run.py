@@ -92,7 +92,9 @@ def run_recipe(
     place = len(model.info.trained_on) - 1 - model.info.trained_on[::-1].index(job.train.origin)
     model.info.trained_on[place : place + 1] = [corpus.origin for corpus in trains]
     normalizer = Normalizer(model, name=out.resolve().name)
-    before = trained.base and Normalizer(trained.base, name=f"before: {Path(recipe.base or '').name}")
+    before = (
+        Normalizer(trained.base, name=f"before: {Path(recipe.base or '').name}") if trained.base else None
+    )
     seen = trains if len(job.devs) > 1 else [real]
     reports = [
         score_normalizer(

@@ -106,7 +106,7 @@ def test_only_confirmed_words_of_a_models_layer_are_learned(fin, tmp_path):
         ("pualikannusessa", "puolikannuisessa"),
         ("tuut", "saavut"),
     ]
-    assert {u.dialect[0]: (u.asked.left, u.asked.count) for u in corpus} == {
+    assert {u.dialect[0]: (u.asked.left, u.asked.occurrences) for u in corpus} == {
         "mää": ([], 2),
         "pualikannusessa": (["se", "on"], 0),
         "tuut": (["sää"], 0),

@@ -56,7 +56,7 @@ class Answer(NamedTuple):
     word: str
     form: str
     right: str
-    count: float  # the occurrences that speak for it
+    weight: float  # about the occurrences that speak for it
     sure: float  # the model's confidence in `form`, or 0 if the answer says nothing of other words
     familiar: bool  # whether the model knew the word, and so can tell its meanings apart
 
@@ -93,10 +93,10 @@ class Corrections:
     @cached_property
     def _rewritten(self) -> Callable[[str, str], Readings]:
         tables = AnswerTables(self.answers, self.lexicon)
-        exact: dict[tuple[str, str | None], Counter[str]] = defaultdict(Counter)
+        exact: dict[tuple[str, str | None], dict[str, float]] = defaultdict(lambda: defaultdict(float))
         for answer in self.answers:
             for form in (answer.form,) if answer.familiar else (answer.form, None):
-                exact[answer.word, form][answer.right] += answer.count  # type: ignore[assignment]
+                exact[answer.word, form][answer.right] += answer.weight
 
         @lru_cache(maxsize=1 << 17)
         def rewritten(word: str, form: str) -> Readings:
@@ -106,8 +106,8 @@ class Corrections:
                 odds = np.exp(features @ self.weights)
                 shares = dict(zip(forms, (odds / odds.sum()).tolist(), strict=True))
             if own := exact.get((word, form)) or exact.get((word, None)):
-                total = own.total() + BACKOFF
-                shares = {g: (own[g] + BACKOFF * shares.get(g, 0)) / total for g in (*shares, *own)}
+                total = sum(own.values()) + BACKOFF
+                shares = {g: (own.get(g, 0) + BACKOFF * shares.get(g, 0)) / total for g in (*shares, *own)}
             return [(right, share) for right, share in shares.items() if share >= LEAST_SHOWN]
 
         return rewritten
@@ -129,7 +129,7 @@ class AnswerTables:
     def add(self, answer: Answer, times: int = 1) -> None:
         """Count an answer in, or with -1 out again."""
         word, form, right = answer[:3]
-        weight = times * log1p(answer.count)
+        weight = times * log1p(answer.weight)
         self._rights[right] += times
         if not answer.sure:
             return
@@ -149,7 +149,7 @@ class AnswerTables:
         restoring = self._restoring(form, word) if by_letters else {}
         changes = {change: likely.get(change, (0.0, 0)) for change in (*likely, *restoring)}
         best = sorted(changes, key=lambda change: -changes[change][0] - restoring.get(change, 0))
-        found: dict[str, Sequence[Change]] = {form: ()}
+        found: dict[str, tuple[Change, ...]] = {form: ()}
         for size, most in enumerate(COMBINED, 1):
             for chosen in combinations(best[:most], size):
                 if (right := changed(form, chosen)) and right == " ".join(right.split()):

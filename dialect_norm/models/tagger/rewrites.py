@@ -39,7 +39,8 @@ def changes_between(source: str, target: str) -> list[Change]:
 
 def changed(word: str, changes: Iterable[Change]) -> str | None:
     """None if the changes touch each other."""
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end, new in sorted(changes):
         if parts and start - 1 <= position:
             return None

@@ -32,7 +32,7 @@ BATCH_WORDS = 50_000
 def learn_corrections(base: TaggerModel, corpus: Corpus, lexicon: TrainingLexicon) -> Corrections:
     """The base's own corrections with the corpus's laid over them. `lexicon` is the adapted model's."""
     new = _summed(_without_slips(list(_answers(replace(base, corrections=None), corpus))))
-    asked = {answer[:2] for answer in new if answer.count >= 1}
+    asked = {answer[:2] for answer in new if answer.weight >= 1}
     old = base.corrections.answers if base.corrections else ()
     answers = [*(answer for answer in old if answer[:2] not in asked), *new]
     weights, by_letters = _fit(answers, base.featurizer.lexicon)
@@ -57,14 +57,14 @@ def _answer(
     word: str, right: str, shares: dict[str, float], known: dict[str, int], asked: Asked | None
 ) -> Answer:
     """`shares` are the base's readings of the word, and `known` its forms in the base's training."""
-    form, count = next(iter(shares)), 1.0
-    if asked and asked.count:
+    form, weight = next(iter(shares)), 1.0
+    if asked and asked.occurrences:
         # A row by word is about its suggestion, whichever form its one context calls for.
-        form, count = (
+        form, weight = (
             fold(asked.suggestion) if fold(asked.suggestion) in shares else form,
-            BY_WORD * asked.count,
+            BY_WORD * asked.occurrences,
         )
-    return Answer(word, form, right, count, max(shares[form], 0.01), sum(known.values()) >= FAMILIAR)
+    return Answer(word, form, right, weight, max(shares[form], 0.01), sum(known.values()) >= FAMILIAR)
 
 
 def _without_slips(answers: list[Answer]) -> Iterator[Answer]:
@@ -78,13 +78,13 @@ def _without_slips(answers: list[Answer]) -> Iterator[Answer]:
     wrong = sum(answer.right != answer.form for answer in answers)
     is_other_standard = wrong > expected + 2 * sqrt(expected) + EXCESS * len(answers)
     for answer in answers:
-        count, by_word = pairs[answer[1:3]], answer.count // BY_WORD
+        count, by_word = pairs[answer[1:3]], answer.weight // BY_WORD
         recurs = count >= RECURRING and count > 0.8 * forms[answer.form]
         is_sure = 1 - answer.sure < SLIPS * min(by_word, 5)
         if answer.right == answer.form or is_other_standard or recurs or is_sure:
             yield answer
         else:
-            yield answer._replace(count=SLIP if answer.familiar and not by_word else answer.count, sure=0.0)
+            yield answer._replace(weight=SLIP if answer.familiar and not by_word else answer.weight, sure=0.0)
 
 
 def _summed(answers: Iterator[Answer]) -> list[Answer]:
@@ -93,7 +93,7 @@ def _summed(answers: Iterator[Answer]) -> list[Answer]:
         groups[answer[:3]].append(answer)
     return [
         group[0]._replace(
-            count=round(sum(a.count for a in group), 2), sure=round(max(a.sure for a in group), 2)
+            weight=round(sum(a.weight for a in group), 2), sure=round(max(a.sure for a in group), 2)
         )
         for group in groups.values()
     ]
