@@ -1,6 +1,6 @@
 """What 500 answers by word gain: `python benchmarks/review.py DATASET MIRROR [SPLIT] [CASE ...]`.
 
-Each case is a variety that its model has never seen. About 12,000 words are normalized and reviewed, with the corpus's
+Each case but the last is a variety that its model has never seen. About 12,000 words are normalized and reviewed, with the corpus's
 own forms standing in for the person. The scores are on as many other words, which the sheet never showed.
 MIRROR holds the repository coastalcph/histnorm. SPLIT is test, or validation to choose settings on.
 """
@@ -28,6 +28,7 @@ CASES = {
     "lia-apart": ("nor", "lia"),
     "bohoric": ("slv", "slovene/slovene-goo300k-bohoric"),
     "ridges": ("gsw", "german/german-ridges"),
+    "gos": ("slv", "gos-rest"),
 }
 
 
@@ -39,11 +40,11 @@ def first(utterances: list[Utterance], words: float) -> list[Utterance]:
 def parts(case: str, dataset: str, mirror: str, split: str) -> tuple[list[Utterance], list[Utterance]]:
     """The utterances to review, and those to score on.
 
-    LIA gives both from each place of the split: in turns from the same recordings, or apart from the two halves of
+    A config gives both from each place of the split: in turns from the same recordings, or apart from the two halves of
     the place's speech, which mostly have other speakers.
     """
     name = CASES[case][1]
-    if name != "lia":
+    if "/" in name:
         stem = Path(mirror, "coastalcph/histnorm/datasets/historical", name)
         files = (f"{stem}.{part}.txt" for part in ("train", "test" if split == "test" else "dev"))
         reviewed, scored = (first(sentences(Path(file)), WORDS) for file in files)
@@ -53,7 +54,7 @@ def parts(case: str, dataset: str, mirror: str, split: str) -> tuple[list[Uttera
         places[utterance.location].append(utterance)
     halves = [
         (spoken[::2], spoken[1::2])
-        if case == "lia"
+        if case != "lia-apart"
         else (spoken[: len(spoken) // 2], spoken[len(spoken) // 2 :])
         for spoken in places.values()
     ]

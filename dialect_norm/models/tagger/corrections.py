@@ -44,7 +44,6 @@ PRIOR = {
     "unlisted": -0.5,  # the form is common, so its right spelling should be in the word list too
 }
 LEAST_REWRITTEN = 0.02  # the probability of a reading
-LEAST_CHANGE = 0.03
 COMBINED = (6, 4, 3)  # the likeliest changes that are tried alone, in pairs and in threes
 BACKOFF = 0.3  # what all else weighs against one answer for the same word and form
 COMMON = 3.5  # Zipf frequency
@@ -125,6 +124,7 @@ class AnswerTables:
         self._restored: Counter[tuple[str, str, bool, bool]] = Counter()  # a change, and whether it was made
         for answer in answers:
             self.add(answer)
+        self._rewrites.index()
 
     def add(self, answer: Answer, times: int = 1) -> None:
         """Count an answer in, or with -1 out again."""
@@ -145,7 +145,7 @@ class AnswerTables:
 
     def candidates(self, word: str, form: str, by_letters: bool = True) -> tuple[list[str], np.ndarray]:
         """The forms that the user may have instead, after the model's own, and [forms, PRIOR]."""
-        likely = self._rewrites.likely(form, LEAST_CHANGE) if by_letters else {}
+        likely = self._rewrites.likely(form) if by_letters else {}
         restoring = self._restoring(form, word) if by_letters else {}
         changes = {change: likely.get(change, (0.0, 0)) for change in (*likely, *restoring)}
         best = sorted(changes, key=lambda change: -changes[change][0] - restoring.get(change, 0))

@@ -1,6 +1,6 @@
 """Letter changes that some pairs of spellings show, and how likely each is in another word."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -16,7 +16,8 @@ CONTEXTS = (
     ((3, 1), (2, 2), (0, 3)),
 )
 LONGEST_CHANGE = 4
-SMOOTHING = 1.5
+SMOOTHING = 3.0
+LEAST_LIKELY = 0.04
 
 
 class Change(NamedTuple):
@@ -51,44 +52,46 @@ def changed(word: str, changes: Iterable[Change]) -> str | None:
 
 class Rewrites:
     def __init__(self) -> None:
-        self._met: Counter[str] = Counter()  # each stretch of letters
-        self._made: Counter[tuple[str, str, str, str]] = Counter()  # left, old, right, new
-        self._new: dict[str, Counter[str]] = defaultdict(Counter)  # by the old letters
+        self._met: dict[str, int] = defaultdict(int)  # each stretch of letters
+        self._made: dict[tuple[str, str, str, str], int] = defaultdict(int)  # left, old, right, new
+        self._tried: dict[str, list[Change]] = {}  # the changes that are worth weighing in a stretch
 
     def add(self, source: str, target: str, times: int = 1) -> None:
         """Count a pair in, or with -1 out again."""
         text = START + source + END
-        for size in range(1, LONGEST_CHANGE + 5):
-            for start in range(len(text) - size + 1):
-                self._met[text[start : start + size]] += times
+        for _, stretch in _stretches(text):
+            self._met[stretch] += times
         self._met[""] += times * (len(source) + 1)
         for start, end, new in changes_between(source, target):
             if end - start <= LONGEST_CHANGE >= len(new) and end - start < len(source):
-                self._new[text[start:end]][new] += times
                 for left, right in {side for row in _sides(text, start, end) for side in row}:
                     self._made[left, text[start:end], right, new] += times
 
-    def likely(self, word: str, least: float) -> dict[Change, tuple[float, int]]:
+    def index(self) -> None:
+        """Call this once all pairs are in."""
+        for (left, old, right, new), made in self._made.items():
+            if made >= LEAST_LIKELY * (self._met[left + old + right] + SMOOTHING):
+                self._tried.setdefault(left + old + right, []).append(Change(len(left), len(left + old), new))
+
+    def likely(self, word: str) -> dict[Change, tuple[float, int]]:
         """Changes to the word, each with its probability and the count of its likeliest context."""
-        text, found = START + word + END, {}
-        for start in range(1, len(text)):
-            for end in range(start, min(start + LONGEST_CHANGE, len(text) - 1) + 1):
-                old = text[start:end]
-                for new, count in self._new.get(old, {}).items():
-                    before, after = (text[start - 1], old, "", new), ("", old, text[end], new)
-                    if count > 0 and (self._made[before] or self._made[after] or (old and count > 1)):
-                        probability, support = self._probability(text, start, end, new)
-                        if probability >= least:
-                            found[Change(start, end, new)] = probability, support
-        return found
+        text = START + word + END
+        tried = {
+            Change(place + start, place + end, new)
+            for place, stretch in _stretches(text)
+            for start, end, new in self._tried.get(stretch, ())
+            if place + start > 0 and place + end < len(text)
+        }
+        weighed = ((change, self._probability(text, *change)) for change in sorted(tried))
+        return {change: found for change, found in weighed if found[0] >= LEAST_LIKELY}
 
     def _probability(self, text: str, start: int, end: int, new: str) -> tuple[float, int]:
         old, probability, support = text[start:end], 0.0, 0
         for row in _sides(text, start, end):
             best = -1.0
             for left, right in row:
-                if met := self._met[left + old + right]:
-                    made = self._made[left, old, right, new]
+                if met := self._met.get(left + old + right):
+                    made = self._made.get((left, old, right, new), 0)
                     share = (made + SMOOTHING * probability) / (met + SMOOTHING)
                     if share > best:
                         best, count = share, made
@@ -96,6 +99,13 @@ class Rewrites:
                 break
             probability, support = best, count if best > probability else support
         return probability, support
+
+
+def _stretches(text: str) -> Iterator[tuple[int, str]]:
+    """All that may be a change with its context, each with its place."""
+    for start in range(len(text)):
+        for end in range(start + 1, min(start + LONGEST_CHANGE + 4, len(text)) + 1):
+            yield start, text[start:end]
 
 
 def _sides(text: str, start: int, end: int) -> Iterator[list[tuple[str, str]]]:
