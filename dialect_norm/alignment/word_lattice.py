@@ -1,16 +1,17 @@
 """The cheapest way to link dialect tokens to standard words, in a search band around a rough alignment."""
 
+import itertools
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numba
 import numpy as np
 
-from dialect_norm.alignment.characters.edit_distance import CharacterAligner, cheapest_edits
+from dialect_norm.alignment.characters.edit_distance import CharacterAligner, edit_distances
 from dialect_norm.alignment.characters.links import encode_sides
 from dialect_norm.core.progress import progress
 
@@ -62,8 +63,8 @@ class LinkCosts:
     ) -> np.ndarray:
         """`links` are sorted and distinct, each a dialect number times `len(standard)` plus a standard one."""
         alphabet, encoded = encode_sides(dialect, standard)
-        pairs = encoded.take(*np.divmod(links, len(standard)))
-        costs = cheapest_edits(pairs, self.aligner.costs_for(alphabet)).totals + penalty
+        sources, targets = np.divmod(links, len(standard))
+        costs = edit_distances(encoded, sources, targets, self.aligner.costs_for(alphabet)) + penalty
         numbers = {form: n for n, form in enumerate(standard)} if self.known else {}
         known = {
             n * len(standard) + numbers[form]: cost + penalty / 2
@@ -108,8 +109,10 @@ def _search(stretches: list[Stretch], costs: LinkCosts) -> Iterator[list[int]]:
 
     origins = np.full((len(rows), len(LINKS)), -1)  # (nodes, links)
     prices = np.zeros(origins.shape, np.float32)
-    dialect_runs = cache(lambda length: word_runs([stretch.dialect for stretch in stretches], length))
-    standard_runs = cache(lambda length: word_runs([stretch.standard for stretch in stretches], length))
+    # With a word between two stretches, each place is a row or a column. No link takes a run that crosses it.
+    all_tokens = [token for stretch in stretches for token in ("", *stretch.dialect)][1:]
+    all_words = [word for stretch in stretches for word in ("", *stretch.standard)][1:]
+    dialect_runs, standard_runs = cache(partial(word_runs, all_tokens)), cache(partial(word_runs, all_words))
     for kind, ((tokens, words), penalty) in enumerate(LINKS.items()):
         row, column = np.maximum(0, rows - tokens), columns - words
         inside = rows - tokens >= first_rows[stretch_of[rows]]
@@ -140,15 +143,17 @@ def _search(stretches: list[Stretch], costs: LinkCosts) -> Iterator[list[int]]:
         yield [0, *found[1:]]
 
 
-def word_runs(sentences: list[list[str]], length: int) -> tuple[np.ndarray, np.ndarray]:
+def word_runs(words: list[str], length: int) -> tuple[np.ndarray, np.ndarray]:
     """The distinct runs of `length` words, and which of them ends at each place between words."""
-    numbers: dict[str, int] = {}
-    ids = [
-        numbers.setdefault(" ".join(words[max(0, end - length) : end]), len(numbers))
-        for words in sentences
-        for end in range(len(words) + 1)
-    ]
-    return np.array(list(numbers), object), np.array(ids)
+    if not length:
+        return np.array([""], object), np.zeros(len(words) + 1, int)
+    numbers: dict[str, int] = defaultdict(itertools.count().__next__)
+    shorter = (words[:end] for end in range(min(length, len(words) + 1)))
+    runs = map(
+        " ".join, itertools.chain(shorter, zip(*(words[start:] for start in range(length)), strict=False))
+    )
+    ids = np.fromiter(map(numbers.__getitem__, runs), int)
+    return np.array(list(numbers), object), ids
 
 
 @numba.njit(cache=True)

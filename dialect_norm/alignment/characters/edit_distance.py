@@ -15,7 +15,6 @@ class Edits(NamedTuple):
 
     partners: np.ndarray  # for each dialect character its position in the standard form, or -1
     lengths: np.ndarray  # of every piece; see `CharacterAligner.pieces`
-    totals: np.ndarray  # the cost of each pair
     counts: np.ndarray  # how often each edit was used, in the layout of the costs
 
 
@@ -24,6 +23,13 @@ def cheapest_edits(encoded: Encoded, costs: np.ndarray, weights: np.ndarray | No
     if weights is None:
         weights = np.ones(len(encoded.source_ends) - 1)
     return Edits(*_align(encoded, np.ascontiguousarray(costs, np.float32), weights))
+
+
+def edit_distances(
+    encoded: Encoded, sources: np.ndarray, targets: np.ndarray, costs: np.ndarray
+) -> np.ndarray:
+    """The cost of the cheapest edits from each source with these numbers to its target."""
+    return _distances(encoded, sources, targets, np.ascontiguousarray(costs, np.float32))
 
 
 @dataclass
@@ -84,32 +90,50 @@ def learned_costs(alphabet: str, encoded: Encoded, weights: np.ndarray | None, r
     return costs
 
 
+@numba.njit(cache=True, inline="always")
+def _fill(best: np.ndarray, source: np.ndarray, target: np.ndarray, costs: np.ndarray) -> None:
+    """The least cost from each start of the source to each start of the target."""
+    for row in range(len(source) + 1):
+        for column in range(len(target) + 1):
+            cost = np.inf if row or column else 0.0
+            if row and column:
+                cost = best[row - 1, column - 1] + costs[source[row - 1], target[column - 1]]
+            if row:
+                cost = min(cost, best[row - 1, column] + costs[source[row - 1], GAP])
+            if column:
+                cost = min(cost, best[row, column - 1] + costs[GAP, target[column - 1]])
+            best[row, column] = cost
+
+
+@numba.njit(cache=True)
+def _distances(encoded: Encoded, firsts: np.ndarray, seconds: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    sources, source_ends, targets, target_ends = encoded
+    totals, best = np.zeros(len(firsts)), np.zeros((1, 1))
+    for pair in range(len(firsts)):
+        source = sources[source_ends[firsts[pair]] : source_ends[firsts[pair] + 1]]
+        target = targets[target_ends[seconds[pair]] : target_ends[seconds[pair] + 1]]
+        if len(source) >= best.shape[0] or len(target) >= best.shape[1]:
+            best = np.zeros((len(source) + 32, len(target) + 32))
+        _fill(best, source, target, costs)
+        totals[pair] = best[len(source), len(target)]
+    return totals
+
+
 @numba.njit(cache=True)
 def _align(
     encoded: Encoded, costs: np.ndarray, weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     sources, source_ends, targets, target_ends = encoded
     pair_count = len(source_ends) - 1
     partners = np.full(len(sources), -1)
     lengths = np.zeros(len(sources) + pair_count, np.int64)
-    totals = np.zeros(pair_count)
     counts = np.zeros(costs.shape)
     for pair in range(pair_count):
         source = sources[source_ends[pair] : source_ends[pair + 1]]
         target = targets[target_ends[pair] : target_ends[pair + 1]]
         i, j = len(source), len(target)
         best = np.zeros((i + 1, j + 1))
-        for row in range(i + 1):
-            for column in range(j + 1):
-                cost = np.inf if row or column else 0.0
-                if row and column:
-                    cost = best[row - 1, column - 1] + costs[source[row - 1], target[column - 1]]
-                if row:
-                    cost = min(cost, best[row - 1, column] + costs[source[row - 1], GAP])
-                if column:
-                    cost = min(cost, best[row, column - 1] + costs[GAP, target[column - 1]])
-                best[row, column] = cost
-        totals[pair] = best[i, j]
+        _fill(best, source, target, costs)
         # Walking back, a tie goes to the gap, so that gaps stand as late as they can in every word alike.
         while i or j:
             if j and best[i, j - 1] + costs[GAP, target[j - 1]] <= best[i, j] + 1e-6:
@@ -124,4 +148,4 @@ def _align(
                 lengths[source_ends[pair] + pair + i] += 1
                 i, j = i - 1, j - 1
                 partners[source_ends[pair] + i] = j
-    return partners, lengths, totals, counts
+    return partners, lengths, counts

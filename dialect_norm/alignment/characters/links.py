@@ -24,12 +24,6 @@ class Encoded(NamedTuple):
     def flipped(self) -> "Encoded":
         return Encoded(self.targets, self.target_ends, self.sources, self.source_ends)
 
-    def take(self, sources: np.ndarray, targets: np.ndarray) -> "Encoded":
-        """New pairs, each of the source and the target with these numbers."""
-        left, left_ends = _picked(self.source_ends, sources)
-        right, right_ends = _picked(self.target_ends, targets)
-        return Encoded(self.sources[left], left_ends, self.targets[right], right_ends)
-
 
 def encode(pairs: Pairs) -> tuple[str, Encoded]:
     """The alphabet of both sides, whose first character has the id 1, and the pairs in those ids."""
@@ -37,7 +31,7 @@ def encode(pairs: Pairs) -> tuple[str, Encoded]:
 
 
 def encode_sides(*sides: Sequence[str]) -> tuple[str, Encoded]:
-    """The same for sources and targets apart, whose numbers may differ until `Encoded.take` pairs them."""
+    """The same for sources and targets apart, whose numbers may differ, as `edit_distances` takes them."""
     codes = [code_points("".join(side)) for side in sides]
     used = np.bincount(np.concatenate(codes)) > 0
     alphabet, ids = np.flatnonzero(used), np.cumsum(used)

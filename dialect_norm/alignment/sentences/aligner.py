@@ -167,7 +167,7 @@ def _search(
 
 def _runs(sentences: list[str], size: int) -> tuple[np.ndarray, np.ndarray]:
     """The text of the `size` sentences that end at each place, and its length."""
-    texts, ids = word_runs([sentences], size)
+    texts, ids = word_runs(sentences, size)
     return texts[ids], np.array(list(map(len, texts)))[ids]
 
 
