@@ -1,6 +1,7 @@
 import random
 from dataclasses import replace
 
+import morfessor
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -14,6 +15,7 @@ from dialect_norm.core.errors import DialectNormError
 from dialect_norm.demo.counting import bundled_summary
 from dialect_norm.dialectometry import Site, Survey, Vectors, cluster, fit_topics, profiles, sweep_topics
 from dialect_norm.dialectometry.counts.items import ITEMS, count_items
+from dialect_norm.dialectometry.counts.morphs import Morphs
 from dialect_norm.dialectometry.similarity.lda import fit_lda
 from dialect_norm.dialectometry.similarity.nmf import Factorizer
 
@@ -131,6 +133,26 @@ def test_morfessor_pieces_make_up_the_words_and_leave_the_global_generator_alone
         for items, counts in (count_items(survey, "morfessor"), survey.words)
     ]
     assert letters[0].tolist() == letters[1].tolist() and random.getstate() == state
+
+
+def test_morphs_are_those_of_the_morfessor_package():
+    stems, endings = (
+        ["talo", "kissa", "koira", "järvi", "puu", "metsä"],
+        ["", "ssa", "lla", "sta", "mme", "kin"],
+    )
+    words = [stem + ending for stem in stems for ending in endings]
+    model = morfessor.BaselineModel()
+    model.load_data([(1, word) for word in words])
+    model.train_batch()
+    morphs = Morphs.fit(words)
+    assert set(morphs.costs) == set(dict(model.get_constructions())) == {*stems, *endings[1:]}
+    assert morphs.segment("puussakin") == ["puu", "ssa", "kin"] and morphs.segment("xtalo") == ["x", "talo"]
+
+
+@given(st.lists(st.text("ab語", min_size=1, max_size=50), min_size=1, max_size=6))
+def test_any_words_are_made_of_their_morphs(words):
+    morphs = Morphs.fit(words)
+    assert ["".join(morphs.segment(word)) for word in words] == words and min(morphs.costs.values()) > 0
 
 
 def test_lda_recovers_planted_topics():

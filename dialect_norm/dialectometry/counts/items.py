@@ -1,6 +1,5 @@
 """Dialect words cut into the items that topics are made of."""
 
-import random
 from collections.abc import Callable, Sequence
 
 from scipy import sparse
@@ -10,8 +9,7 @@ from dialect_norm.core.progress import progress
 from dialect_norm.dialectometry.counts.survey import Survey, commonest, count_matrix
 
 ITEMS = ("words", "2-grams", "3-grams", "4-grams", "morfessor")
-MORFESSOR_WORDS = 4000  # the commonest train it, since it takes a millisecond for each word and epoch
-MORFESSOR_EPOCHS = 3
+MORFESSOR_WORDS = 4000  # the commonest train it
 
 
 def count_items(survey: Survey, kind: str) -> tuple[list[str], sparse.csr_array]:
@@ -35,25 +33,14 @@ def ngrams(word: str, size: int) -> list[str]:
 
 
 def _morfessor(words: Sequence[str]) -> Callable[[str], list[str]]:
-    import morfessor
-    import morfessor.utils
+    from dialect_norm.dialectometry.counts.morphs import Morphs  # only this kind of item needs numba
 
-    model = morfessor.BaselineModel()
-    model.load_data([(1, word) for word in words])
-    # Morfessor shuffles with the global generator, and draws a bar of its own.
-    state, bar = random.getstate(), morfessor.utils.show_progress_bar
-    random.seed(0)
-    morfessor.utils.show_progress_bar = False
-    try:
-        model.train_batch(max_epochs=MORFESSOR_EPOCHS)
-    finally:
-        random.setstate(state)
-        morfessor.utils.show_progress_bar = bar
+    morphs = Morphs.fit(words)
 
     def cut(word: str) -> list[str]:
-        pieces = model.viterbi_segment(word, addcount=0, maxlen=12)[0]
+        pieces = morphs.segment(word)
         pieces[0] = f"_{pieces[0]}"
         pieces[-1] = f"{pieces[-1]}_"
-        return list(pieces)
+        return pieces
 
     return cut
