@@ -1,9 +1,8 @@
 """A map's data, for other programs: every place at its true position, and every variant."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
-
-import numpy as np
 
 from dialect_norm.core.geography import Place
 from dialect_norm.maps.colours import to_hex
@@ -70,4 +69,4 @@ def _facts(layer: Layer, n: int, known: bool) -> dict[str, Any]:
 
 
 def _number(value: float | None) -> float | None:
-    return None if value is None or not np.isfinite(value) else float(f"{value:.8g}")
+    return None if value is None or not math.isfinite(value) else float(f"{value:.8g}")

@@ -1,7 +1,6 @@
 // What maps and charts share: tooltips, picking an entry of the legend, downloads, and pointing at a speaker together.
 window.dialectNorm ??= (() => {
   const REACH = 16; // pixels; a finger need not hit a small marker
-  const DPI = 300;
   const kinds = {};
   const started = new Map();
   const add = (parent, tag, properties) =>
@@ -124,34 +123,18 @@ window.dialectNorm ??= (() => {
     relatives(figure);
   }
 
-  // A link leads to the page's own server, or it holds its file. A PNG is then painted from the SVG.
+  // A link leads to the page's own server. A saved page, which has none, replaces this.
   async function contents(link) {
-    if (link.dataset.packed) {
-      const packed = new Blob([Uint8Array.from(atob(link.dataset.packed), letter => letter.charCodeAt(0))]);
-      return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
-    }
-    if (link.dataset.painted) return painted(await contents(link.parentNode.querySelector('[download$=".svg"]')));
     const answer = await fetch(link.href).catch(() => Promise.reject(new Error("The server cannot be reached.")));
     if (!answer.ok) throw new Error(await answer.text());
     return answer.blob();
   }
 
-  async function painted(svg) {
-    const image = Object.assign(new Image(), { src: URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" })) });
-    await image.decode();
-    // Browsers refuse a canvas with a longer side.
-    const scale = Math.min(DPI / 96, 16000 / Math.max(image.width, image.height));
-    const canvas = new OffscreenCanvas(Math.round(image.width * scale), Math.round(image.height * scale));
-    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-    URL.revokeObjectURL(image.src);
-    return canvas.convertToBlob();
-  }
-
   async function download(link) {
-    const href = URL.createObjectURL(await contents(link));
+    const href = URL.createObjectURL(await dialectNorm.contents(link));
     Object.assign(document.createElement("a"), { href, download: link.download }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
-  return { kinds, start, point };
+  return { kinds, start, point, contents };
 })();

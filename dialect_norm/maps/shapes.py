@@ -101,7 +101,7 @@ class Margins:
     notes: Sequence[str] = ()
 
 
-@dataclass
+@dataclass(eq=False)
 class Scene:
     """What lies in a map's frame, from the bottom up."""
 

@@ -18,6 +18,7 @@ from dialect_norm.maps.sheet import Sheet, map_sheet, printed_names
 FONTS = "Helvetica, Arial, 'DejaVu Sans', sans-serif"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _outlines: WeakKeyDictionary[Path, str] = WeakKeyDictionary()  # Maps of the same places share their coast.
+_frames: WeakKeyDictionary[Scene, str] = WeakKeyDictionary()
 
 
 def to_svg(map: Map) -> str:
@@ -55,6 +56,13 @@ def sheet_svg(sheet: Sheet, picture: Iterable[str]) -> str:
 
 
 def frame_svg(scene: Scene) -> str:
+    """Once for each scene, as `draw` is."""
+    if scene not in _frames:
+        _frames[scene] = _frame(scene)
+    return _frames[scene]
+
+
+def _frame(scene: Scene) -> str:
     width, height = scene.width, scene.height
     land = _outline(scene.land)
     # Several maps may share a page. Equal names then stand for equal shapes.

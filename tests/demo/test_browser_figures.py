@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pypdfium2
 import pytest
 import requests
 from lxml import etree
@@ -123,11 +124,14 @@ def downloads(figure):
     picture = Image.open(io.BytesIO(files["png"]))
     assert picture.width == pytest.approx(float(svg.get("width")) * 300 / 96, abs=2)
     assert len(picture.convert("RGB").getcolors(10**6)) > 50
-    assert (
-        files["pdf"].startswith(b"%PDF")
-        and b"/Font" in files["pdf"]
-        and b"/Subtype /Image" not in files["pdf"]
+    (sheet,) = pypdfium2.PdfDocument(files["pdf"])
+    assert figure.locator("figcaption").text_content() in sheet.get_textpage().get_text_range()
+    assert b"/Subtype /Image" not in files["pdf"]
+    assert sheet.get_width() == pytest.approx(float(svg.get("width")) * 72 / 96, abs=1)
+    printed, painted = (
+        np.array(image.convert("RGB").resize((20, 20)), float) for image in (sheet.render().to_pil(), picture)
     )
+    assert np.abs(printed - painted).max() < 40
     return list(csv.DictReader(io.StringIO(files["csv"].decode("utf-8-sig"))))
 
 

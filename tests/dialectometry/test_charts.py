@@ -15,7 +15,8 @@ from dialect_norm.dialectometry import (
 )
 from dialect_norm.dialectometry.reporting import charts
 from dialect_norm.dialectometry.reporting.output import write_chart
-from dialect_norm.maps import category_colours
+from dialect_norm.dialectometry.reporting.pages import blocks_html, page
+from dialect_norm.maps import Map, Place, Values, category_colours
 
 
 @pytest.fixture(scope="module")
@@ -80,3 +81,12 @@ def test_a_map_says_what_was_counted_and_explains_its_signs(survey):
     likeness = Locator(survey)("sare sua")
     assert likeness.map().listed == [row[0] for row in likeness.table(5).rows]
     assert "score above 0" in likeness.map().caption
+
+
+@pytest.mark.parametrize(
+    ("title", "held"), [("Åre ∅ ʃ Ωж", False), ("東京", True), ("שלום", True), ("a\u0330", True)]
+)
+def test_a_page_holds_only_the_pdfs_that_its_own_font_cannot_set(title, held):
+    shown = page("Test", blocks_html([Map(Values([Place("Bern", 47, 7.5)], [1]), title)]))
+    assert ('.pdf" href="#" data-packed' in shown) == held
+    assert ('id="dn-pdf"' in shown) == ('id="dn-font"' in shown) != held and 'id="dn-vega"' not in shown

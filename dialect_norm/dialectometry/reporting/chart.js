@@ -51,4 +51,3 @@ dialectNorm.kinds.chart = (figure, stage, told, { add, redrawn }) => {
     },
   };
 };
-dialectNorm.vega ??= async () => window.vegaEmbed;

@@ -113,6 +113,7 @@ def dendrogram(clusters: Clusters, colouring: Colouring | None = None) -> Chart:
         drawn,
         rows=size,
         page_height=min(height, TREE_HEIGHT),
+        overhang=longest // 7,
     )
 
 

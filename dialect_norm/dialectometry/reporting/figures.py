@@ -1,16 +1,15 @@
 """A map or a chart in a page, with its downloads."""
 
-import gzip
 import re
-from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
 
+from dialect_norm.dialectometry.reporting.libraries import packed
 from dialect_norm.dialectometry.reporting.vega import Chart
 from dialect_norm.formats.tables.files import table_bytes
 from dialect_norm.maps import Map, page, to_pdf, to_png, to_svg, to_table
-from dialect_norm.maps.converting import svg_to_pdf
+from dialect_norm.maps.converting import is_plain, svg_to_pdf
 from dialect_norm.maps.drawing import draw
 
 Figure = Map | Chart
@@ -38,15 +37,14 @@ def linked_figure(figure: Figure, folder: str) -> str:
 
 
 def packed_figure(figure: Figure) -> str:
-    """It holds its downloads, but for the large PNG, which the browser paints from the SVG."""
-    svg = figure_file(figure, "svg")
-    files = {"svg": svg, "pdf": svg_to_pdf(svg.decode()), "csv": figure_file(figure, "csv")}
+    """It holds its SVG and its table. The browser makes the PNG, and the PDF too unless its text needs shaping."""
+    files = {format: figure_file(figure, format) for format in ("svg", "csv")}
+    if not is_plain(svg := files["svg"].decode()):
+        files["pdf"] = svg_to_pdf(svg)
 
     def source(_: str, format: str) -> str:
-        if format == "png":
-            return 'href="#" data-painted="1"'
-        packed = b64encode(gzip.compress(files[format], 6, mtime=0)).decode()
-        return f'href="#" data-packed="{packed}"'
+        held = f'data-packed="{packed(files[format])}"' if format in files else f'data-made="{format}"'
+        return f'href="#" {held}'
 
     return _html(figure, source)
 

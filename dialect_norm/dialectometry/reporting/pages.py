@@ -3,16 +3,19 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby
+from pathlib import Path
 
 from dialect_norm.dialectometry.counts.tables import Table
 from dialect_norm.dialectometry.reporting.figures import SCRIPT, packed_figure
-from dialect_norm.dialectometry.reporting.vega import Chart, library
+from dialect_norm.dialectometry.reporting.libraries import libraries_html
+from dialect_norm.dialectometry.reporting.vega import Chart
 from dialect_norm.maps import Map
 from dialect_norm.maps.page import START, STYLE, whole_page
 
 Block = str | Table | Map | Chart
 
 LONG_TABLE = 40  # rows; a longer one is folded
+_SAVED = Path(__file__).with_name("saved.js").read_text("utf-8")
 _STYLE = """
 body { max-width: 1100px; margin: 2em auto; padding: 0 1em; color: #222; background: #fff;
   font: 15px/1.5 system-ui, Helvetica, Arial, sans-serif; }
@@ -33,10 +36,8 @@ pre { overflow-x: auto; }
 
 def page(title: str, body: Iterable[str]) -> str:
     """With the scripts that its figures need."""
-    parts = list(body)
-    has_charts = any('data-kind="chart"' in part for part in parts)
-    scripts = [library()] if has_charts else []
-    parts += [f"<script>{script}</script>" for script in (*scripts, SCRIPT + START)]
+    shown = "\n".join(body)
+    parts = [shown, *libraries_html(shown), f"<script>{SCRIPT}{_SAVED}{START}</script>"]
     return whole_page(title, parts, STYLE + _STYLE)
 
 

@@ -1,5 +1,6 @@
 """A chart is a few Vega-Lite panels. A browser draws them in a page, and vl-convert draws the same in a file."""
 
+import gzip
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,9 +8,10 @@ from functools import cache, cached_property
 from typing import Any
 
 from dialect_norm.dialectometry.counts.tables import Table
+from dialect_norm.dialectometry.reporting.libraries import SCRIPTS
 from dialect_norm.maps import Map
 from dialect_norm.maps.colours import FAINT_INK, INK
-from dialect_norm.maps.converting import converter, svg_to_pdf, svg_to_png
+from dialect_norm.maps.converting import converter, svg_to_pdf, svg_to_png, with_font
 from dialect_norm.maps.page import figure
 from dialect_norm.maps.shapes import Margins
 from dialect_norm.maps.sheet import lay_out
@@ -20,6 +22,8 @@ Spec = dict[str, Any]
 TEXT_SIZE = 12
 PADDING = {"left": 62, "right": 12, "top": 8, "bottom": 42}
 NARROWEST = 260  # a panel in a page, with its axes
+# As wide as Helvetica, and in the converter's memory. It opens any other font's file for each text it measures.
+_MEASURED = "Liberation Sans"
 _CONFIG = {
     "font": FONTS,
     "view": {"stroke": None},
@@ -53,6 +57,7 @@ class Chart:
     to_scale: bool = False  # a panel keeps its shape
     rows: int = 0  # of a tree, which a page shows at `page_height` until the reader asks for all of them
     page_height: int = 0
+    overhang: int = 0  # room for the names at the right, where a file is shown or printed in a wider font
 
     @property
     def title(self) -> str:
@@ -85,13 +90,15 @@ class Chart:
     def _svg(self) -> str:
         specs = self._specs()
         padding = specs[0]["padding"]
-        width = self.size[0] + padding["left"] + padding["right"]
+        width = self.size[0] + padding["left"] + padding["right"] + self.overhang
         height = self.size[1] + padding["top"] + padding["bottom"]
         sheet = lay_out(self.margins, width * self.columns, height * -(-len(specs) // self.columns))
         panels = []
         for n, spec in enumerate(specs):
             row, column = divmod(n, self.columns)
-            drawn = converter().vegalite_to_svg(spec, allowed_base_urls=[])
+            measured = spec | {"config": _CONFIG | {"font": _MEASURED}}
+            drawn = converter().vegalite_to_svg(measured, allowed_base_urls=[])
+            drawn = with_font(drawn, FONTS).replace("<svg ", '<svg overflow="visible" ', 1)
             # The converter numbers clipping paths on from its last chart, so the bytes would vary.
             for number, name in enumerate(re.findall(r'<clipPath id="(\w+)"', drawn)):
                 drawn = re.sub(rf'(id="|url\(#){name}\b', rf"\1clip-{n}-{number}", drawn)
@@ -111,5 +118,5 @@ def _legal(value: Any) -> Any:
 
 @cache
 def library() -> str:
-    """Vega and Vega-Lite as one script, from the converter's own copy."""
-    return f"(() => {{{converter().javascript_bundle()}\n}})();"  # or its short names would be global
+    """Vega and Vega-Lite as one script."""
+    return gzip.decompress((SCRIPTS / "vega.js.gz").read_bytes()).decode()

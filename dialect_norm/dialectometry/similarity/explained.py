@@ -100,7 +100,7 @@ def fact_effects(vectors: Vectors, facts: Sequence[str] = ()) -> Table:
         area = _design([str(areas[n]) for n in known], quantity=False)
         beyond = _share(_basis(np.hstack([area, design])), data) - _share(_basis(area), data)
         beyond_area = beyond if area.shape[1] > 1 and name != "area" else None
-        p_value = permutation_p([((order.T @ data) ** 2).sum() for order in shuffled])
+        p_value = permutation_p([np.vdot(along := order.T @ data, along) for order in shuffled])
         by_component = [_share(basis, components[known, n : n + 1]) for n in range(DIMENSIONS)]
         rows.append([name, len(set(kept)), _share(basis, data), p_value, *by_component, beyond_area])
     names = ["fact", "values", "share", "p_value", *(f"pc{n + 1}" for n in range(DIMENSIONS)), "beyond_area"]
