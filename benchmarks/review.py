@@ -1,7 +1,7 @@
 """What 500 answers by word gain: `python benchmarks/review.py DATASET MIRROR [SPLIT] [CASE ...]`.
 
-Each case but the last is a variety that its model has never seen. About 12,000 words are normalized and reviewed, with the corpus's
-own forms standing in for the person. The scores are on as many other words, which the sheet never showed.
+Each case but the last is a variety that its model has never seen. About 12,000 words are normalized and reviewed,
+with the corpus's own forms standing in for the person. The scores are on other words, which the sheet never showed.
 MIRROR holds the repository coastalcph/histnorm. SPLIT is test, or validation to choose settings on.
 """
 
