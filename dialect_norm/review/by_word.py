@@ -29,6 +29,7 @@ MISMATCH_BY_LANGUAGE = dict.fromkeys(("no", "nb", "nn", "nor", "nob", "nno"), (0
 MISMATCH_ROWS = 20  # answered rows that weigh as much as that guess
 NEW_TEXT = 3  # times as much text as the reviewed one is expected for the model that learns the answers
 DISCOUNT = 0.85  # a word that one text has n times is expected n minus this many times in the next
+IN_CONTEXT = 0.25  # what one answer removes of the doubt about a known word, which is mostly about its context
 OTHER_SPELLING = 0.2  # what a row still teaches once its suggestion's commonest spelling is answered
 
 
@@ -125,6 +126,8 @@ def _expected_errors(
         taught = forms[form] - DISCOUNT + at_large if commonest[form] == key else OTHER_SPELLING * again
         doubt = 1 - row.confidence / row.count
         differing = (1 - doubt) * mismatch[_is_changed(key)]
+        if row.count > 1 and key[0] in (normalizer.model.known_words or ()):
+            doubt *= IN_CONTEXT
         errors[key] = doubt * (row.count + NEW_TEXT * again) + differing * (row.count + NEW_TEXT * taught)
     return errors
 
