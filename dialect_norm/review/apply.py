@@ -70,8 +70,13 @@ def apply_sheet(
     answers, faults = read_answers(sheet, open_sheet(sheet, options.encoding), ("file", "id"))
     if not answers and not faults:
         raise DialectNormError(f'{sheet}: has no answers. Fill in "correction" or "ok", and save it.')
-    outcome, by_word = Outcome(faults=faults, estimate=Estimate.of(answers)), WordAnswers.of(answers, faults)
-    applier = _Applier(sheet.name, overwrite, outcome, by_word)
+    # A row that cannot be read is more likely a correction than a tick, so the rest would be no random sample.
+    outcome = Outcome(faults=faults, estimate=None if faults else Estimate.of(answers))
+    by_word = WordAnswers.of(answers, faults)
+    # Two people's sheets may have one name.
+    is_beside = sheet.resolve().parent in (source.resolve(), source.resolve().parent)
+    name = sheet.name if is_beside else f"{sheet.resolve().parent.name}/{sheet.name}"
+    applier = _Applier(name, overwrite, outcome, by_word)
     by_file = _by_file([answer for answer in answers if not answer.scope], source, outcome)
     if by_word.rows or options.tiers or options.column:
         files = Source.whole(source, options).files  # It refuses a tier or a column that no file can have.
@@ -181,6 +186,10 @@ class _Applier:
         self.outcome.earlier += own.earlier
         self.outcome.faults += own.faults
 
+    def _is_protected(self, past: Entry) -> bool:
+        """Whether it is another sheet's answer."""
+        return not self.overwrite and past.sheet not in (self.sheet, PurePosixPath(self.sheet).name)
+
     def _spread(
         self, document: Document, words: Sequence[Occurrence], marks: dict[WordKey, bool], outcome: Outcome
     ) -> Entries:
@@ -196,7 +205,7 @@ class _Applier:
             if form == word.form:
                 outcome.confirmed += row.form == row.suggestion
                 outcome.earlier += row.form != row.suggestion
-            elif past and past.sheet != self.sheet and not self.overwrite:
+            elif past and self._is_protected(past):
                 self.overruled[word.key] = (
                     f'{row.row}: "{row.dialect}" has the answer "{past.form}" from {past.sheet}. '
                     "Pass `overwrite=True` to replace it."
@@ -206,7 +215,9 @@ class _Applier:
                 layer.replace(place, Found(word.form, word.offset, word.offset + word.size), form)
                 outcome.corrected += 1
             entries[key_of(place)] = (
-                past if past and form == word.form else Entry(form, self.sheet, word.key[1])
+                past
+                if past and form == word.form
+                else Entry(form, self.sheet, word.end - word.start, word.key[1])
             )
         document.set_standard(segment, layer.changes())
         return entries
@@ -260,17 +271,11 @@ class _Applier:
         if found is None or found.form == answer.form:
             outcome.confirmed += answer.form == answer.suggestion
             outcome.earlier += answer.form != answer.suggestion
-        elif (
-            past
-            and past.row is None
-            and found.form == past.form
-            and past.sheet != self.sheet
-            and not self.overwrite
-        ):
+        elif past and past.row is None and found.form == past.form and self._is_protected(past):
             raise DialectNormError(
                 f'has the answer "{past.form}" from {past.sheet}. Pass `overwrite=True` to replace it.'
             )
         else:
             layer.replace(place, found, answer.form)
             outcome.corrected += 1
-        return past if past and is_repeat else Entry(answer.form, self.sheet)
+        return past if past and is_repeat else Entry(answer.form, self.sheet, place.end - place.start)

@@ -29,7 +29,9 @@ MISMATCH_BY_LANGUAGE = dict.fromkeys(("no", "nb", "nn", "nor", "nob", "nno"), (0
 MISMATCH_ROWS = 20  # answered rows that weigh as much as that guess
 NEW_TEXT = 3  # times as much text as the reviewed one is expected for the model that learns the answers
 DISCOUNT = 0.85  # a word that one text has n times is expected n minus this many times in the next
-IN_CONTEXT = 0.25  # what one answer removes of the doubt about a known word, which is mostly about its context
+IN_CONTEXT = (
+    0.25  # what one answer removes of the doubt about a known word, which is mostly about its context
+)
 OTHER_SPELLING = 0.2  # what a row still teaches once its suggestion's commonest spelling is answered
 
 
@@ -79,7 +81,8 @@ def find_word_questions(
     asked = asked[: None if limit is None else limit - len(singles)]
     questions = singles + [rows[key].question(key, differences) for key in asked]
     if settled:
-        notice(f"Words that a person has answered or edited, and that are not asked again: {settled:,}.")
+        way_out = "" if differences else " `differences=True` asks where the layer differs from the model."
+        notice(f"Words that count as answered or edited, and are not asked again: {settled:,}.{way_out}")
     if singles:
         notice(f"The first {len(singles):,} rows are single occurrences of words that depend on context.")
     covered = sum(question.count or 0 for question in questions)

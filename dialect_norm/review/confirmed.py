@@ -25,6 +25,8 @@ from dialect_norm.review.record import Record, WordKey
 
 # A form that its model gives less probability was put there by a person. A label alone moves no form so far.
 EDITED = 0.2
+SAMPLED, FEWEST_WORDS = 200, 10  # utterances and words, to tell a model's layer from a person's
+MOST_EDITED = 0.01
 
 
 def read_confirmed(
@@ -52,6 +54,9 @@ class _Sieve:
         records, authors, any_kept = cache(Record), cache(self._author), False
         for document in documents:
             transcript, record = Transcript.of(document), records(document.path.parent)
+            if not (document.model or document.keeps_source) and self.base:
+                base = model_label(Path(self.base).name)
+                document.model = base if _has_written(authors(base), document, record) else None
             model = transcript.document.model
             # Text and .norm files do not say who wrote their layer, but sheets are made of a model's.
             is_reviewed = not document.keeps_source and any(record.of_file(document.path.name).values())
@@ -107,6 +112,15 @@ class _Sieve:
             elif word.is_answered_singly or (is_edited and not word.is_answered):
                 singles.append(_answer(judged))
         return [*singles, *by_word.values()]
+
+
+def _has_written(engine: SegmentNormalizer | None, document: Document, record: Record) -> bool:
+    """Whether a layer that names no author starts just as this model would write it."""
+    start = copy(document)
+    start.segments = document.segments[:SAMPLED]
+    judged = judge(Transcript(start), "", record, engine) if engine else ()
+    differing = [word.differs for word in judged if not word.word.is_answered]
+    return len(differing) >= FEWEST_WORDS and sum(differing) <= MOST_EDITED * len(differing)
 
 
 def _answer(judged: Judged) -> Answer:

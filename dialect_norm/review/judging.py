@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import repeat
 from math import prod
 
@@ -12,6 +13,7 @@ from dialect_norm.formats import Source
 from dialect_norm.formats.names import model_label
 from dialect_norm.formats.review_sheet.sheet import Question
 from dialect_norm.formats.transcripts import Forms, Transcript
+from dialect_norm.models.folder import BUNDLED, ModelInfo, bundled_path
 from dialect_norm.normalizer.segments import SegmentNormalizer
 from dialect_norm.review.occurrences import Occurrence, find_occurrences, transcripts_of
 from dialect_norm.review.record import Record
@@ -60,7 +62,7 @@ def judge(
     layers: list[Forms | None] | None = None
     if engine and not document.has_layer:
         layers = [segment.forms(result) for segment, result in zip(document.segments, results, strict=True)]
-    language = engine.normalizer.info.language if engine else None
+    language = engine.normalizer.info.language if engine else _language_of(document.model)
     is_author = bool(engine and document.model in (None, model_label(engine.normalizer.name)))
     found = find_occurrences(transcript, record.of_file(document.path.name), layers)
     for words, result in zip(found, results or repeat(None), strict=False):
@@ -76,6 +78,11 @@ def judge(
             judged.differs = judged.differs and not is_untouched
             judged.is_edited = judged.differs and is_author
             yield judged
+
+
+@cache
+def _language_of(model: str | None) -> str | None:
+    return ModelInfo.load(bundled_path(model)).language if model in BUNDLED else None
 
 
 def _compare(judged: Judged, result: Result, starts: list[int]) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import accumulate
 
-from dialect_norm.alignment.words import align_words, split_pieces
+from dialect_norm.alignment.words import split_pieces
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.result import Token
 from dialect_norm.corpora.lines import word_spans
@@ -21,12 +21,11 @@ from dialect_norm.formats.review_sheet.position import WordPosition, address_of,
 from dialect_norm.formats.review_sheet.running_text import Sentence
 from dialect_norm.formats.review_sheet.sheet import is_review_sheet
 from dialect_norm.formats.transcripts import Forms, Transcript
+from dialect_norm.review.pairing import Answered, SentencePair, Span, align, answered_spans
 from dialect_norm.review.record import Entries, Entry, Record, WordKey
-from dialect_norm.review.units import Unit, plain, units_of
+from dialect_norm.review.units import is_merged, plain
 from dialect_norm.text.casing import capitalize
 from dialect_norm.text.markup import Markup
-
-Span = tuple[int, int, str]
 
 
 @dataclass(slots=True)
@@ -109,34 +108,29 @@ def find_occurrences(
     transcript: Transcript, answers: Mapping[str, Entries], layers: Sequence[Forms | None] | None = None
 ) -> list[list[Occurrence]]:
     """For each segment, its words that have a form. `layers` take the place of the segments' own."""
-    document = transcript.document
-    segments, markup = document.segments, document.markup
+    segments, markup = transcript.document.segments, transcript.document.markup
     layers = [segment.standard for segment in segments] if layers is None else layers
-    running = {
-        number: (word_spans(segment.dialect[0], markup), word_spans(layer[0], markup))
+    entries = [answers.get(address_of(segment), {}) for segment in segments]
+    sentences = {
+        number: SentencePair.of(segment.dialect[0], layer[0], markup, entries[number])
         for number, (segment, layer) in enumerate(zip(segments, layers, strict=True))
         if not segment.by_word and layer and layer[0] is not None
     }
-    running = {number: sides for number, sides in running.items() if sides[0]}
-    aligned = align_words(
-        [[word for _, _, word in spoken] for spoken, _ in running.values()],
-        [" ".join(word for _, _, word in written) for _, written in running.values()],
-    )
-    forms = dict(zip(running, aligned, strict=True))
+    align(list(sentences.values()))
     found = []
     for number, (segment, layer) in enumerate(zip(segments, layers, strict=True)):
-        if layer and number in running:
-            words = _in_sentence(segment, Sentence(layer[0] or ""), *running[number], forms[number])
+        if number in sentences:
+            words = _in_sentence(segment, sentences[number])
+        elif layer and segment.by_word:
+            words = _in_words(segment, layer, Markup(markup.keep, turns=False), entries[number])
         else:
-            words = (
-                _in_words(segment, layer, Markup(markup.keep, turns=False))
-                if layer and segment.by_word
-                else []
-            )
+            words = []
         human = transcript.human_forms(segment)
         for word in words:
             word.by_person = human[word.offset if segment.by_word else 0] is not None
-        _add_entries(words, answers.get(address_of(segment), {}))
+        spans = [(word.start, word.end, "") for word in words]
+        for first, (_, entry) in answered_spans(spans, entries[number]).items():
+            words[first].entry = entry
         found.append([word for word in words if _is_word(word.spoken, word.form)])
     return found
 
@@ -146,52 +140,59 @@ def _is_word(spoken: str, form: str) -> bool:
     return spoken.isalpha() or (has_letters(spoken) and (spoken != form or not any(map(str.isdigit, spoken))))
 
 
-def _in_words(segment: Segment, layer: Forms, markup: Markup) -> list[Occurrence]:
+def _in_words(segment: Segment, layer: Forms, markup: Markup, entries: Entries) -> list[Occurrence]:
     text = " ".join(segment.dialect)
     starts = accumulate((len(word) + 1 for word in segment.dialect), initial=0)
-    tokens = [
-        Token(word, word if form is None else form, start=start, end=start + len(word))
-        for word, form, start in zip(segment.dialect, layer, starts, strict=False)
-    ]
+    spans = [(start, start + len(word), word) for word, start in zip(segment.dialect, starts, strict=False)]
+    forms = [word if form is None else form for word, form in zip(segment.dialect, layer, strict=True)]
+    answered = {
+        first: (last, entry)
+        for first, (last, entry) in answered_spans(spans, entries).items()
+        if plain(" ".join(forms[first:last])) == plain(entry.form)
+    }
     # A comment may run over several tokens.
     speech = [start for start, _, _ in word_spans(text, markup)]
-    return [
-        Occurrence(segment, text, *unit.span, unit.offset, unit.size, _joined(unit), None)
-        for unit in units_of(segment, text, tokens)
-        if layer[unit.offset] is not None
-        and bisect_left(speech, unit.span[0]) < bisect_left(speech, unit.span[1])
-    ]
-
-
-def _joined(unit: Unit) -> str:
-    return " ".join(" ".join(token.standard for token in unit.tokens).split())
-
-
-def _in_sentence(
-    segment: Segment, sentence: Sentence, spoken: list[Span], written: list[Span], forms: list[str]
-) -> list[Occurrence]:
-    text = segment.dialect[0]
-    tokens = [
-        Token(text[start:end], form, start=start, end=end)
-        for (start, end, _), form in zip(spoken, forms, strict=True)
-    ]
-    cuts = list(accumulate((len(split_pieces(form)) for form in forms), initial=0))
-    found, last = [], 0
-    for unit in units_of(segment, text, tokens):
-        own, first = written[cuts[unit.offset] : cuts[unit.offset + unit.size]], last
-        if own:
-            first, last = (bisect_left(sentence.spans, (place,)) for place in (own[0][0], own[-1][1]))
-        form = sentence.between(first, last)
-        found.append(Occurrence(segment, text, *unit.span, first, last - first, form, sentence))
+    found = []
+    for first, last in _groups(text, spans, forms, answered):
+        start, end, form = spans[first][0], spans[last - 1][1], " ".join(" ".join(forms[first:last]).split())
+        if layer[first] is not None and bisect_left(speech, start) < bisect_left(speech, end):
+            found.append(Occurrence(segment, text, start, end, first, last - first, form, None))
     return found
 
 
-def _add_entries(words: Sequence[Occurrence], entries: Entries) -> None:
-    """A model may part a text into words a little differently, so an entry is known by where it starts."""
-    starts = [word.start for word in words]
-    # An answer that was given singly comes last, and so stands.
-    for key, entry in sorted(entries.items(), key=lambda item: item[1].row is None):
-        start = int(key.partition(" ")[0])
-        number = bisect_left(starts, start + 1) - 1
-        if number >= 0 and start < words[number].end:
-            words[number].entry = entry
+def _in_sentence(segment: Segment, pair: SentencePair) -> list[Occurrence]:
+    text, sentence = segment.dialect[0], Sentence(pair.standard)
+    cuts = list(accumulate((len(split_pieces(form)) for form in pair.forms), initial=0))
+    found, end = [], 0
+    for first, last in _groups(text, pair.spoken, pair.forms, pair.answered):
+        own, start = pair.written[cuts[first] : cuts[last]], end
+        if own:
+            start, end = (bisect_left(sentence.spans, (place,)) for place in (own[0][0], own[-1][1]))
+        span = pair.spoken[first][0], pair.spoken[last - 1][1]
+        found.append(
+            Occurrence(segment, text, *span, start, end - start, sentence.between(start, end), sentence)
+        )
+    return found
+
+
+def _groups(
+    text: str, spans: Sequence[Span], forms: Sequence[str], answered: Answered
+) -> Iterator[tuple[int, int]]:
+    """The first and last word of each occurrence. One that was answered keeps the words that it had then."""
+
+    def token(number: int) -> Token:
+        start, end, _ = spans[number]
+        return Token(text[start:end], forms[number], start=start, end=end)
+
+    first = 0
+    while first < len(spans):
+        last = answered[first][0] if first in answered else first + 1
+        while (
+            last < len(spans)
+            and not forms[last].isalpha()
+            and answered.keys().isdisjoint((first, last))
+            and is_merged(text, token(last - 1), token(last))
+        ):
+            last += 1
+        yield first, last
+        first = last

@@ -18,7 +18,8 @@ FORMAT_VERSION = 2  # 1 has no answers by word, and no words that depend on cont
 
 class Entry(NamedTuple):
     form: str
-    sheet: str  # its file name
+    sheet: str  # its file name, after that of its folder if it lay elsewhere
+    length: int = 1  # of the dialect text that it is for; format 1 does not say
     row: str | None = None  # for an answer by word, the suggestion of its row
 
 
@@ -45,8 +46,8 @@ class Record:
             for name, segments in stored["files"].items():
                 for address, entries in segments.items():
                     self.entries(name, address).update(
-                        (key, Entry(str(form), str(sheet), *map(str, row[:1])))
-                        for key, (form, sheet, *row) in entries.items()
+                        (key, Entry(str(form), str(sheet), *map(int, more[:1]), *map(str, more[1:2])))
+                        for key, (form, sheet, *more) in entries.items()
                     )
             self.depends.update((str(word), str(form)) for word, form in stored.get("depends", ()))
 
@@ -61,7 +62,7 @@ class Record:
     def save(self) -> None:
         files = {
             name: {
-                address: {key: entry[: 2 if entry.row is None else 3] for key, entry in entries.items()}
+                address: {key: entry[: 3 if entry.row is None else 4] for key, entry in entries.items()}
                 for address, entries in segments.items()
                 if entries
             }

@@ -72,7 +72,7 @@ def units_of(segment: Segment, text: str, tokens: Sequence[Token]) -> list[Unit]
     units: list[Unit] = []
     for position, token in enumerate(tokens):
         token = token if segment.by_word else with_cut_off(text, token)
-        if units and _is_merged(text, units[-1].tokens[-1], token):
+        if units and is_merged(text, units[-1].tokens[-1], token):
             units[-1].tokens.append(token)
             units[-1].size += 1
             units[-1].confidence *= token.confidence
@@ -81,7 +81,7 @@ def units_of(segment: Segment, text: str, tokens: Sequence[Token]) -> list[Unit]
     return units
 
 
-def _is_merged(text: str, last: Token, token: Token) -> bool:
+def is_merged(text: str, last: Token, token: Token) -> bool:
     """No word is merged across punctuation or a pause."""
     is_dropped = not any(map(str.isalnum, token.standard)) and has_letters(token.dialect)
     return is_dropped and last.dialect[-1:].isalpha() and text[last.end : token.start] in ("", " ")

@@ -106,8 +106,9 @@ def test_a_word_that_depends_on_context_comes_up_in_the_next_sheet(desk, talk, m
     assert desk.asked(talk)[:3] == ["oon"] * 3
     second = desk.ask(talk, "--by-word", name="second.csv")
     rows = desk.rows(second)
-    assert [(row["dialect"], row["count"]) for row in rows[:4]] == [("oon", "1")] * 3 + [("talos", "2")]
-    rows[1]["correction"], rows[3]["correction"] = "on", "talosi"
+    assert [(row["dialect"], row["count"]) for row in rows[:3]] == [("oon", "1")] * 3
+    talos = next(row for row in rows if row["dialect"] == "talos")
+    rows[1]["correction"], talos["correction"] = "on", "talosi"
     assert desk.apply(talk, desk.save(second, rows)).exit_code == 0
     assert text(desk, talk) == before.replace("MINÄ olen", "MINÄ on").replace("lossa", "losi")
     assert desk.asked(talk, "--by-word").count("oon") == 2
@@ -176,3 +177,52 @@ def test_answers_by_word_give_what_a_word_list_gives(desk, seed):
     listed = desk.folder / "listed.tsv"
     desk.run("normalize", desk.folder / "raw/talk.tsv", "-m", desk.model, "--word-list", sheet, "-o", listed)
     assert desk.layer(path) == desk.layer(listed)
+
+
+@pytest.mark.parametrize("layout", ["sentences", "words"])
+@pytest.mark.parametrize(
+    ("line", "answers", "corrected"),
+    [
+        ("mää en tiä", {"tiä": "minä tiedä"}, "minä en minä tiedä"),
+        ("oon koto nyt", {"koto": "menossa kotiin"}, "olen menossa kotiin nyt"),
+        ("oon go kaupas", {"go": "-", "kaupas": "go kauppaan"}, "olen go kauppaan"),
+        ("on kerros talo nyt", {"kerros": "kerrostalo", "talo": "-"}, "on kerrostalo nyt"),
+        ("jos kus on", {"jos kus": "jos kun"}, "jos kun on"),
+        ("oon ka- kaupas i~ ja", {"ka-": "-", "i-": "in-"}, "olen kaupas in~ ja"),
+    ],
+)
+def test_splits_and_merges_stay_with_their_words(desk, layout, line, answers, corrected):
+    path = getattr(desk, layout)(line)
+    before, sheet = text(desk, path), desk.answer(desk.ask(path, "--by-word"), answers)
+    for _ in range(2):
+        assert desk.apply(path, sheet).exit_code == 0
+        assert text(desk, path) == corrected
+    assert checked_words(path).by_word == len(answers)
+    assert set(desk.asked(path, "--by-word")) == {row["dialect"] for row in desk.rows(sheet)} - set(answers)
+    desk.apply(path, desk.answer(sheet, dict.fromkeys(answers, True)))
+    assert text(desk, path) == before
+
+
+def test_a_sheet_corrects_a_file_that_was_normalized_anew(desk):
+    path = desk.sentences("on kerros talo ja mää tiä")
+    fresh = path.read_bytes()
+    sheet = desk.answer(desk.ask(path, "--by-word"), {"kerros": "kerrostalo", "talo": "-", "tiä": "en tiedä"})
+    for _ in range(2):
+        path.write_bytes(fresh)
+        desk.apply(path, sheet)
+        assert text(desk, path) == "on kerrostalo ja minä en tiedä"
+
+
+def test_two_peoples_sheets_of_one_name_do_not_overrule_each_other(desk, talk):
+    anna, ben = (
+        desk.answer(desk.ask(talk, "--by-word", name=f"{who}/sheet.csv"), {"mää": form})
+        for who, form in (("anna", "mie"), ("ben", "mä"))
+    )
+    desk.apply(talk, anna)
+    assert 'has the answer "mie" from anna/sheet.csv' in desk.apply(talk, ben).stderr.lower()
+
+
+def test_a_token_of_two_words_keeps_its_joiner(desk):
+    path = desk.words("ja ei=oo nyt")
+    desk.apply(path, desk.answer(desk.ask(path, "--by-word"), {"ei oo": "ei ole"}))
+    assert desk.layer(path) == ["ja", "ei=ole", "nyt"]

@@ -5,12 +5,15 @@ from random import Random
 
 import pytest
 
-from dialect_norm import Annotator, DialectNormError, Normalizer, train
+from dialect_norm import Annotator, Corpus, DialectNormError, Normalizer, Utterance, train
+from dialect_norm.core.corpus import Asked
 from dialect_norm.models.ranking.lexicon import TrainingLexicon
 from dialect_norm.models.tagger.corrections import Answer, Corrections
 from dialect_norm.models.tagger.rewrites import changed, changes_between
 from dialect_norm.review import apply_sheet, find_questions, find_word_questions, write_sheet
 from dialect_norm.review.confirmed import read_confirmed
+from dialect_norm.training.preparation.holdout import hold_out
+from dialect_norm.training.tagger.corrections import learn_corrections
 
 PLACES = "talos kaupas koulus metäs kirkos saunas pihas tuvas kyläs autos veneesä pellos".split()  # noqa: SIM905
 LINES = [f"mää oon {place} ja se on hyvä" for place in PLACES] + [
@@ -128,3 +131,27 @@ def test_the_changes_between_two_spellings_lead_from_one_to_the_other(seed):
     for _ in range(300):
         source, target = ("".join(random.choices("abä ", k=random.randint(0, 7))) for _ in range(2))
         assert changed(source, changes_between(source, target)) == target
+
+
+def test_the_bases_own_text_is_not_taken_for_a_persons(fin, tmp_path):
+    (tmp_path / "talk.txt").write_text("\n".join(LINES[:3]), "utf-8")
+    Annotator(fin).annotate(tmp_path / "talk.txt", tmp_path / "talk.standard.txt")
+    with pytest.raises(DialectNormError, match="no person has confirmed any"):
+        read_confirmed(tmp_path / "talk.txt", base="fin")
+
+
+def test_a_merge_takes_no_word_out_elsewhere(fin):
+    answers = [("kerros", "kerrostalo", ["talo"]), ("talo", "", ["on"]), ("mää", "mä", ["oon"])]
+    corpus = Corpus(
+        [Utterance([word], [form], asked=Asked([], right, word, 1)) for word, form, right in answers]
+    )
+    learned = learn_corrections(fin.model, corpus, fin.model.featurizer.lexicon)
+    assert [answer.word for answer in learned.answers] == ["mää"]
+
+
+def test_the_answers_for_one_word_are_held_out_together():
+    answers = [Utterance([f"w{n % 50}"], ["x"], asked=Asked([], [], "", 1)) for n in range(150)]
+    kept, held = (
+        {utterance.dialect[0] for utterance in part} for part in hold_out(Corpus(answers), 0.2, 100)
+    )
+    assert len(held) == 10 and kept.isdisjoint(held)

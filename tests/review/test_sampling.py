@@ -65,3 +65,10 @@ def test_the_interval_covers_the_accuracy_95_times_in_100(size, population):
 def test_options_that_would_bias_a_sample_are_refused(desk, talk):
     with pytest.raises(DialectNormError, match="draws from all words"):
         desk.ask(talk, "--sample", 5, "--below", 0.5)
+
+
+@pytest.mark.parametrize("cells", [{"ok": "no"}, {"correction": "kyllä?"}])
+def test_a_row_that_is_wrong_but_has_no_form_leaves_the_accuracy_open(desk, talk, cells):
+    rows = desk.rows(sheet := desk.ask(talk, "--sample", 10))
+    result = desk.apply(talk, desk.save(sheet, [row | {"ok": "x"} for row in rows[:9]] + [rows[9] | cells]))
+    assert (result.exit_code, result.stdout) == (1, "") and "row 11" in result.stderr

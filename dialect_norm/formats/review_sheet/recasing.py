@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
 from dialect_norm.alignment.words import align_words, join_forms
 from dialect_norm.text.casing import with_capitals
@@ -51,7 +52,9 @@ def _recased(form: str, chunk: str, suggestion: str) -> str:
     before, after = chunk[: spoken[0].start], chunk[spoken[-1].end :]
     before, after = (marks if marks in suggestion else "" for marks in (before, after))
     if not typed:
-        return before + form + after
+        return before + form + after[spoken[-1].cut_off and after[:1] in "-/~" :]
+    if typed[-1].cut_off and after[:1] in ("/", "~"):  # The file has its own sign for a cut-off.
+        form = form.removesuffix("-")
     start, end = typed[0].start, typed[-1].end
     if not all(c.isalnum() or c.isspace() for c in form[:start] + form[end:]):
         # Marks that the person has typed are not doubled.
@@ -64,6 +67,11 @@ def _recased(form: str, chunk: str, suggestion: str) -> str:
     core = _cased(form[start:end], letters, bare(suggestion) or letters)
     if marks and not any(word.marks for word in typed):
         core = with_marks(letters, core, marks)
+    joiners = [chunk[first.end : second.start] for first, second in pairwise(spoken)]
+    if len(joiners) == core.count(" ") and all(
+        joiner in ("_", "=") and joiner in suggestion for joiner in joiners
+    ):
+        core = "".join(map(str.__add__, core.split(" "), [*joiners, ""]))
     return before + form[:start] + core + form[end:] + after
 
 

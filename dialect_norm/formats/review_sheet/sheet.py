@@ -189,6 +189,8 @@ def _answer(row: str, cells: dict[str, str], cell: object) -> Answer | None:
     if depends and correction:
         raise DialectNormError("has a correction, and is also marked as depending on context. Keep one.")
     if not (scope if depends else correction or is_yes(tick, "ok")):
+        if cells["sample"] and tick not in ("", "?"):
+            raise DialectNormError('is marked as wrong. A sample needs its right form, under "correction".')
         return None
     if not dialect or not (suggestion or correction):
         raise DialectNormError("has lost its dialect word or its suggestion. Put it back.")

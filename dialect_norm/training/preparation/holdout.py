@@ -7,13 +7,14 @@ from random import Random
 
 from dialect_norm.core.corpus import Corpus, Utterance
 
+PROMPT_WORDS = 4
 LONGEST = 200  # words; a file with no sentence breaks is one utterance, and is dealt out in parts
 
 
 def hold_out(corpus: Corpus, share: float, most_words: int) -> tuple[Corpus, Corpus]:
     """The corpus in two, with up to `share` of its words in the second part. The same on every run."""
     parts = list(_parts(corpus))
-    groups = prompt_groups([part.standard or () for part in parts])
+    groups = prompt_groups([_prompt(part) for part in parts])
     room, held = min(share * corpus.token_count, most_words), set()
     for group in Random(0).sample(groups, len(groups)):
         words = sum(len(parts[number].dialect) for number in group)
@@ -33,8 +34,13 @@ def prompt_groups(sentences: Sequence[Sequence[str]]) -> list[list[int]]:
     groups: dict[object, list[int]] = defaultdict(list)
     for number, forms in enumerate(sentences):
         words = " ".join(forms).lower().split()
-        groups[tuple(words) if len(words) > 3 else number].append(number)
+        groups[tuple(words) if len(words) >= PROMPT_WORDS else number].append(number)
     return list(groups.values())
+
+
+def _prompt(utterance: Utterance) -> Sequence[str]:
+    """A review's answers for one word stay together too, whichever sheets and files have them."""
+    return utterance.dialect * PROMPT_WORDS if utterance.asked else utterance.standard or ()
 
 
 def _parts(corpus: Corpus) -> Iterator[Utterance]:

@@ -46,11 +46,14 @@ def _answers(base: TaggerModel, corpus: Corpus) -> Iterator[Answer]:
     folded = [list(map(fold, words)) for words, _ in lines]
     capitals = [capitals_of(words) for words, _ in lines]
     readings = predict_in_windows(base, folded, [None] * len(lines), BATCH_WORDS, capitals)
+    dropped = {fold(word) for utterance in utterances for word, form in utterance.pairs() if not form}
     for utterance, words, (_, own) in zip(utterances, folded, lines, strict=True):
         found = [dict(next(readings)) for _ in words][own]
-        for word, right, shares in zip(words[own], utterance.standard or (), found, strict=True):
-            known = base.featurizer.lexicon.pairs.get(word, {})
-            yield _answer(word, fold(right), shares, known, utterance.asked)
+        for place, (right, shares) in enumerate(zip(utterance.standard or (), found, strict=True), own.start):
+            # Two words that a person has joined keep their own forms where they stand alone.
+            if right and (fold(right) in shares or dropped.isdisjoint(words[place + 1 : place + 2])):
+                known = base.featurizer.lexicon.pairs.get(words[place], {})
+                yield _answer(words[place], fold(right), shares, known, utterance.asked)
 
 
 def _answer(
