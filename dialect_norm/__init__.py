@@ -1,10 +1,10 @@
 """Turn dialect transcripts into the standard language."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from dialect_norm.core.corpus import Corpus, Utterance
 from dialect_norm.core.errors import DialectNormError
+from dialect_norm.core.lazy import on_first_use
 from dialect_norm.core.result import Result, Token
 from dialect_norm.models.folder import model_path
 from dialect_norm.normalizer import Normalizer
@@ -23,9 +23,4 @@ _LAZY = {
     "train": "training.run",
 }
 __all__ = ["Corpus", "DialectNormError", "Normalizer", "Result", "Token", "Utterance", "model_path", *_LAZY]
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
+__getattr__ = on_first_use(__name__, _LAZY)

@@ -8,7 +8,6 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from dialect_norm.alignment.aligners import align_pairs
 from dialect_norm.alignment.characters.links import Links, owners
 from dialect_norm.alignment.settings import AlignSettings, Unit
 from dialect_norm.core.corpus import Corpus, Utterance
@@ -85,6 +84,8 @@ def align_corpus(
     lowercase: bool = False,
 ) -> CorpusLinks:
     """Link the characters of every utterance, with one aligner or with one for each group of `train_by`."""
+    from dialect_norm.alignment.aligners import align_pairs  # It loads a compiler.
+
     settings = settings or AlignSettings()
     utterances = [utterance for utterance in corpus if utterance.standard is not None and utterance.dialect]
     if not utterances:

@@ -6,6 +6,7 @@ from threading import Lock
 
 import gradio as gr
 
+from dialect_norm import lexicon
 from dialect_norm.core.downloads import is_local, read_pins
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import collected_notices
@@ -15,7 +16,6 @@ from dialect_norm.demo.page import SLOW, Page, pane
 from dialect_norm.demo.uploads import PROMISE
 from dialect_norm.demo.views import Answer
 from dialect_norm.dialectometry import Table
-from dialect_norm.lexicon import Graph, Inducer
 from dialect_norm.lexicon.graph import apertium
 from dialect_norm.lexicon.writing import COLUMNS, lexicon_rows
 
@@ -30,7 +30,7 @@ class Translations:
 
     def __init__(self, paths: Sequence[Path] = ()) -> None:
         # The user's are read now, so that a fault shows at the command line.
-        self._inducer, self._lock = Inducer(Graph.read(paths)) if paths else None, Lock()
+        self._inducer, self._lock = _read(paths) if paths else None, Lock()
         pins = [pin for pin in read_pins(apertium.PINS) if pin.repository == apertium.REPOSITORY]
         self.is_apertium = not paths and all(map(is_local, pins))
 
@@ -40,13 +40,17 @@ class Translations:
             return "With no upload, Apertium's dictionaries (GNU GPL) are used. The first look-up reads them all."
         return "With no upload, this server's own dictionaries are used." if self._inducer else ""
 
-    def inducer(self) -> Inducer:
+    def inducer(self) -> "lexicon.Inducer":
         with self._lock:
             if self._inducer is None and self.is_apertium:
-                self._inducer = Inducer(Graph.read(apertium.apertium_files()))
+                self._inducer = _read(apertium.apertium_files())
         if self._inducer is None:
             raise DialectNormError("Upload dictionaries first. This server has none of its own.")
         return self._inducer
+
+
+def _read(paths: Sequence[Path]) -> "lexicon.Inducer":
+    return lexicon.Inducer(lexicon.Graph.read(paths))
 
 
 def add_section(page: Page, translations: Translations) -> None:
@@ -56,7 +60,7 @@ def add_section(page: Page, translations: Translations) -> None:
         with collected_notices() as notices:
             if files:
                 paths = page.uploads.paths(files)
-                inducer = page.uploads.remember(paths, lambda: Inducer(Graph.read(paths)))
+                inducer = page.uploads.remember(paths, lambda: _read(paths))
             else:
                 inducer = translations.inducer()
             found = Table.of(COLUMNS, lexicon_rows(inducer.look_up(word, source, [target] * bool(target))))
