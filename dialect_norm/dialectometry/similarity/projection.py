@@ -91,12 +91,9 @@ def project(vectors: Vectors, method: str = "pca") -> Projection:
         )
     points, explained = principal_components(vectors.values)
     if method == "mds":
-        from sklearn.manifold import smacof
+        from dialect_norm.dialectometry.similarity.mds import mds
 
-        # Its test of convergence is not free of scale.
-        scale = apart.mean()
-        settings = {"n_components": DIMENSIONS, "init": points / scale, "n_init": 1, "eps": 1e-6}
-        points = scale * smacof(vectors.distances / scale, **settings)[0]
+        points = mds(vectors.distances, points)
     elif method == "tsne":
         from dialect_norm.dialectometry.similarity.tsne import tsne
 
