@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from operator import itemgetter
+from operator import itemgetter, mul
 from typing import NamedTuple
 
 import numpy as np
@@ -80,9 +80,7 @@ class Dialect:
         new = [draft for draft in drafts if draft not in known]
         freed = (1 - kept) * sum(probability for _, probability, _ in new)
         known += [(text, probability * kept, steps) for text, probability, steps in new]
-        amounts = (
-            {v: sum(share for _, share in shares) for v, shares in rule.evidence.items()} if rule else {}
-        )
+        amounts = {v: sum(shares) for v, shares in rule.evidence.items()} if rule else {}
         if not (rule and (total := sum(amounts.values()))):
             return [*known, (standard, freed, ())] if freed else known
         shares = [(variant, freed * amount / total) for variant, amount in amounts.items()]
@@ -160,7 +158,8 @@ class Dialect:
         if rule.counts:
             backoff = self._rules.backoff
             amounts = [
-                (v, sum([weights[n] * share for n, share in shares])) for v, shares in rule.evidence.items()
+                (v, sum(map(mul, map(weights.__getitem__, rule.counts[v]), shares)))
+                for v, shares in rule.evidence.items()
             ]
         elif rule.atlas:
             survey = rule.atlas.interpolator

@@ -4,6 +4,7 @@ import lzma
 import re
 import unicodedata
 from collections.abc import Callable
+from itertools import accumulate, repeat
 from pathlib import Path
 
 from dialect_norm.core.bundled import DATA
@@ -53,9 +54,13 @@ def is_rule_source(model: str | Path) -> bool:
 
 
 def bundled_text(name: str) -> str:
+    return _bundled_bytes(name).decode()
+
+
+def _bundled_bytes(name: str) -> bytes:
     if name not in BUNDLED:
         raise DialectNormError(f"{name}: no such bundled rules. Give one of {', '.join(BUNDLED)}.")
-    return lzma.decompress((BUNDLED_RULES / f"{name}.rules.xz").read_bytes()).decode()
+    return lzma.decompress((BUNDLED_RULES / f"{name}.rules.xz").read_bytes())
 
 
 def read_rules(source: str | Path, encoding: str | None = None) -> RuleSet:
@@ -70,55 +75,67 @@ def parse_rules(
     text: str, name: str = "rules", folder: Path | None = None, encoding: str | None = None
 ) -> RuleSet:
     """Atlas tables are looked for in `folder`. Without one, the rules cannot make this open any file."""
-    return _read(text, name, folder, encoding).rules
-
-
-def _bundled_rules(name: str) -> RuleSet:
-    """Their word rules are known to be faultless, so each is parsed only when its word comes up."""
-    head, _, rest = bundled_text(name).partition("\n[words]\n")
-    words, section, tail = rest.partition("\n\n[sounds]\n")
-    reader = _read(head + "\n" * (words.count("\n") + 2) + section + tail, name)
-    line = head.count("\n") + 3
-    for text in re.split(r"\n(?! )", words):
-        reader.rules.words.append(_DeferredRule(text, line, reader.counts))
-        line += text.count("\n") + 1
-    return reader.rules
-
-
-class _DeferredRule(Rule):
-    """A learned word rule, as `rules_text` writes it."""
-
-    is_counted = True
-
-    def __init__(self, text: str, line: int, read_counts: Callable[[Rule, str], None]) -> None:
-        self.standard, self.final, self.line = text[: text.index(" =>")], True, line
-        self._text, self._read_counts = text, read_counts
-
-    def __getattr__(self, name: str) -> object:
-        if name not in ("variants", "counts"):
-            raise AttributeError(name)
-        first, *lines = self._text.split("\n")
-        rule = parse_rule(first, "words", {})
-        for line in lines:
-            self._read_counts(rule, line)
-        self.variants, self.counts = rule.variants, rule.counts
-        return getattr(rule, name)
-
-
-def _read(text: str, name: str, folder: Path | None = None, encoding: str | None = None) -> "_Reader":
     reader = _Reader(RuleSet(name=name), folder, encoding)
-    try:
-        for reader.line, line in enumerate(split_lines(unicodedata.normalize("NFC", text)), 1):
-            if (line := line.strip()) and not line.startswith("#"):
-                reader.read(line)
-        reader.finish_rule()
-    except (Mistake, DialectNormError, OSError) as error:
-        raise DialectNormError(f"{name}, line {reader.line}: {describe_error(error)}") from None
+    reader.read_all(text)
     if not reader.rules.rules:
         raise DialectNormError(
             f"{name}: holds no rule. Under a line [words], write one such as: immer -> gäng"
         )
-    return reader
+    return reader.rules
+
+
+def _bundled_rules(name: str) -> RuleSet:
+    """They are known to be faultless, so a rule's variants and counts are parsed only when it comes up."""
+    head, *sections = re.split(rb"\n\n\[(words|sounds)\]\n", _bundled_bytes(name).rstrip())
+    reader = _Reader(RuleSet(name=name), None, None)
+    reader.read_all(head.decode())
+    rules, line = reader.rules, head.count(b"\n") + 2
+    for section, body in zip(sections[::2], sections[1::2], strict=True):
+        texts, line = re.split(rb"\n(?! )", body), line + 2
+        starts = list(accumulate((text.count(b"\n") + 1 for text in texts), initial=line))
+        if section == b"words":
+            rules.words += map(_DeferredWord, texts, starts, repeat(reader))
+        else:
+            rules.sounds.append(list(map(_DeferredSound, texts, starts, repeat(reader))))
+        line = starts[-1]
+    return rules
+
+
+class _DeferredRule(Rule):
+    """A learned rule, as `rules_text` writes it. Its text takes a fraction of the memory that its counts would."""
+
+    is_counted = True
+    _section: str
+
+    def __init__(self, text: bytes, line: int, reader: "_Reader") -> None:
+        self.line, self._text, self._reader = line, text, reader
+
+    def __getattr__(self, name: str) -> object:
+        if name not in ("variants", "counts"):
+            raise AttributeError(name)
+        first, *lines = self._text.decode().split("\n")
+        rule = parse_rule(first, self._section, self._reader.classes)
+        for line in lines:
+            self._reader.counts(rule, line)
+        self.variants, self.counts = rule.variants, rule.counts
+        return getattr(rule, name)
+
+
+class _DeferredWord(_DeferredRule):
+    final, _section = True, "words"
+
+    def __init__(self, text: bytes, line: int, reader: "_Reader") -> None:
+        super().__init__(text, line, reader)
+        self.standard = text[: text.index(b" =>")].decode()
+
+
+class _DeferredSound(_DeferredRule):
+    _section = "sounds"
+
+    def __init__(self, text: bytes, line: int, reader: "_Reader") -> None:
+        super().__init__(text, line, reader)
+        rule = parse_rule(text[: text.index(b"\n")].decode(), self._section, reader.classes)
+        self.standard, self.left, self.right, self.tags = rule.standard, rule.left, rule.right, rule.tags
 
 
 class _Entries(dict[str, tuple[int, float]]):
@@ -149,7 +166,7 @@ class _Reader:
         self.rules, self._folder, self._encoding = rules, folder, encoding
         self.line, self._section = 0, ""
         self._settings: dict[str, str] = {}
-        self._classes: dict[str, SoundClass] = {}
+        self.classes: dict[str, SoundClass] = {}
         self._points: dict[str, int] = {}
         self._entries = _Entries(self._points)
         self._rule: Rule | None = None
@@ -158,7 +175,16 @@ class _Reader:
         self._seen: dict[tuple[object, ...], int] = {}
         self._target: list[Rule] = []
 
-    def read(self, line: str) -> None:
+    def read_all(self, text: str) -> None:
+        try:
+            for self.line, line in enumerate(split_lines(unicodedata.normalize("NFC", text)), 1):
+                if (line := line.strip()) and not line.startswith("#"):
+                    self._read(line)
+            self.finish_rule()
+        except (Mistake, DialectNormError, OSError) as error:
+            raise DialectNormError(f"{self.rules.name}, line {self.line}: {describe_error(error)}") from None
+
+    def _read(self, line: str) -> None:
         if line[0] == "[" and line[-1] == "]":
             self._open(line[1:-1].strip().lower())
         elif self._section not in SECTIONS[3:]:
@@ -220,15 +246,15 @@ class _Reader:
             self.rules.origin = Origin(**(given | {"name": given["name"] or self.rules.name}))  # type: ignore[arg-type]
 
     def _class(self, name: str, value: str) -> None:
-        if not (name.isalnum() and name[0].isupper()) or name in self._classes or not value:
+        if not (name.isalnum() and name[0].isupper()) or name in self.classes or not value:
             raise Mistake(
                 "a class has a new name that starts with a capital, and its sounds, as in: V = a e i"
             )
         members: list[str] = []
         for member in value.replace(",", " ").split():
-            members += self._classes[member].members if member in self._classes else [fold(member)]
-        self._classes[name] = SoundClass(name, tuple(dict.fromkeys(members)))
-        self.rules.classes.append(self._classes[name])
+            members += self.classes[member].members if member in self.classes else [fold(member)]
+        self.classes[name] = SoundClass(name, tuple(dict.fromkeys(members)))
+        self.rules.classes.append(self.classes[name])
 
     def _place(self, name: str, value: str) -> None:
         name = " ".join(name.split())
@@ -246,7 +272,7 @@ class _Reader:
         self.rules.survey.speakers[name] = self.rules.survey.places[self._points[fold(place)]].name
 
     def _start_rule(self, line: str) -> None:
-        rule = parse_rule(line, self._section, self._classes)
+        rule = parse_rule(line, self._section, self.classes)
         self.finish_rule()
         rule.line = self.line
         key = id(self._target), rule.standard, rule.left, rule.right, frozenset(rule.tags)

@@ -1,6 +1,8 @@
 """Rules that derive the dialect of any place from the standard language."""
 
+from array import array
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -60,14 +62,14 @@ class Rule:
         return len(self.tags) + sum(1 + isinstance(part, str) for part in (*self.left, *self.right))
 
     @cached_property
-    def evidence(self) -> dict[str, list[tuple[int, float]]]:
-        """Each variant's share at each point, scaled down where the point has few observations."""
+    def evidence(self) -> dict[str, Sequence[float]]:
+        """Each variant's share at each point of its `counts`, scaled down where the point has few observations."""
         totals: dict[int, float] = defaultdict(float)
         for counts in self.counts.values():
             for point, count in counts.items():
                 totals[point] += count
         return {
-            variant: [(point, count / (totals[point] + HALF_TRUST)) for point, count in counts.items()]
+            variant: array("d", [count / (totals[point] + HALF_TRUST) for point, count in counts.items()])
             for variant, counts in self.counts.items()
         }
 
