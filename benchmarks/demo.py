@@ -20,6 +20,7 @@ import requests
 from gradio_client import Client, handle_file
 
 from dialect_norm import Normalizer
+from dialect_norm.demo.memory import IDLE_SECONDS
 from dialect_norm.demo.server import running, warm_up
 from dialect_norm.demo.tabs.translation import Translations
 from dialect_norm.demo.variety import bundled_varieties
@@ -98,6 +99,28 @@ def latencies(url, varieties):
         print(f"| {name} | {len(spent)} | {' | '.join(figures)} |")
 
 
+def client_of(url, folder):
+    return Client(
+        url,
+        token=False,
+        httpx_kwargs={"timeout": 120},
+        verbose=False,
+        analytics_enabled=False,
+        download_files=folder / "got",
+    )
+
+
+def other_uses(url, varieties, folder):
+    """What the timed requests leave out: a transcript with its review, the results, and the script for charts."""
+    requests.get(f"{url}figures/vega.js").raise_for_status()
+    client = client_of(url, folder)
+    for language, variety in varieties.items():
+        (file := folder / f"{language}.txt").write_text("\n".join(variety.examples.dialect), "utf-8")
+        client.predict(language, [handle_file(file)], {}, api_name="/review_file")
+    client.predict(api_name="/results")
+    client.close()
+
+
 def crowd(url, varieties, folder):
     """Each visitor has texts and a file of their own. The right answers are the library's, asked alone."""
     models = {
@@ -117,14 +140,7 @@ def crowd(url, varieties, folder):
         tasks.append([*task, ("/normalize_file", [language, handle_file(file)], normalizer(text).text)])
 
     def visit(task):
-        client = Client(
-            url,
-            token=False,
-            httpx_kwargs={"timeout": 120},
-            verbose=False,
-            analytics_enabled=False,
-            download_files=folder / "got",
-        )
+        client = client_of(url, folder)
         gate.wait()
         outcomes = []
         for name, given, expected in task:
@@ -160,6 +176,13 @@ def main():
         print(f"CPU seconds to start: {started:.1f}, and to warm up: {warming:.1f}.")
         print(f"It then holds {held:.2f} GB, and held {peak:.2f} GB at most.\n")
         latencies(server.url, varieties)
+        other_uses(server.url, varieties, Path(folder))
+        busy = memory("VmRSS")
+        time.sleep(2 * IDLE_SECONDS + 1)
+        print(
+            f"\nAfter every tab in every language, it holds {busy:.2f} GB, and {memory('VmRSS'):.2f} GB once idle. "
+            f"It held {memory('VmHWM'):.2f} GB at most."
+        )
         if not crowd(server.url, varieties, Path(folder)):
             raise SystemExit("Some visitor got a wrong answer.")
 

@@ -1,6 +1,5 @@
 """Putting the tabs together, and serving them."""
 
-import ctypes
 import gc
 import os
 import signal
@@ -10,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from html import escape
+from itertools import product
 from pathlib import Path
 from threading import Thread
 from typing import Any, NamedTuple
@@ -23,11 +23,12 @@ from dialect_norm.core.collector import collector_paused
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import collected_notices, notice
 from dialect_norm.demo import figures
+from dialect_norm.demo.memory import release_freed, releasing_memory
 from dialect_norm.demo.page import Page, pane
 from dialect_norm.demo.tabs import dialect, dictionary, embeddings, maps, normalize, results, transcript
 from dialect_norm.demo.tabs.translation import Translations
 from dialect_norm.demo.uploads import MAX_BYTES, Uploads, private_uploads
-from dialect_norm.demo.variety import OWN, Variety, bundled_varieties
+from dialect_norm.demo.variety import OWN, Variety, bundled_varieties, unload
 
 LOOPBACK = "127.0.0.1"
 MOST_WAITING = 500  # requests
@@ -75,7 +76,7 @@ def running(
     port: int | None = None,
 ) -> Iterator[Server]:
     """Serve in the background. A `host` of None is Gradio's: loopback, unless a Space's environment names one."""
-    with private_uploads() as uploads, _gradio_settings(uploads):
+    with private_uploads() as uploads, _gradio_settings(uploads), releasing_memory(list(varieties.values())):
         blocks = build_page(varieties, translations, uploads)
         try:
             _, url, _ = blocks.launch(
@@ -158,17 +159,29 @@ def _warm_up_beside(server: Server, varieties: Sequence[Variety]) -> None:
 
 
 def warm_up(varieties: Sequence[Variety]) -> None:
-    """Do the slow work before a visitor asks for it, the first tab's first."""
+    """Do the slow work before a visitor asks for it.
+
+    What the page opens with comes first. Then comes what needs the most memory for a moment, while little is held.
+    """
+    first, counted = varieties[0], partial(embeddings.warm_up, sources=["counts"])
+    every_tab = [tab.warm_up for tab in (normalize, embeddings, maps, dialect, dictionary)]
     with collector_paused():
-        for tab in (normalize, maps, dialect, dictionary, embeddings):
-            for variety in varieties:
-                # What a user's variety lacks is told to whoever asks for it.
-                with collected_notices(), suppress(DialectNormError):
-                    tab.warm_up(variety)
+        _prepare(first, [normalize.warm_up])
+        for steps, variety in product([[counted], every_tab], varieties):
+            _prepare(variety, steps)
+            if variety is not first and unload(variety):
+                gc.collect(0)  # All that this variety made is young, as the collector is paused.
+            release_freed()
         gc.collect()
         gc.freeze()  # Walking all that has been loaded would hold a request up for half a second.
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)  # glibc keeps what the work has freed, which is hundreds of megabytes.
+    release_freed()
+
+
+def _prepare(variety: Variety, steps: Sequence[Callable[[Variety], None]]) -> None:
+    for step in steps:
+        # What a user's variety lacks is told to whoever asks for it.
+        with collected_notices(), suppress(DialectNormError):
+            step(variety)
 
 
 def _theme() -> gr.themes.Base:

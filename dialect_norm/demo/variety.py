@@ -1,8 +1,11 @@
-"""A language of the demo: its model, its counts and its rules, each made once, when it is first needed."""
+"""A language of the demo: its model, its counts and its rules, each made when it is first needed."""
 
+import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial, wraps
+from inspect import unwrap
 from itertools import islice
 from threading import Lock
 from typing import Any, TypeVar, cast
@@ -40,6 +43,7 @@ class Variety:
     examples: Examples = field(default_factory=Examples)
     credit: str = ""
     features_source: Callable[[], list[Feature]] | None = None  # if they have been discovered beforehand
+    used: dict[Callable[..., Any], float] = field(default_factory=dict, repr=False)  # when, by `kept_in_use`
     made: dict[tuple[Any, ...], Any] = field(default_factory=dict, repr=False)
     locks: dict[tuple[Any, ...], Lock] = field(default_factory=dict, repr=False)
 
@@ -56,9 +60,37 @@ def kept(function: Function) -> Function:
         with variety.locks.setdefault(key, Lock()):
             if key not in variety.made:
                 variety.made[key] = function(variety, *choices)
-        return variety.made[key]
+            return variety.made[key]
 
     return cast(Function, once)
+
+
+def kept_in_use(function: Function) -> Function:
+    """As `kept`, for what is large and takes a fraction of a second to make. `unload` drops it."""
+    once = kept(function)
+
+    @wraps(function)
+    def noted(variety: Variety) -> Any:
+        variety.used[function] = time.monotonic()
+        return once(variety)
+
+    return cast(Function, noted)
+
+
+def last_use(variety: Variety) -> float:
+    return max(variety.used.copy().values(), default=-math.inf)
+
+
+def unload(variety: Variety) -> int:
+    """Gives the number of things that were dropped."""
+    return sum(forget(variety, function) for function in variety.used.copy())
+
+
+def forget(variety: Variety, function: Callable[..., Any], *choices: Any) -> bool:
+    """Drop what a `kept` function has made, and say if there was any. It is made again if it is asked for."""
+    key = (unwrap(function), *choices)
+    with variety.locks.setdefault(key, Lock()):
+        return variety.made.pop(key, None) is not None
 
 
 def bundled_varieties() -> dict[str, Variety]:
@@ -109,20 +141,20 @@ def _own_examples(survey: Survey) -> Examples:
     return Examples([" ".join(changed.values())], [" ".join(changed)], words=list(changed))
 
 
-@kept
-def _loaded(variety: Variety) -> Normalizer:
+@kept_in_use
+def _model(variety: Variety) -> Callable[[], Normalizer]:
     if variety.model_source is None:
         raise DialectNormError(f"{variety.title} has no model. Start the demo with --model to give it one.")
-    return variety.model_source()
+    loaded = variety.model_source()
+    return partial(Normalizer, loaded.model, name=loaded.name)
 
 
 def normalizer_of(variety: Variety) -> Normalizer:
     """A new one over the shared weights, since a normalizer remembers the words and characters that it reads."""
-    shared = _loaded(variety)
-    return Normalizer(shared.model, name=shared.name)
+    return _model(variety)()
 
 
-@kept
+@kept_in_use
 def dialectalizer_of(variety: Variety) -> Dialectalizer:
     if variety.rules_source is None:
         raise _no_corpus(variety)

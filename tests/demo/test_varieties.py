@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -13,14 +14,16 @@ from dialect_norm import Corpus, DialectNormError, Normalizer
 from dialect_norm.cli import app
 from dialect_norm.core.downloads import read_pins
 from dialect_norm.demo import counting, server
+from dialect_norm.demo.memory import unload_idle
 from dialect_norm.demo.messages import sentence
+from dialect_norm.demo.tabs import embeddings as embeddings_tab
 from dialect_norm.demo.tabs.dialect import dialectalize
 from dialect_norm.demo.tabs.dictionary import dictionary
 from dialect_norm.demo.tabs.embeddings import embeddings
 from dialect_norm.demo.tabs.maps import topics, variants
 from dialect_norm.demo.tabs.normalize import normalize
 from dialect_norm.demo.tabs.translation import Translations
-from dialect_norm.demo.variety import by_place, by_speaker, discovery_of, own_variety
+from dialect_norm.demo.variety import Variety, by_place, by_speaker, discovery_of, normalizer_of, own_variety
 from dialect_norm.dialectometry import Survey
 from dialect_norm.lexicon import DialectDictionary
 from dialect_norm.lexicon.graph import apertium
@@ -82,6 +85,33 @@ def test_a_corpus_without_coordinates_or_model_still_gives_its_tables(toy_corpus
     with pytest.raises(DialectNormError, match="has no model"):
         normalize(own, "sua")
     server.warm_up([own])
+
+
+def test_an_idle_model_is_freed_and_comes_back(lookup_folder):
+    varieties = [
+        Variety(name, lambda: Normalizer.from_pretrained(lookup_folder), None, None) for name in "abc"
+    ]
+    models = [weakref.ref(normalizer_of(variety).model) for variety in varieties]
+    unload_idle(varieties, seconds=3600)
+    assert all(model() for model in models)
+    unload_idle(varieties, seconds=0)
+    assert [model() is not None for model in models] == [True, False, True]
+    assert normalize(varieties[1], "sua").data["text"] == "suo"
+
+
+def test_warm_embeddings_are_the_same_without_their_vectors(toy_corpus, monkeypatch):
+    cold, warm = (own_variety(None, toy_corpus) for _ in range(2))
+    choices = [("counts", method, "cluster", k) for method in ("pca", "mds") for k in (2, 10)]
+    expected = [embeddings(cold, *choice).data for choice in choices]
+    embeddings_tab.warm_up(warm)
+    monkeypatch.delattr(embeddings_tab, "profiles")
+    assert [embeddings(warm, *choice).data for choice in choices] == expected
+
+
+def test_the_server_starts_without_the_libraries_that_few_requests_need():
+    script = "import sys, dialect_norm.demo.server; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert not {"numba", "sklearn", "transformers", "wordfreq"} & set(loaded.stdout.split())
 
 
 def test_one_visitors_odd_characters_are_not_told_to_the_next(lookup_folder):

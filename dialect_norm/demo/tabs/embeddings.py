@@ -1,8 +1,11 @@
 """Embeddings: the speakers as points, on a map and as a tree, in the same colours."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 import gradio as gr
+import numpy as np
 
 from dialect_norm.core.corpus import Corpus
 from dialect_norm.core.errors import DialectNormError
@@ -10,7 +13,7 @@ from dialect_norm.demo import views
 from dialect_norm.demo.figures import figure_html
 from dialect_norm.demo.messages import typed
 from dialect_norm.demo.page import Page, offered, open_list, pane
-from dialect_norm.demo.variety import Variety, by_speaker, kept, normalizer_of, stand_in
+from dialect_norm.demo.variety import Variety, by_speaker, forget, kept, normalizer_of, stand_in
 from dialect_norm.demo.views import Answer
 from dialect_norm.dialectometry import (
     Clusters,
@@ -48,7 +51,7 @@ def embeddings(
         raise DialectNormError(
             f'These speakers do not differ in "{colour_by}". Colour by: {", ".join(facts)}.'
         )
-    k = min(int(clusters), len(_vectors(variety, vectors).sites))
+    k = min(int(clusters), len(_speakers(variety, vectors).sites))
     projection, found = _projection(variety, vectors, method), _clusters(variety, vectors, k)
     sites = found.vectors.sites
     values = found.labels if colour_by == "cluster" else [site.facts.get(colour_by) for site in sites]
@@ -84,18 +87,25 @@ def _vectors(variety: Variety, source: str) -> Vectors:
 
 
 @kept
+def _speakers(variety: Variety, source: str) -> Vectors:
+    """The vectors without their values, which no chart needs."""
+    vectors = _vectors(variety, source)
+    return replace(vectors, values=np.empty((len(vectors.sites), 0)))
+
+
+@kept
 def _projection(variety: Variety, source: str, method: str) -> Projection:
-    return project(_vectors(variety, source), method)
+    return replace(project(_vectors(variety, source), method), vectors=_speakers(variety, source))
 
 
 @kept
 def _clusters(variety: Variety, source: str, k: int) -> Clusters:
-    return cluster(_vectors(variety, source), k, rounds=0)
+    return replace(cluster(_vectors(variety, source), k, rounds=0), vectors=_speakers(variety, source))
 
 
 def _facts(variety: Variety, source: str) -> list[str]:
     """Those that tell the speakers apart in few enough colours."""
-    sites = _vectors(variety, source).sites
+    sites = _speakers(variety, source).sites
     names = dict.fromkeys(["area", *(name for site in sites for name in site.facts)])
     sizes = {name: len({site.facts.get(name) for site in sites} - {None}) for name in names}
     facts = [name for name in names if 1 < sizes[name] <= min(MOST_CATEGORIES, len(sites) - 1)]
@@ -111,19 +121,22 @@ def _colours(variety: Variety, source: str, chosen: str | None = None) -> dict[s
 
 def _start(variety: Variety) -> tuple[object, ...]:
     try:
-        is_enough = len(_vectors(variety, "model").sites) >= ENOUGH_SPEAKERS
+        is_enough = len(_speakers(variety, "model").sites) >= ENOUGH_SPEAKERS
     except DialectNormError:
         is_enough = False
     source = "model" if is_enough or variety.survey_source is None else "counts"
     return source, _colours(variety, source)
 
 
-def warm_up(variety: Variety) -> None:
-    for source in SOURCES:
+def warm_up(variety: Variety, sources: Iterable[str] = SOURCES) -> None:
+    """Once every choice has its result, the vectors can go."""
+    for source in sources:
         with suppress(DialectNormError):  # A user's variety may have one of the two.
+            for k in CLUSTERS:
+                _clusters(variety, source, min(k, len(_speakers(variety, source).sites)))
             for method in METHODS:
                 _projection(variety, source, method)
-            embeddings(variety, source)
+            forget(variety, _vectors, source)
 
 
 def lay_out(page: Page, tab: gr.Tab) -> None:

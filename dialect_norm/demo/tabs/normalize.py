@@ -13,7 +13,7 @@ from dialect_norm.demo.figures import figure_html
 from dialect_norm.demo.messages import MAX_CHARACTERS, answered, sentence, typed
 from dialect_norm.demo.page import Page, first_example, pane, stored
 from dialect_norm.demo.places import PlaceField, model_places, suggestions
-from dialect_norm.demo.variety import Variety, by_place, kept, normalizer_of
+from dialect_norm.demo.variety import Variety, by_place, kept_in_use, normalizer_of
 from dialect_norm.demo.views import Answer
 from dialect_norm.demo.words import Word, words_html
 from dialect_norm.dialectometry import Locator
@@ -99,7 +99,7 @@ def locate(variety: Variety, text: str) -> Answer:
     )
 
 
-@kept
+@kept_in_use
 def _locator(variety: Variety) -> Locator:
     return Locator(by_place(variety))
 
