@@ -27,6 +27,8 @@ COMMANDS = {
     "normalize .eaf": "normalize dialect.eaf --model nor -o out.eaf",
     "normalize .csv": "normalize dialect.csv --model nor -o out.csv",
     "review": "review dialect.csv --model nor -o sheet.xlsx",
+    "review --by-word": "review dialect.csv --model nor --by-word --limit 500 -o words.xlsx",
+    "review --apply": "review layered.csv --apply answered.xlsx",
     "search": "search ikke corpus.csv -o hits.csv",
     "prepare": "prepare dialect.txt standard.txt -o pairs.csv",
     "evaluate": "evaluate corpus.csv --model nor",
@@ -49,6 +51,15 @@ normalize(open("dialect.txt", encoding="utf-8").read().splitlines())
 PYTHON = """
 from dialect_norm import Normalizer
 Normalizer.from_pretrained("nor")(open("dialect.txt", encoding="utf-8").read().splitlines())
+"""
+ANSWERING = """
+from dialect_norm import Annotator, Normalizer, review
+normalizer = Normalizer.from_pretrained("nor")
+Annotator(normalizer).annotate("dialect.csv", "layered.csv")
+questions = review.find_word_questions("layered.csv", normalizer, limit=500)
+for question in questions:
+    question.correction = question.dialect
+review.write_sheet("answered.xlsx", questions)
 """
 ROWS = {name: ["-m", "dialect_norm", *shlex.split(command)] for name, command in COMMANDS.items()}
 ROWS["Normalizer"] = ["-c", PYTHON]
@@ -102,6 +113,8 @@ def main(dataset: str, *names: str) -> None:
             write_inputs(Path(folder), speakers, words)
         print("| Command | 10,000 words | 100,000 words | Growth | Peak MB at 100,000 |\n" + "|---" * 5 + "|")
         for name in names or ROWS:
+            for folder in (small, large) if name == "review --apply" else ():
+                measure(["-c", ANSWERING], Path(folder))
             (usual, _), (tenfold, memory) = (measure(ROWS[name], Path(folder)) for folder in (small, large))
             print(
                 f"| {name} | {usual:.1f} | {tenfold:.1f} | {tenfold / usual:.1f} | {memory:,.0f} |",

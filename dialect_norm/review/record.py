@@ -29,6 +29,10 @@ Entries = dict[str, Entry]
 WordKey = tuple[str, str]
 
 
+def _entry(form: str, sheet: str, length: int = 1, row: str | None = None) -> Entry:
+    return Entry(str(form), str(sheet), int(length), None if row is None else str(row))
+
+
 def key_of(place: WordPosition) -> str:
     return f"{place.start} {place.setting}"
 
@@ -46,8 +50,7 @@ class Record:
             for name, segments in stored["files"].items():
                 for address, entries in segments.items():
                     self.entries(name, address).update(
-                        (key, Entry(str(form), str(sheet), *map(int, more[:1]), *map(str, more[1:2])))
-                        for key, (form, sheet, *more) in entries.items()
+                        (key, _entry(*fields)) for key, fields in entries.items()
                     )
             self.depends.update((str(word), str(form)) for word, form in stored.get("depends", ()))
 
