@@ -29,9 +29,8 @@ MISMATCH_BY_LANGUAGE = dict.fromkeys(("no", "nb", "nn", "nor", "nob", "nno"), (0
 MISMATCH_ROWS = 20  # answered rows that weigh as much as that guess
 NEW_TEXT = 3  # times as much text as the reviewed one is expected for the model that learns the answers
 DISCOUNT = 0.85  # a word that one text has n times is expected n minus this many times in the next
-IN_CONTEXT = (
-    0.25  # what one answer removes of the doubt about a known word, which is mostly about its context
-)
+# What one answer removes of the doubt about a known word, which is mostly about its context.
+IN_CONTEXT = 0.25
 OTHER_SPELLING = 0.2  # what a row still teaches once its suggestion's commonest spelling is answered
 
 

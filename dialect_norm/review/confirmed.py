@@ -17,7 +17,7 @@ from dialect_norm.formats.review_sheet.position import Everywhere
 from dialect_norm.formats.review_sheet.sheet import Answer
 from dialect_norm.formats.speakers import Speakers
 from dialect_norm.formats.transcripts import Transcript
-from dialect_norm.models.folder import BUNDLED, INFO_FILE
+from dialect_norm.models.folder import BUNDLED, INFO_FILE, ModelInfo, model_path
 from dialect_norm.normalizer import Normalizer
 from dialect_norm.normalizer.segments import SegmentNormalizer
 from dialect_norm.review.judging import Judged, judge
@@ -87,11 +87,11 @@ class _Sieve:
             self.base and Path(self.base, INFO_FILE).is_file() and model == model_label(Path(self.base).name)
         )
         name = self.base if is_base else model if model in BUNDLED else None
-        normalizer = Normalizer.from_pretrained(name) if name else None
+        info = ModelInfo.load(model_path(name)) if name else None
         # A model that has replaced its own base is no longer the one that wrote the layer.
-        if normalizer is None or normalizer.info.training.get("base") == normalizer.name:
+        if not (name and info) or info.reverse or info.training.get("base") == Path(name).name:
             return None
-        return SegmentNormalizer(normalizer, Speakers())
+        return SegmentNormalizer(Normalizer.from_pretrained(name), Speakers())
 
     def _answers(self, words: Iterable[Judged]) -> list[Answer]:
         singles: list[Answer] = []
