@@ -202,7 +202,8 @@ class _Applier:
             if row.depends:
                 continue
             form, place, past = own_form(row, word), word.place, word.entry if word.is_answered else None
-            if form == word.form:
+            is_there = form == word.form or (past is not None and form == past.form)
+            if is_there:
                 outcome.confirmed += row.form == row.suggestion
                 outcome.earlier += row.form != row.suggestion
             elif past and self._is_protected(past):
@@ -215,9 +216,7 @@ class _Applier:
                 layer.replace(place, Found(word.form, word.offset, word.offset + word.size), form)
                 outcome.corrected += 1
             entries[key_of(place)] = (
-                past
-                if past and form == word.form
-                else Entry(form, self.sheet, word.end - word.start, word.key[1])
+                past if past and is_there else Entry(form, self.sheet, word.end - word.start, word.key[1])
             )
         document.set_standard(segment, layer.changes())
         return entries

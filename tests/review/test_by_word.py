@@ -226,3 +226,10 @@ def test_a_token_of_two_words_keeps_its_joiner(desk):
     path = desk.words("ja ei=oo nyt")
     desk.apply(path, desk.answer(desk.ask(path, "--by-word"), {"ei oo": "ei ole"}))
     assert desk.layer(path) == ["ja", "ei=ole", "nyt"]
+
+
+def test_an_answer_with_a_mark_of_its_own_is_applied_once(desk):
+    path = desk.sentences("oon talos")
+    sheet = desk.answer(desk.ask(path, "--by-word"), {"talos": "-talossa"})
+    assert ["Words corrected: 1" in desk.apply(path, sheet).stderr for _ in range(2)] == [True, False]
+    assert desk.layer(path) == ["olen -talossa"]
