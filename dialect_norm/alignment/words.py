@@ -13,6 +13,7 @@ from itertools import accumulate, pairwise
 import regex
 from rapidfuzz.distance import Levenshtein
 
+from dialect_norm.core.collector import collector_paused
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.folding import fold
 from dialect_norm.text.words import UNSPACED
@@ -48,6 +49,7 @@ class _Sentence:
         return [join(self.pieces[start:end]) for start, end in pairwise(self.cuts)]
 
 
+@collector_paused()
 def align_words(
     sources: Sequence[Sequence[str]], targets: Sequence[str], learn: bool = False
 ) -> list[list[str]]:

@@ -47,6 +47,14 @@ def _base(points: bytes, outlines: Outlines) -> tuple[Frame, list[Path], Path, P
     )
 
 
+@lru_cache(maxsize=8)
+def _room(points: bytes, largest: float, size: tuple[float, float]) -> tuple[float, np.ndarray]:
+    """The markers' radius and positions, which such maps share too."""
+    pixels = np.frombuffer(points).reshape(-1, 2)
+    radius = marker_radius(pixels, largest)
+    return radius, spread(pixels, radius, size)
+
+
 def _drawn(map: Map) -> Scene:
     if not any(place.located for place in map.markers.places):
         raise DialectNormError(
@@ -87,8 +95,8 @@ def _add_markers(scene: Scene, map: Map, layer: Layer, frame: Frame, keys: Keys)
         return
     under = layer is not map.markers
     pixels = frame.pixels(coordinates(layer.places)[located])
-    radius = marker_radius(pixels, _UNDER_RADIUS if under else 8.5 if isinstance(map.under, Surface) else 12)
-    positions = spread(pixels, radius, (frame.width, frame.height))
+    largest = _UNDER_RADIUS if under else 8.5 if isinstance(map.under, Surface) else 12
+    radius, positions = _room(pixels.tobytes(), largest, (frame.width, frame.height))
     moved = np.flatnonzero(np.hypot(*(positions - pixels).T) > radius)
     if not under and len(moved):
         scene.lines.append(Path([np.array([pixels[n], positions[n]]) for n in moved], None, INK, 0.5, False))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dialect_norm.core.collector import collector_paused
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.files import atomic_folder, write_file
 from dialect_norm.core.progress import copied_notices, counted, notice, progress
@@ -45,6 +46,7 @@ class SurveyReport:
     title: str
     sections: dict[str, list[Named]] = field(default_factory=dict)
 
+    @collector_paused()
     def html(self) -> str:
         """One page that holds everything, and needs no network."""
         links = (f'<a href="#section-{n}">{escape(name)}</a>' for n, name in enumerate(self.sections))

@@ -73,7 +73,7 @@ class Chart:
         """For a page that has the figures' style and script, and `library`."""
         width = self.columns * (self.size[0] + PADDING["left"] + PADDING["right"])
         told = {
-            "panels": self._specs(),
+            "panels": self._specs,
             "toScale": self.to_scale,
             "rows": self.rows,
             "height": self.page_height,
@@ -81,6 +81,7 @@ class Chart:
         panels = f'<div class="dn-panels" style="--least:{NARROWEST}px"></div>'
         return figure("chart", self.margins, panels, width, told, footer)
 
+    @cached_property
     def _specs(self) -> list[Spec]:
         width, height = self.size
         frame = {"width": width, "height": height, "padding": PADDING, "autosize": "none", "config": _CONFIG}
@@ -88,7 +89,7 @@ class Chart:
 
     @cached_property
     def _svg(self) -> str:
-        specs = self._specs()
+        specs = self._specs
         padding = specs[0]["padding"]
         width = self.size[0] + padding["left"] + padding["right"] + self.overhang
         height = self.size[1] + padding["top"] + padding["bottom"]

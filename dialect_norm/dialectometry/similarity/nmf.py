@@ -82,6 +82,6 @@ def _improved(factor: np.ndarray, gram: np.ndarray, wanted: np.ndarray) -> np.nd
     np.fill_diagonal(gram, 0)
     for row, others, own in zip(factor, gram, wanted, strict=True):
         # A row of zeros would never come back, and its component would stay empty.
-        if (new := np.maximum(own - others @ factor, 0)).any():
+        if (new := np.maximum(own - others.dot(factor), 0)).dot(new):
             row[:] = new
     return factor

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -140,7 +141,12 @@ class TabbedFile(DelimitedFile):
 
 def delimited_bytes(rows: Iterable[Row], separator: str) -> bytes:
     """A new table. CSV with letters beyond ASCII has a byte-order mark, without which Excel misreads them."""
-    cells = ([_written(cell_text(row, n), separator, True) for n in range(len(row))] for row in rows)
+
+    def written(cell: Any) -> str:
+        return _written(cell_text([cell], 0), separator, True)
+
+    again = lru_cache(1 << 16, typed=True)(written)  # most cells of a long table repeat an earlier one
+    cells = ([again(c) if isinstance(c, (str, float)) else written(c) for c in row] for row in rows)
     data = "".join(separator.join(row) + "\n" for row in cells).encode()
     return BOM * (separator == "," and not data.isascii()) + data
 
