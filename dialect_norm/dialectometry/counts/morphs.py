@@ -15,6 +15,7 @@ import numpy as np
 
 EPOCHS = 3
 LONGEST_WORD, LONGEST_MORPH = 40, 12  # letters; of a longer word, only the start trains
+_UNKNOWN = 1e4  # the cost of a letter that is no morph
 # In the totals: the morphs said and the lexicon's letters, each with its sum of n log n, and the lexicon's size.
 _MORPHS, _LETTERS, _TYPES = 0, 2, 4
 
@@ -38,18 +39,22 @@ class Morphs:
 
     def segment(self, word: str) -> list[str]:
         """The likeliest morphs. A letter stands alone only where no morph covers it."""
-        best: list[tuple[float, int]] = [(0, 0)]  # the cost up to each letter, and the last morph's start
+        costs, best, starts = (
+            self.costs,
+            [0.0],
+            [0],
+        )  # up to each letter: the least cost, and its last morph's start
         for end in range(1, len(word) + 1):
-            known = [
-                (best[start][0] + self.costs[morph], start)
-                for start in range(max(0, end - LONGEST_MORPH), end)
-                if (morph := word[start:end]) in self.costs
-            ]
-            best.append(min([*known, (best[-1][0] + 1e4, end - 1)]))
+            least, first = best[-1] + _UNKNOWN, end - 1
+            for start in range(max(0, end - LONGEST_MORPH), end):
+                if (cost := costs.get(word[start:end])) and best[start] + cost < least:
+                    least, first = best[start] + cost, start
+            best.append(least)
+            starts.append(first)
         morphs, end = [], len(word)
         while end:
-            morphs.append(word[best[end][1] : end])
-            end = best[end][1]
+            morphs.append(word[starts[end] : end])
+            end = starts[end]
         return morphs[::-1]
 
 
@@ -69,7 +74,7 @@ class _Model(NamedTuple):
 def _untrained(words: list[str]) -> tuple[dict[str, int], _Model]:
     pieces: dict[str, int] = {}
     grid: list[int] = []
-    places = []
+    places: list[tuple[int, int, int]] = []
     for word in words:
         for start in range(side := len(word)):
             grid += [0] * start

@@ -28,6 +28,7 @@ from dialect_norm.maps.symbols import number
 MOST_LEAVES, MOST_POINTS = 500, 50  # that are named one by one
 MOST_PAIRS = 1500  # that are drawn
 ROW, TREE_HEIGHT = 14, 700  # pixels, of a named leaf and of a tree without names
+LONGEST_NAME = 320  # pixels, of a leaf
 PANEL = 300  # pixels, inside the axes
 _MEASURES = {
     "v_measure": "V-measure against the areas",
@@ -55,7 +56,7 @@ def dendrogram(clusters: Clusters, colouring: Colouring | None = None) -> Chart:
     colours = category_colours(clusters.labels) if is_by_cluster else {}
     names = [" · ".join(dict.fromkeys(filter(None, (site.name, site.location, site.area)))) for site in sites]
     is_resampled = bool(np.isfinite(clusters.stability).any())
-    longest = min(320, round(0.88 * max(text_width(name, TEXT_SIZE) for name in names)) + 16)
+    longest = min(LONGEST_NAME, round(0.88 * max(text_width(name, TEXT_SIZE) for name in names)) + 16)
 
     def panels() -> list[Spec]:
         rows, branches, tops = _branches(clusters, colours)
@@ -113,7 +114,7 @@ def dendrogram(clusters: Clusters, colouring: Colouring | None = None) -> Chart:
         drawn,
         rows=size,
         page_height=min(height, TREE_HEIGHT),
-        overhang=longest // 7,
+        overhang=LONGEST_NAME // 7 * (longest == LONGEST_NAME),
     )
 
 
