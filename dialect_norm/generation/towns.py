@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ _RECORD = re.compile(
     rb'"name": (".*?"), "latitude": ([^,]+), "longitude": ([^,]+), [^,]+, "population": (\d+), [^,]+, '
     rb'"admin1code": "([^"]*)", "alternatenames": ([^}]*)}'
 )
+_NUMBERS = re.compile(rb'latitude": ([^,]+), "longitude": ([^,]+), [^,]+, "population": (\d+)')
 
 
 class Town(NamedTuple):
@@ -93,8 +95,12 @@ def _named(chosen: np.ndarray, with_others: bool) -> Iterator[tuple[str, int]]:
 @cache
 def _index() -> np.ndarray:
     """[towns, 5]: latitude, longitude and population, and where the town's record starts and ends in the file."""
-    records = _RECORD.finditer(_FILE.read_bytes())
-    return np.fromiter(((*map(float, r.group(2, 3, 4)), *r.span()) for r in records), np.dtype((float, 5)))
+    content = _FILE.read_bytes()
+    codes = np.frombuffer(content, np.uint8)
+    braces = np.flatnonzero(codes == ord("{"))
+    starts = braces[(codes[braces + 1] == ord('"')) & (codes[braces + 2] == ord("g"))]  # {"geonameid"
+    numbers = np.fromiter(map(float, chain.from_iterable(_NUMBERS.findall(content))), float).reshape(-1, 3)
+    return np.column_stack([numbers, starts, np.append(starts[1:], len(content))])
 
 
 def _records(rows: np.ndarray) -> Iterator[tuple[bytes, ...]]:
