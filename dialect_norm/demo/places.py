@@ -1,12 +1,19 @@
 """The field for a place: a text box, with names that the browser suggests and never takes by itself."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from html import escape
 
 import gradio as gr
 
+from dialect_norm.core.folding import fold
+from dialect_norm.core.geography import Place
+from dialect_norm.core.progress import collected_notices
+from dialect_norm.demo.messages import sentence, typed
 from dialect_norm.demo.page import pane
-from dialect_norm.demo.variety import Variety, kept, normalizer_of
+from dialect_norm.demo.variety import Variety, by_place, kept, normalizer_of, stand_in
+from dialect_norm.generation.gazetteer import Gazetteer
+from dialect_norm.generation.places import SurveyPoints
 
 
 class PlaceField:
@@ -26,6 +33,32 @@ def suggestions(name: str, places: Mapping[str, str]) -> str:
         f'<option value="{escape(place)}">{escape(remark)}</option>' for place, remark in places.items()
     )
     return f'<datalist id="{name}-place-names">{"".join(options)}</datalist>'
+
+
+def label_for(variety: Variety, place: str | None) -> tuple[str | None, list[str]]:
+    """The model's label for what a visitor typed, and notes on it.
+
+    A town that is no label gets that of the corpus's nearest place, or of that place's area.
+    """
+    name, labels = typed(place), normalizer_of(variety).info.labels
+    is_label = any(fold(name) in (fold(label), fold(label.partition(":")[2])) for label in labels.members)
+    if not name or is_label or not labels.members or variety.survey_source is None:
+        return name or None, []
+    survey = by_place(variety)
+    sites = {Place(site.name, site.latitude, site.longitude): site for site in survey.sites}
+    if not any(point.located for point in sites):
+        return name, []
+    areas = [Place(area, None, None) for area, remark in model_places(variety).items() if remark]
+    gazetteer = Gazetteer([SurveyPoints([*sites, *areas])], survey.origin.name)
+    with collected_notices() as notes:
+        found = gazetteer.find(name)
+    if found in areas:
+        return found.name, []
+    nearest = stand_in(sites[found if found in sites else gazetteer.nearest(found)[0]])
+    label = labels.closest(replace(nearest, speaker=None)) or labels.closest(nearest)
+    kind, _, known = (label or "").partition(":")
+    used = f"goes by the {kind} {known}" if label else "has no label, and goes by the text alone"
+    return label, [*map(sentence, notes), f"For {found.name}, the model {used}."]
 
 
 @kept

@@ -115,7 +115,7 @@ def _summary(name: str) -> Survey:
 
 
 def _rules(name: str) -> Dialectalizer:
-    return RuleDialectalizer(replace(read_rules(name), name=f"the {MODELS[name].title} rules"))
+    return RuleDialectalizer(replace(read_rules(name), name=f"the {MODELS[name].title} rule set"))
 
 
 def own_variety(normalizer: Normalizer | None, corpus: Corpus | None) -> Variety:

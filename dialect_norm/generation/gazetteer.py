@@ -45,10 +45,13 @@ class Gazetteer:
             nearest, away = self.nearest(place)
             north, east = coordinates([place])[0].tolist()
             is_swapped = abs(east) <= 90 and self._within_reach(_point(east, north))
+            own = [site.name for site in self._located]
+            alike = self._suggestions(location, own, with_towns=False) if isinstance(location, str) else []
             raise DialectNormError(
                 f"{place.name}: is {away:,.0f} km from {nearest.name}, the nearest place with data in "
                 f"{self.owner}, and nothing is known beyond {max(s.reach_km for s in self.surveys):,.0f} km. "
                 + ("Give the latitude first." if is_swapped else "Pick a place nearer to the data.")
+                + f" Places with data and a similar name are: {', '.join(alike)}." * bool(alike)
             )
         nearest, away = self.nearest(place)
         if away > SAME_PLACE_KM and not isinstance(location, Place):

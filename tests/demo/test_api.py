@@ -100,16 +100,29 @@ def test_the_endpoints_give_data(client, dictionaries):
     assert ask("results") == (Path(__file__).parents[2] / "docs/results.md").read_text("utf-8")
 
 
+def test_a_town_without_data_is_told_what_stands_in_for_it(client, talk):
+    near, own = (
+        client.predict("gsw", "mer händ", place, api_name="/normalize") for place in ("Buochs", "Stans")
+    )
+    assert near["words"] == own["words"] and not own["notes"]
+    assert near["notes"] == ["For Buochs, the model goes by the location Stans."]
+    _, notes = client.predict("gsw", handle_file(talk), "Buochs", api_name="/normalize_file")
+    assert notes[0] == near["notes"][0]
+    assert "km away" in client.predict("gsw", "Haus", "Thun", api_name="/dialectalize")["notes"][0]
+
+
 @pytest.mark.parametrize(
     ("name", "given", "message"),
     [
         ("normalize", ["gsw", " "], r"^Type some dialect first\.$"),
         ("normalize", ["gsw", "a" * (MAX_CHARACTERS + 1)], r"the limit here is 5,000\.$"),
-        ("normalize", ["gsw", "huus", "Stanz"], r'^Unknown dialect "Stanz"\. The nearest .*Stans[^`]*\.$'),
+        ("normalize", ["gsw", "huus", "Stanz"], r"^Stanz bei Landeck: is .* similar name are: Stans\.$"),
+        ("normalize", ["gsw", "huus", "Stanns"], r'^Unknown location "Stanns"\. The nearest .*Stans[^`]*\.$'),
+        ("normalize", ["gsw", "huus", "Buchs"], r"Pick one of: Buchs \(AG\), Buchs \(SG\)"),
         ("variants", ["gsw", "qqq"], r'^The Swiss German corpus: no standard word has "qqq"\.$'),
         ("correct", ["gsw", "huus", {"1": "Haus"}], "position, from 0 to 0"),
         ("embeddings", ["gsw", "model", "pca", "transcriber"], "do not differ"),
-        ("dialectalize", ["gsw", "Haus", "60,25"], "in the Swiss German rules.*Pick a place nearer"),
+        ("dialectalize", ["gsw", "Haus", "60,25"], "in the Swiss German rule set.*Pick a place nearer"),
         ("dictionary", ["gsw", "kindder"], "The nearest are: kinder"),
         ("translate", ["dog", "eng"], "^Upload dictionaries first"),
         ("normalize_file", ["gsw", None], "^Upload a transcript first"),

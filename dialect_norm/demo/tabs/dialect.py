@@ -26,21 +26,21 @@ def dialectalize(variety: Variety, text: str, place: str | None = None) -> Answe
     text = typed(text, "some standard text", MAX_CHARACTERS)
     said = dialectalizer(text, typed(place) or None)
     words = [Word(word.standard, [(f.text, f.probability) for f in word.forms]) for word in said.words]
-    name = said.place.name if said.place else None
+    name, notes = said.place.name if said.place else None, list(map(sentence, said.notes))
 
     def panes() -> list[str]:
         others = [other for other in _examples(variety) if other != name and len(text) <= COMPARED_CHARACTERS]
         table = Table(["place", "text"], [[other, dialectalizer(text, other).text] for other in others])
         return [
             views.heading(f"In {name}" if name else "Over all places")
-            + views.note(*map(sentence, said.notes))
+            + views.note(*notes)
             + words_html(said.text, words, "Probability there", "dialect.txt")
             + views.note(explain_signs(form for word in words for form, _ in word.forms))
             + views.table_html(table, "Elsewhere") * bool(others)
         ]
 
     records = [word.record("standard", "dialect") for word in words]
-    return Answer({"text": said.text, "place": name, "words": records}, panes)
+    return Answer({"text": said.text, "place": name, "words": records, "notes": notes}, panes)
 
 
 def word_map(variety: Variety, word: str) -> Answer:

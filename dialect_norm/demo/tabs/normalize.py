@@ -12,7 +12,7 @@ from dialect_norm.demo import views
 from dialect_norm.demo.figures import figure_html
 from dialect_norm.demo.messages import MAX_CHARACTERS, answered, sentence, typed
 from dialect_norm.demo.page import Page, first_example, pane, stored
-from dialect_norm.demo.places import PlaceField, model_places, suggestions
+from dialect_norm.demo.places import PlaceField, label_for, model_places, suggestions
 from dialect_norm.demo.variety import Variety, by_place, kept_in_use, normalizer_of
 from dialect_norm.demo.views import Answer
 from dialect_norm.demo.words import Word, words_html
@@ -25,7 +25,7 @@ SHOWN_PLACES = 5
 
 
 def normalize(variety: Variety, text: str, place: str | None = None) -> Answer:
-    """The standard text, and each word's confidence and alternatives. `place` is a location, area or speaker."""
+    """The standard text, and each word's confidence and alternatives. `place` is a town, area or speaker."""
     return _normalized(variety, text, place, lambda keys: {})
 
 
@@ -65,7 +65,8 @@ def _normalized(
     variety: Variety, text: str, place: str | None, by_key: Callable[[Sequence[str]], Mapping[str, str]]
 ) -> Answer:
     normalizer, text = normalizer_of(variety), typed(text, "some dialect", MAX_CHARACTERS)
-    tokens = normalizer(text, typed(place) or None).tokens
+    label, notes = label_for(variety, place)
+    tokens = normalizer(text, label).tokens
     keys = list(_keys(variety, tokens))
     corrections = by_key(keys)
     words = [_word(token, key, corrections.get(key)) for token, key in zip(tokens, keys, strict=True)]
@@ -79,10 +80,11 @@ def _normalized(
             "text": standard,
             "words": [word.record("dialect", "standard") for word in words],
             "misfit": misfit and str(misfit),
+            "notes": notes,
         },
         lambda: [
             views.form("corrections", words_html(standard, words, "Confidence", "standard.txt"))
-            + views.note(sentence(doubt.strip()))
+            + views.note(*notes, sentence(doubt.strip()))
         ],
     )
 

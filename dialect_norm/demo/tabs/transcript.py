@@ -12,7 +12,7 @@ from dialect_norm.core.progress import collected_notices
 from dialect_norm.demo import views
 from dialect_norm.demo.messages import answered, sentence, typed
 from dialect_norm.demo.page import SLOW, Page, pane, stored
-from dialect_norm.demo.places import PlaceField, model_places, suggestions
+from dialect_norm.demo.places import PlaceField, label_for, model_places, suggestions
 from dialect_norm.demo.transcripts import forms
 from dialect_norm.demo.transcripts.layering import Upload, add_layer
 from dialect_norm.demo.transcripts.reviewing import Corrected, Review, Row, is_answered
@@ -38,7 +38,7 @@ class Transcripts:
     ) -> tuple[list[str], list[str]]:
         """A transcript with its standard layer, a review sheet of its doubtful words, and notes on both."""
         with self._opened(variety, [file] if file else [], encoding) as upload:
-            folder, label = self._uploads.result_folder(), typed(place) or None
+            folder, (label, notes) = self._uploads.result_folder(), label_for(variety, place)
             picks, work = upload.named(typed(tier)), self._uploads.work_folder(upload.transcript)
             with collected_notices() as notices:
                 layered = add_layer(normalizer_of(variety), upload, picks, label, work)
@@ -50,7 +50,7 @@ class Transcripts:
                     )
                 notices += summary[-1:]
         write_sheet(sheet := folder / f"{upload.transcript.stem}-review.xlsx", questions)
-        return [shutil.copy(layered.file, str(folder)), str(sheet)], list(map(sentence, notices))
+        return [shutil.copy(layered.file, str(folder)), str(sheet)], [*notes, *map(sentence, notices)]
 
     def review_file(
         self,

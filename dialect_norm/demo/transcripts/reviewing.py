@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from dialect_norm.core.errors import DialectNormError
 from dialect_norm.core.progress import collected_notices, notice
+from dialect_norm.demo.places import label_for
 from dialect_norm.demo.transcripts.layering import ENDING, Layered, Upload, add_layer
 from dialect_norm.demo.variety import Variety, normalizer_of
 from dialect_norm.demo.views import field_key
@@ -43,14 +44,15 @@ class Review:
     def __init__(
         self, variety: Variety, upload: Upload, picks: Sequence[str], place: str | None, folder: Path
     ) -> None:
-        self._variety, self._place = variety, place
+        self._variety, (self._place, notes) = variety, label_for(variety, place)
         # An upload's folder is named after its content.
         self._scope = variety.title, upload.transcript.parts[-2:]
         with collected_notices() as self.notes:
-            self._layered = add_layer(normalizer_of(variety), upload, picks, place, folder)
+            self._layered = add_layer(normalizer_of(variety), upload, picks, self._place, folder)
             for sheet in upload.sheets:
                 _apply_uploaded(sheet, self._layered)
             self._questions = self._ask(self._layered)
+        self.notes[:0] = notes
         self.left_out = max(0, len(self._questions) - MOST_ROWS)
         del self._questions[MOST_ROWS:]
 
