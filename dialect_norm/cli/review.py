@@ -25,7 +25,7 @@ def review(
     ] = False,
     sample: Annotated[
         int | None,
-        Option(metavar="N", min=1, help="Draw N words at random, to measure the layer's accuracy."),
+        Option(metavar="N", min=1, help="Ask about N random words, to measure the layer's accuracy."),
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="For --sample: draw the same words again.")] = None,
     below: Annotated[

@@ -23,7 +23,7 @@ def build_wheel(folder: Path) -> Path:
         "version": installed.version,
         "description": installed.metadata["Summary"],
         "requires-python": installed.metadata["Requires-Python"],
-        "license": "Apache-2.0 AND CC-BY-4.0",
+        "license": "Apache-2.0 AND CC-BY-4.0 AND BSD-3-Clause AND ISC AND MIT",
         "dependencies": [line for line in installed.requires or () if "extra ==" not in line],
         "scripts": {script.name: script.value for script in installed.entry_points},
     }

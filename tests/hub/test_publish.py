@@ -88,7 +88,7 @@ def test_a_model_carries_the_package_without_the_bundled_data(hub, model):
     (name,) = [name for name in hub.files if name.endswith(".whl")]
     assert f"pip install ./{name}" in hub.files["README.md"].decode()
     wheel = ZipFile(io.BytesIO(hub.files[name]))
-    assert {path.split("/")[2] for path in wheel.namelist() if "/data/" in path} == {"outlines"}
+    assert {path.split("/")[2] for path in wheel.namelist() if "/data/" in path} == {"outlines", "scripts"}
     assert not any("/labels/" in path for path in wheel.namelist())
     (licence,) = [path for path in wheel.namelist() if path.endswith("LICENSE")]
     assert b"Apache License" in wheel.read(licence)
