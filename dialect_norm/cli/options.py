@@ -75,8 +75,8 @@ Method = Annotated[str | None, Option(metavar="NAME", help="tagger (default), se
 Base = Annotated[str | None, Option("--base", metavar="MODEL", help="A model to go on from.")]
 LAYER = "The tier, column or attribute of standard forms. For plain text, the line-aligned file."
 _FORMAT = (
-    "The input's format, where its extension does not tell: text, norm, csv, tsv, xlsx, jsonl, parquet, eaf, "
-    "textgrid, exb, tei, conllu or vrt."
+    "The input's format, where its name does not tell: text, whisper, elan-text, or the usual extension, "
+    "such as csv, eaf, cha or srt."
 )
 
 
